@@ -1,0 +1,1 @@
+"""Each panel is one function that draws state and calls commands."""

@@ -1,0 +1,1 @@
+"""The picture of the cart, drawn with moderngl."""

@@ -1,0 +1,1 @@
+"""The icon, and policies trained by make_policies.py."""

@@ -1,0 +1,61 @@
+"""Makes the equations of motion callable from float32 numba kernels, in a form that vectorises."""
+
+import hashlib
+import inspect
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload, register_jitable
+
+from swingup.sim import physics
+from swingup.sim.physics import Real
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Leaves out "nnan" and "ninf": a run that blows up must still show it.
+OPTIONS = {"fastmath": {"contract", "arcp", "nsz", "afn"}, "error_model": "numpy"}
+
+_sources = {Path(__file__)}
+
+
+def inlined(function: Function) -> Function:
+    """Let kernels call a plain function, which stays as it is for Python callers."""
+    _sources.add(Path(inspect.getfile(function)))
+    register_jitable(forceinline=True, **OPTIONS)(function)
+    return function
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that runs without the GIL, and cache it on disk."""
+    # numba watches only the kernel's own file. Its cache goes by name, so name the other sources too.
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_sources)))
+    function.__qualname__ += "_" + digest.hexdigest()[:12]
+    return cast(Function, numba.njit(nogil=True, cache=True, **OPTIONS)(function))
+
+
+_TURN, _PER_TURN, _HALF, _ONE = map(np.float32, (2 * np.pi, 0.5 / np.pi, 0.5, 1))
+_S1, _S3, _S5, _S7, _S9, _S11 = (np.float32((-1) ** k / math.factorial(2 * k + 1)) for k in range(6))
+_C0, _C2, _C4, _C6, _C8, _C10 = (np.float32((-1) ** k / math.factorial(2 * k)) for k in range(6))
+
+
+def _wrap(angle: Real) -> Real:
+    return angle - _TURN * np.floor(angle * _PER_TURN + _HALF)
+
+
+def _sin_cos(angle: Real) -> tuple[Real, Real]:
+    """Taylor series of the half angle, good to 1e-6. A call to libm would stop the loop vectorising."""
+    half = _HALF * physics.wrap(angle)
+    z = half * half
+    sin = half * (_S1 + z * (_S3 + z * (_S5 + z * (_S7 + z * (_S9 + z * _S11)))))
+    cos = _C0 + z * (_C2 + z * (_C4 + z * (_C6 + z * (_C8 + z * _C10))))
+    return (sin + sin) * cos, _ONE - (sin + sin) * sin
+
+
+overload(physics.wrap, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _wrap)
+overload(physics.sin_cos, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _sin_cos)
+for _equation in (physics.limit_force, physics.accelerations, physics.runge_kutta_sum, physics.advance):
+    inlined(_equation)

@@ -1,0 +1,109 @@
+"""The equations of motion, written once.
+
+A state is (x, x_dot, theta, theta_dot) in SI units; theta is 0 upright and positive toward +x.
+`advance` and its helpers are plain arithmetic with no literals, so they serve float64 arrays here and
+float32 lanes in the compiled rollout, where a literal would widen everything to float64.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from swingup.sim.plant import Plant
+
+Array: TypeAlias = NDArray[np.floating[Any]]
+Real: TypeAlias = Any  # a scalar, an array or a tensor: whatever has arithmetic
+
+
+class Coefficients(NamedTuple):
+    """A plant, as the equations use it."""
+
+    mass: float
+    moment: float  # the rod's mass times the distance to its centre
+    inertia: float  # the rod's, about the hinge
+    gravity: float
+    max_force: float
+    dt: float
+    half_dt: float
+    sixth_dt: float
+
+    @classmethod
+    def of(cls, plant: Plant) -> "Coefficients":
+        return cls(
+            mass=plant.cart_mass + plant.pole_mass,
+            moment=plant.pole_mass * plant.pole_length / 2,
+            inertia=plant.pole_mass * plant.pole_length**2 / 3,
+            gravity=plant.gravity,
+            max_force=plant.max_force,
+            dt=plant.dt,
+            half_dt=plant.dt / 2,
+            sixth_dt=plant.dt / 6,
+        )
+
+
+def wrap(angle: Real) -> Real:
+    """The same angle in [−π, π)."""
+    return (angle + np.pi) % (2 * np.pi) - np.pi
+
+
+def sin_cos(angle: Real) -> tuple[Real, Real]:
+    return np.sin(angle), np.cos(angle)
+
+
+def limit_force(c: Coefficients, force: Real) -> Real:
+    return np.minimum(np.maximum(force, -c.max_force), c.max_force)
+
+
+def accelerations(c: Coefficients, theta: Real, spin: Real, force: Real, torque: Real) -> tuple[Real, Real]:
+    """(ẍ, θ̈) under a force along the track and a torque about the hinge, by Cramer's rule."""
+    sin, cos = sin_cos(theta)
+    coupling = c.moment * cos
+    along = force + c.moment * spin * spin * sin
+    around = torque + c.moment * c.gravity * sin
+    determinant = c.mass * c.inertia - coupling * coupling
+    return (
+        (c.inertia * along - coupling * around) / determinant,
+        (c.mass * around - coupling * along) / determinant,
+    )
+
+
+def runge_kutta_sum(c: Coefficients, k1: Real, k2: Real, k3: Real, k4: Real) -> Real:
+    middle = k2 + k3
+    return c.sixth_dt * (k1 + middle + middle + k4)
+
+
+def advance(
+    c: Coefficients, x: Real, speed: Real, theta: Real, spin: Real, force: Real, torque: Real
+) -> tuple[Real, Real, Real, Real]:
+    """One step of fourth-order Runge-Kutta. The force is applied as given, with no limit."""
+    a1, b1 = accelerations(c, theta, spin, force, torque)
+    speed2, spin2 = speed + c.half_dt * a1, spin + c.half_dt * b1
+    a2, b2 = accelerations(c, theta + c.half_dt * spin, spin2, force, torque)
+    speed3, spin3 = speed + c.half_dt * a2, spin + c.half_dt * b2
+    a3, b3 = accelerations(c, theta + c.half_dt * spin2, spin3, force, torque)
+    speed4, spin4 = speed + c.dt * a3, spin + c.dt * b3
+    a4, b4 = accelerations(c, theta + c.dt * spin3, spin4, force, torque)
+    return (
+        x + runge_kutta_sum(c, speed, speed2, speed3, speed4),
+        speed + runge_kutta_sum(c, a1, a2, a3, a4),
+        wrap(theta + runge_kutta_sum(c, spin, spin2, spin3, spin4)),
+        spin + runge_kutta_sum(c, b1, b2, b3, b4),
+    )
+
+
+def as_states(states: ArrayLike) -> Array:
+    array = np.asarray(states, np.float64)
+    if array.ndim != 2 or array.shape[1] != 4:
+        raise ValueError(f"states must have shape [n, 4] (x, x_dot, theta, theta_dot), not {array.shape}")
+    return array
+
+
+def step(plant: Plant, states: ArrayLike, forces: ArrayLike) -> Array:
+    """States [n, 4] one time step later, under forces [n] in newtons, clipped to the plant's limit."""
+    before, applied = as_states(states), np.asarray(forces, np.float64)
+    if applied.shape not in ((), (len(before),)):
+        raise ValueError(f"forces must have shape [{len(before)}], one for each state, not {applied.shape}")
+    c = Coefficients.of(plant)
+    x, speed, theta, spin = before.T
+    return np.stack(advance(c, x, speed, theta, spin, limit_force(c, applied), 0.0), axis=1)
