@@ -1,0 +1,155 @@
+"""One frozen Config holds every setting. Flags, files and widgets are all built from SETTINGS."""
+
+import dataclasses
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple, get_args
+
+from pydantic import ValidationError
+
+from swingup.policy.errors import SettingError
+from swingup.policy.presets import DEFAULT_PRESET, PRESETS
+from swingup.policy.settings import Learner, Schedule
+from swingup.sim.plant import Plant, Task
+from swingup.sim.setting import About
+
+SECTIONS: dict[str, Any] = {"learner": Learner, "run": Schedule, "plant": Plant, "task": Task}
+MAX_BATCH_STEPS = 2_000_000
+MAX_BATCH_UNITS = 400_000_000  # steps × the units or features of each: what an update holds in memory
+
+
+class Setting(NamedTuple):
+    name: str
+    section: str
+    kind: Any  # bool, int, float, or a Literal of choices
+    about: About
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.kind)
+
+    @property
+    def allowed(self) -> str:
+        if self.about.limits:
+            low, high = (f"{bound:,}" if self.kind is int else f"{bound:g}" for bound in self.about.limits)
+            return f"{'a whole number' if self.kind is int else 'a number'} from {low} to {high}"
+        return " or ".join(self.choices or ("true", "false"))
+
+    def refusal(self, value: object) -> SettingError:
+        return SettingError(f"{self.name} must be {self.allowed}, not {value!r}")
+
+
+SETTINGS = {
+    field.name: Setting(field.name, section, field.type, field.metadata["about"])
+    for section, group in SECTIONS.items()
+    for field in dataclasses.fields(group)
+}
+
+
+class Change(NamedTuple):
+    """A setting changed during a run, after `iteration` iterations."""
+
+    iteration: int
+    setting: str
+    value: Any
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> SettingError:
+    names = list(known)
+    nearest = difflib.get_close_matches(str(name).lower(), names, n=1)
+    hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
+    if not hint and len(names) < 12:
+        hint = f"; choose from {', '.join(names)}"
+    return SettingError(f"unknown {kind} {name!r}{hint}")
+
+
+@dataclass(frozen=True)
+class Config:
+    """Build one with `Config.preset`, and vary it with `replace`."""
+
+    name: str  # the preset it started from
+    learner: Learner
+    run: Schedule
+    plant: Plant
+    task: Task
+    changes: tuple[Change, ...] = ()  # a trainer replays these
+
+    def __post_init__(self) -> None:
+        learner = self.learner
+        if learner.estimator == "gae" and learner.objective != "discounted":
+            raise SettingError("the estimator gae needs a critic, which only the discounted objective has")
+        steps = learner.worlds * learner.horizon
+        features = learner.critic_features if learner.objective == "discounted" else 0
+        most = min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, 4 * learner.width * learner.depth, features))
+        if steps > most:
+            raise SettingError(
+                f"worlds × horizon is {steps:,} steps; with this network the limit is {most:,}"
+            )
+
+    @classmethod
+    def preset(cls, name: str = DEFAULT_PRESET, /, **settings: object) -> "Config":
+        """A preset, with any settings overridden by name."""
+        key = name.strip().lower()
+        if key not in PRESETS:
+            raise unknown("preset", name, PRESETS)
+        return cls.of(key, PRESETS[key].settings | settings)
+
+    @classmethod
+    def of(cls, name: str, values: Mapping[str, object]) -> "Config":
+        """The plain defaults, with these values."""
+        grouped: dict[str, dict[str, object]] = {section: {} for section in SECTIONS}
+        for key, value in values.items():
+            if key not in SETTINGS:
+                raise unknown("setting", key, SETTINGS)
+            setting = SETTINGS[key]
+            if isinstance(value, bool) and setting.kind is not bool:
+                raise setting.refusal(value)
+            is_word = setting.choices and isinstance(value, str)
+            grouped[setting.section][key] = str(value).strip().lower() if is_word else value
+        try:
+            return cls(name, **{section: SECTIONS[section](**given) for section, given in grouped.items()})
+        except ValidationError as error:
+            key = str(error.errors()[0]["loc"][0])
+            raise SETTINGS[key].refusal(values[key]) from None
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(getattr(self, SETTINGS[name].section), name)
+
+    def values(self) -> dict[str, Any]:
+        return {name: self[name] for name in SETTINGS}
+
+    def replace(self, **settings: object) -> "Config":
+        return Config.of(self.name, self.values() | settings).with_changes(self.changes)
+
+    def with_changes(self, changes: Iterable[Change]) -> "Config":
+        """The same start, followed by these changes. Each is checked now, not when its turn comes."""
+        checked, values = [], self.values()
+        when = attrgetter("iteration")
+        for iteration, together in groupby(sorted(changes, key=when), when):
+            changed = {change.setting: change.value for change in together}
+            values |= changed
+            then = Config.of(self.name, values)
+            for name in changed:
+                if not SETTINGS[name].about.live:
+                    raise SettingError(f"{name} cannot change during a run; it needs a restart")
+                checked.append(Change(iteration, name, then[name]))
+        return dataclasses.replace(self, changes=tuple(checked))
+
+    def changed_at(self, iteration: int, /, **settings: object) -> "Config":
+        """With live settings changed after so many iterations. A run's length and pace need no record."""
+        unrecorded = {name: settings.pop(name) for name in ("iterations", "pace") if name in settings}
+        kept = [old for old in self.changes if old.iteration != iteration or old.setting not in settings]
+        new = [Change(iteration, name, value) for name, value in settings.items()]
+        return self.replace(**unrecorded).with_changes(kept + new)
+
+    def after(self, iterations: int) -> "Config":
+        """The settings in force once so many iterations are done."""
+        changed = {change.setting: change.value for change in self.changes if change.iteration <= iterations}
+        return Config.of(self.name, self.values() | changed)
+
+    def uses(self, name: str) -> bool:
+        """Whether a setting has any effect under the present choices."""
+        return all(self[choice] == value for choice, value in SETTINGS[name].about.needs.items())

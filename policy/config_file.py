@@ -1,0 +1,76 @@
+"""A Config as TOML: a user's settings file, a run's config.toml, and the copy inside a policy file."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from swingup.policy.config import SECTIONS, SETTINGS, Change, Config, unknown
+from swingup.policy.errors import FileError, SettingError
+from swingup.policy.presets import DEFAULT_PRESET
+from swingup.policy.storage import explained, refuse_larger
+
+FORMAT_VERSION = 1
+
+
+class Document(NamedTuple):
+    preset: str | None
+    values: dict[str, Any]
+    changes: list[Change]
+
+
+def to_toml(config: Config) -> str:
+    document: dict[str, Any] = {"format_version": FORMAT_VERSION, "preset": config.name}
+    for name, setting in SETTINGS.items():
+        document.setdefault(setting.section, {})[name] = config[name]
+    if config.changes:
+        document["changes"] = [change._asdict() for change in config.changes]
+    return tomli_w.dumps(document)
+
+
+def parse(text: str) -> Document:
+    """Names are unique, so a setting means the same under any section or none."""
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SettingError(f"not valid TOML: {error}") from None
+    if (version := document.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise SettingError(f"format_version is {version!r}, and this swingup reads {FORMAT_VERSION}")
+    changes = _changes(document.pop("changes", []))
+    values: dict[str, Any] = {}
+    for key, entry in document.items():
+        if isinstance(entry, dict) and key not in SECTIONS:
+            raise unknown("section", key, SECTIONS)
+        for name, value in entry.items() if isinstance(entry, dict) else [(key, entry)]:
+            if name in values:
+                raise SettingError(f"{name} is set twice")
+            values[name] = value
+    preset = values.pop("preset", None)
+    return Document(None if preset is None else str(preset), values, changes)
+
+
+def _changes(entries: Any) -> list[Change]:
+    try:
+        changes = [Change(**entry) for entry in entries]
+        if all(type(c.iteration) is int and c.iteration >= 0 and type(c.setting) is str for c in changes):
+            return changes
+    except TypeError:
+        pass
+    raise SettingError("each of [[changes]] needs exactly an iteration (0 or more), a setting and a value")
+
+
+def load_config(path: Path, preset: str | None = None) -> Config:
+    """The file's settings, on top of the preset that it or the caller names."""
+    try:
+        with explained("read", path):
+            refuse_larger(path, 1)
+            document = parse(path.read_text(encoding="utf-8-sig"))
+        config = Config.preset(document.preset or preset or DEFAULT_PRESET, **document.values)
+        if preset and Config.preset(preset).name != config.name:
+            raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
+        return config.with_changes(document.changes)
+    except UnicodeDecodeError:
+        raise FileError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except SettingError as error:
+        raise SettingError(f"{path}: {error}") from None

@@ -1,0 +1,110 @@
+"""The policy's network: what it sees, its shape, and its forward pass.
+
+All of it is plain arithmetic that serves numpy arrays and torch tensors alike. `observe` and `squash`
+also run inside the compiled rollout, hence their float32 constants.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from swingup.sim.physics import Array, Real, sin_cos
+from swingup.sim.plant import Plant
+
+ODD_INPUTS = 13  # the first inputs change sign in a mirror; a symmetric policy sees only those
+INPUTS = 14
+
+_ONE, _HALF = np.float32(1), np.float32(0.5)
+
+
+def squash(z: Real) -> Real:
+    """An odd, smooth step from −1 to 1, much cheaper than tanh."""
+    return z / (z * z + _ONE) ** _HALF
+
+
+def squash_slope(squashed: Real) -> Real:
+    """The derivative of `squash`, from its result."""
+    room = abs(_ONE - squashed * squashed)
+    return room * room**_HALF
+
+
+def input_scale(plant: Plant) -> Array:
+    """Factors for (x, ẋ, θ, θ̇) that make plants of any size look alike to the network."""
+    swing_rate = math.sqrt(plant.gravity / plant.pole_length)
+    length = plant.pole_length
+    return np.array([1 / (8 * length), 0.8 / (length * swing_rate), 0.3, 1 / swing_rate], np.float32)
+
+
+def observe(scale: Real, x: Real, speed: Real, theta: Real, spin: Real) -> tuple[Real, ...]:
+    """The network's inputs, for θ in [−π, π).
+
+    x saturates, so that far from home looks alike at any distance. `top` is nil except near upright,
+    so that balancing has weights of its own, which the noise of the swing does not shake. θ jumps from
+    π to −π at the bottom, which lets a symmetric policy choose a side when it hangs exactly at rest.
+    """
+    sin, cos = sin_cos(theta)
+    place = squash(x * scale[0])
+    place, speed, lean, spin = place + place, speed * scale[1], sin + sin, spin * scale[3]
+    top = _HALF + _HALF * cos
+    for _ in range(4):
+        top = top * top
+    top = top + top
+    return (
+        place, speed, lean, spin,
+        place * cos, speed * cos, lean * cos, spin * cos,
+        place * top, speed * top, lean * top, spin * top,
+        theta * scale[2], cos,
+    )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Network:
+    """The shape of a network whose parameters are one flat vector: each layer in turn, then ln σ."""
+
+    width: int
+    depth: int
+    mirror: bool  # odd inputs, odd units and no biases make μ(−s) = −μ(s)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return (ODD_INPUTS if self.mirror else INPUTS, *[self.width] * self.depth, 1)
+
+    @cached_property
+    def shapes(self) -> tuple[tuple[int, int], ...]:
+        """[outputs, inputs] of each layer. A bias, if there is one, is one more column."""
+        return tuple((outputs, inputs + (not self.mirror)) for inputs, outputs in pairwise(self.sizes))
+
+    def layers(self, parameters: Real) -> list[Real]:
+        """Views of each layer's matrix."""
+        matrices, start = [], 0
+        for rows, columns in self.shapes:
+            matrices.append(parameters[start : start + rows * columns].reshape(rows, columns))
+            start += rows * columns
+        return matrices
+
+    def random_parameters(self, rng: np.random.Generator, sigma: float) -> Array:
+        # A small last layer starts the mean near zero, so that the first policy is almost pure noise.
+        gains = [1.0] * self.depth + [0.1]
+        matrices = [
+            rng.normal(0, gain / math.sqrt(columns), rows * columns)
+            for gain, (rows, columns) in zip(gains, self.shapes, strict=True)
+        ]
+        return np.concatenate([*matrices, [math.log(sigma)]]).astype(np.float32)
+
+    def affine(self, matrix: Real, inputs: Real) -> Real:
+        return matrix @ inputs if self.mirror else matrix[:, :-1] @ inputs + matrix[:, -1:]
+
+    def forward(self, parameters: Real, observations: Real) -> list[Real]:
+        """Each layer's input [units, n], and last the network's output."""
+        *hidden, last = self.layers(parameters)
+        units = [observations[: self.sizes[0]]]
+        for matrix in hidden:
+            units.append(squash(self.affine(matrix, units[-1])))
+        return [*units, self.affine(last, units[-1])]
+
+    def mean(self, parameters: Real, observations: Real) -> Real:
+        """The mean action [n], in force limits, for observations [INPUTS, n]."""
+        return self.forward(parameters, observations)[-1][0]
