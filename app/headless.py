@@ -1,0 +1,62 @@
+"""`swingup train`: a run with a progress bar in place of a window."""
+
+import tempfile
+import threading
+from pathlib import Path
+
+from tqdm import tqdm
+
+from swingup.app.jobs import STOP_SECONDS, Priority, Worker
+from swingup.app.training import Phase, Training
+from swingup.policy.config import Config
+from swingup.policy.errors import FileError, SwingupError
+from swingup.policy.files import new_run_folder, save_run
+from swingup.policy.storage import explained
+
+
+def train_to_folder(
+    config: Config, out: Path | None, *, overwrite: bool, interrupted: threading.Event
+) -> None:
+    folder = out or new_run_folder(Path("runs"), config)
+    with explained("write to", folder):  # found out now, not after an hour of training
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+    training, worker = Training(config), Worker()
+    worker.submit("training", training.work(), Priority.TRAINING)
+    _show_progress(training, interrupted)
+    worker.stop(STOP_SECONDS)
+
+    history = training.history
+    if history.checkpoints:
+        try:
+            save_run(history, folder, overwrite=overwrite)
+        except FileError as error:
+            training.keep()
+            rescue = f"; the run is kept in {training.folder}" if training.folder else ""
+            raise FileError(f"{error}{rescue}") from None
+        score = history.checkpoints[-1].score
+        print(
+            f"{'Interrupted at' if interrupted.is_set() else 'Reached'} iteration {history.iteration}: "
+            f"reward {score.reward:.1f}, success {score.success:.0%}. Saved in {folder}"
+        )
+    else:
+        print("Stopped before training began; nothing was saved.")
+        if out is None:
+            folder.rmdir()
+    if training.error:
+        raise SwingupError(training.error)
+
+
+def _show_progress(training: Training, interrupted: threading.Event) -> None:
+    ended = (Phase.FINISHED, Phase.STOPPED)
+    with tqdm(total=training.history.config.run.iterations, miniters=0, dynamic_ncols=True) as bar:
+        is_last = False
+        while not is_last:
+            is_last = interrupted.wait(0.05) or training.phase in ended
+            history = training.history
+            bar.set_description(training.phase.value, refresh=False)
+            if history.checkpoints:
+                score = history.checkpoints[-1].score
+                bar.set_postfix_str(f"reward {score.reward:.1f}, success {score.success:.0%}", refresh=False)
+            bar.update(history.iteration - bar.n)

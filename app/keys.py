@@ -1,0 +1,44 @@
+"""The keyboard. One table gives each key's action and its line in the help."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+from imgui_bundle.imgui import Key
+
+from swingup.app.session import Session
+
+
+class Shortcut(NamedTuple):
+    name: str
+    chord: int
+    meaning: str
+    action: Callable[[Session], None]
+    repeats: bool = False
+
+
+SHORTCUTS = (
+    Shortcut("M", Key.m, "Switch between policy and manual", lambda s: s.stage.switch_driver()),
+    Shortcut("Space", Key.space, "Pause the cart", lambda s: s.stage.toggle_pause()),
+    Shortcut(
+        ". (full stop)", Key.period, "Advance one time step", lambda s: s.stage.step_once(), repeats=True
+    ),
+    Shortcut("R", Key.r, "Reset the cart", lambda s: s.stage.reset()),
+    Shortcut("Ctrl+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", Session.pick_to_save),
+    Shortcut("Ctrl+O", Key.mod_ctrl | Key.o, "Load a policy", Session.pick_to_load),
+    Shortcut("F1", Key.f1, "Show or hide this list", Session.show_help),
+)
+
+
+def handle_keys(session: Session) -> None:
+    io = imgui.get_io()
+    if io.want_text_input or session.picker or session.shows_help:
+        session.stage.press(0)
+        return
+    left = imgui.is_key_down(Key.left_arrow) or imgui.is_key_down(Key.a)
+    right = imgui.is_key_down(Key.right_arrow) or imgui.is_key_down(Key.d)
+    session.stage.press(right - left)
+    for shortcut in SHORTCUTS:
+        flags = imgui.InputFlags_.route_always | (imgui.InputFlags_.repeat if shortcut.repeats else 0)
+        if imgui.shortcut(shortcut.chord, flags):
+            shortcut.action(session)

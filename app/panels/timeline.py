@@ -1,0 +1,28 @@
+"""The timeline: any earlier policy of the run, back on the cart."""
+
+from imgui_bundle import imgui
+
+from swingup.app.session import Session
+from swingup.app.theme import px
+from swingup.app.widgets import button, caption, enabled, icons
+
+
+def timeline_panel(session: Session) -> None:
+    run, shown = session.viewed, session.checkpoint
+    checkpoints = run.history.checkpoints if run else ()
+    with enabled(checkpoints):
+        caption("Timeline")
+        last = max(0, len(checkpoints) - 1)
+        index = run.history.index_near("iteration", shown.stats.iteration) if run and shown else last
+        text = (
+            f"iteration {shown.stats.iteration:,}" if shown else "a loaded policy" if session.loaded else " "
+        )
+        imgui.set_next_item_width(-px(90))
+        changed, index = imgui.slider_int("##timeline", index, 0, last, text, imgui.SliderFlags_.no_input)
+        imgui.set_item_tooltip("Drag back to put an earlier policy on the cart")
+        if run and checkpoints and changed:
+            session.view(run, checkpoints[index] if index < last else None)
+        imgui.same_line()
+        label, is_behind = f"{icons.ICON_FA_FORWARD_FAST}  Latest", bool(session.scrubbed or session.loaded)
+        if button(label, "Follow the newest policy", width=-1, lit=is_behind and bool(checkpoints)) and run:
+            session.view(run)

@@ -1,0 +1,75 @@
+"""The bar above the scene: who drives the cart, time, resets and the view."""
+
+from imgui_bundle import imgui
+
+from swingup.app.session import Session
+from swingup.app.stage import Control, Start
+from swingup.app.theme import px
+from swingup.app.widgets import button, caption, choice, enabled, icons
+
+_CONTROL_TIPS = ("The policy drives; the keys shove (M)", "You drive with the keys (M)", "No motor at all")
+_ACTION_TIPS = ("Apply the policy's mean force", "Add the exploration noise, as in training")
+_GAP = 16
+
+
+def toolbar_panel(session: Session) -> None:
+    stage = session.stage
+    controls = list(Control)
+    pressed = choice([control.title() for control in controls], controls.index(stage.control), _CONTROL_TIPS)
+    if pressed is not None:
+        stage.set_control(controls[pressed])
+    imgui.same_line()
+    if stage.control is Control.MANUAL:
+        imgui.set_next_item_width(px(122))
+        newtons = f"force {stage.manual_force * stage.plant.max_force:.3g} N"
+        stage.manual_force = _slider("##manual force", stage.manual_force, 0.05, 1, newtons)
+        imgui.set_item_tooltip("The force that a key gives")
+    else:
+        with enabled(stage.control is Control.POLICY):
+            if (pressed := choice(["Mean", "Sampled"], int(stage.sampled), _ACTION_TIPS)) is not None:
+                stage.sampled = bool(pressed)
+
+    imgui.same_line(0, px(_GAP))
+    icon = icons.ICON_FA_PLAY if stage.paused else icons.ICON_FA_PAUSE
+    if button(f"{icon}###pause cart", "Pause the cart (Space)", width=px(28), lit=stage.paused):
+        stage.toggle_pause()
+    imgui.same_line(0, px(1))
+    if button(f"{icons.ICON_FA_FORWARD_STEP}##step cart", "One time step (.)", width=px(28)):
+        stage.step_once()
+    imgui.same_line()
+    imgui.set_next_item_width(px(104))
+    stage.speeds[stage.control] = _slider("##speed", stage.speed, 0.05, 1, "speed %.2f×")
+    imgui.set_item_tooltip("Slow motion")
+
+    imgui.same_line(0, px(_GAP))
+    caption("Reset")
+    starts = list(Start)
+    if (pressed := choice([start.title() for start in starts], None)) is not None:
+        stage.reset(starts[pressed])
+
+    imgui.same_line(imgui.get_window_width() - px(12 + 28 + 6 + 28))
+    if button(f"{icons.ICON_FA_EYE}##view", "View", width=px(28)):
+        imgui.open_popup("view")
+    if imgui.begin_popup("view"):
+        _view_menu(session)
+        imgui.end_popup()
+    imgui.same_line()
+    if button(f"{icons.ICON_FA_QUESTION}##help", "Keys (F1)", width=px(28)):
+        session.show_help()
+
+
+def _slider(label: str, value: float, low: float, high: float, text: str) -> float:
+    flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+    return round(imgui.slider_float(label, value, low, high, text, flags)[1], 2)
+
+
+def _view_menu(session: Session) -> None:
+    view = session.preferences
+    _, view.show_swarm = imgui.checkbox("Swarm of other starts", view.show_swarm)
+    _, view.show_trail = imgui.checkbox("Trail of the tip", view.show_trail)
+    view.scene_zoom = _slider("Zoom", view.scene_zoom, 0.1, 2, "%.2f×")
+    caption("Text")
+    sizes = (0.85, 1.0, 1.25, 1.5)
+    chosen = sizes.index(view.interface_zoom) if view.interface_zoom in sizes else None
+    if (pressed := choice([f"{size:.0%}" for size in sizes], chosen)) is not None:
+        view.interface_zoom = sizes[pressed]

@@ -1,0 +1,47 @@
+"""What the window remembers between days. None of it affects training."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from platformdirs import user_config_path
+from pydantic import BaseModel, Field, ValidationError
+
+from swingup.policy.storage import write_atomically
+
+Pixels = Annotated[int, Field(ge=100, le=20_000)]  # at a display scale of 1
+Axis = Literal["iteration", "steps", "seconds"]
+MAX_RECENT = 8
+
+
+def _path() -> Path:
+    return user_config_path("swingup", appauthor=False) / "preferences.json"
+
+
+class Preferences(BaseModel):
+    window_size: tuple[Pixels, Pixels] = (1280, 720)
+    sidebar_width: float = Field(default=350, gt=0, le=20_000)
+    plots_share: float = Field(default=0.38, gt=0, lt=1)  # of the window's height
+    interface_zoom: float = Field(default=1, ge=0.5, le=3)
+    scene_zoom: float = Field(default=1, ge=0.01, le=10)
+    show_swarm: bool = True
+    show_trail: bool = True
+    x_axis: Axis = "iteration"
+    log_x: bool = True
+    plot_tab: str = ""
+    unfolded: set[str] = set()
+    recent: list[Path] = []
+    folder: Path | None = None  # where the file dialog was last used
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        try:
+            return cls.model_validate_json(_path().read_bytes())
+        except (OSError, ValidationError):
+            return cls()
+
+    def save(self) -> None:
+        write_atomically(_path(), self.model_dump_json(indent=2).encode(), overwrite=True)
+
+    def remember(self, path: Path) -> None:
+        path = path.absolute()
+        self.recent = [path, *(other for other in self.recent if other != path)][:MAX_RECENT]

@@ -1,0 +1,78 @@
+"""The window's runs: the one in training, those before it, and the settings for the next."""
+
+from swingup.app.jobs import Priority, Work, Worker
+from swingup.app.training import Phase, Training
+from swingup.policy.config import SETTINGS, Config
+from swingup.policy.history import History
+
+
+class Runs:
+    def __init__(self, worker: Worker, config: Config) -> None:
+        self.all: list[Training] = []
+        self.draft = config  # what the panel shows; its `changes` are those still to be replayed
+        self.paced = True
+        self._worker = worker
+
+    @property
+    def current(self) -> Training | None:
+        return self.all[-1] if self.all else None
+
+    @property
+    def live(self) -> Training | None:
+        """The current run, if it can still train."""
+        return self.current if self.current and self.current.phase is not Phase.STOPPED else None
+
+    @property
+    def histories(self) -> list[History]:
+        return [run.history for run in self.all]
+
+    def title(self, run: Training) -> str:
+        config = run.history.config
+        return f"{self.all.index(run) + 1}. {config.name}, seed {config.run.seed}"
+
+    def restart(self, *, paused: bool = False) -> Training:
+        """Begin a run from the draft. The one before stays in the list, and is kept on disk."""
+        training = Training(self.draft, paced=self.paced, paused=paused)
+        self._worker.submit("training", training.work(), Priority.TRAINING)
+        if self.current and self.current.history.checkpoints:
+            self.keep(self.current)
+        elif self.current:
+            self.all.pop()  # it never began
+        self.all.append(training)
+        return training
+
+    def keep(self, training: Training) -> None:
+        def work() -> Work:
+            training.keep()
+            yield 0
+
+        self._worker.submit(("keep", training), work(), Priority.SAVING)
+
+    def set_paced(self, paced: bool) -> None:
+        self.paced = paced
+        if self.current:
+            self.current.paced = paced
+
+    def edit(self, name: str, value: object) -> None:
+        """Change the draft and, if the setting is live, the run too. A bad value changes neither."""
+        draft = self.draft.replace(**{name: value})
+        if draft[name] == self.draft[name]:
+            return
+        if self.live and SETTINGS[name].about.live and self.live.history.config.uses(name):
+            history = self.live.history
+            history.config.changed_at(history.iteration, **{name: value})  # refuses here, not in the worker
+            self.live.change(**{name: value})
+        self.draft = draft
+
+    def awaits_restart(self, name: str) -> bool:
+        """Whether the draft holds a value that the current run cannot take up."""
+        if self.current is None or SETTINGS[name].about.live:
+            return False
+        return bool(self.draft[name] != self.current.history.config[name])
+
+    def follow_replayed_changes(self) -> None:
+        """A config file may change settings along the way. Show each in the panel when its turn comes."""
+        changes = self.draft.changes
+        if changes and self.current and (done := self.current.history.iteration) > changes[0].iteration:
+            later = [change for change in changes if change.iteration >= done]
+            self.draft = self.draft.after(done - 1).with_changes(later)

@@ -1,0 +1,140 @@
+"""What the scene holds: track, swarm, trail, cart and arrows. The cart is sized by its pole."""
+
+import math
+
+import numpy as np
+
+from swingup.app import palette
+from swingup.app.palette import Colour, faded
+from swingup.app.preferences import Preferences
+from swingup.app.scene.camera import Camera
+from swingup.app.scene.shapes import Shapes
+from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Stage
+from swingup.sim.physics import Array
+
+# In pole lengths, with the hinge at height 0.
+CART_HALF_WIDTH, CART_TOP, CART_BOTTOM = 0.25, 0.03, -0.13
+WHEEL_RADIUS, RAIL_TOP, RAIL_BOTTOM = 0.06, -0.2, -0.23
+FORCE_HEIGHT, PUSH_HEIGHT = -0.05, 0.12
+MARK_GAP = 48  # the least distance between labelled marks, in ImGui's units at a scale of 1
+
+
+def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: float) -> Shapes:
+    shapes, size = Shapes(), stage.plant.pole_length
+    xs, thetas = stage.poses()
+    x, theta = float(xs[0]), float(thetas[0])
+    _track(shapes, camera, size, ui_scale)
+    if preferences.show_swarm and stage.policy:
+        _swarm(shapes, xs[1:], thetas[1:], stage.swarm_ages, size)
+    if preferences.show_trail and len(stage.trail) > 1:
+        _trail(shapes, stage, x, theta)
+    _cart(shapes, x, size)
+    _arrow(shapes, x, FORCE_HEIGHT, stage.force / stage.plant.max_force, size, palette.FORCE)
+    _arrow(shapes, x, PUSH_HEIGHT, stage.push / stage.plant.max_force, size, palette.PUSH)
+    _pole(shapes, x, theta, size)
+    if stage.spring:
+        _spring(shapes, stage.spring.anchor(x, theta), stage.spring.target, size)
+    return shapes
+
+
+def part_at(stage: Stage, point: tuple[float, float], margin: float) -> float | None:
+    """What lies under a point: metres along the pole, 0 for the cart, or None."""
+    size, (xs, thetas) = stage.plant.pole_length, stage.poses()
+    right, up, sin, cos = point[0] - float(xs[0]), point[1], math.sin(thetas[0]), math.cos(thetas[0])
+    if (
+        abs(right) < CART_HALF_WIDTH * size + margin / 2
+        and RAIL_TOP * size < up < CART_TOP * size + margin / 2
+    ):
+        return 0.0
+    along, across = right * sin + up * cos, right * cos - up * sin
+    return min(along, size) if 0 < along < size + margin and abs(across) < margin else None
+
+
+def _arrow_reach(share: float) -> float:
+    """Where an arrow for a share of the force limit ends, in pole lengths from the hinge."""
+    return math.copysign(CART_HALF_WIDTH + 0.02 + 0.6 * min(abs(share), 2), share)
+
+
+def _track(shapes: Shapes, camera: Camera, size: float, ui_scale: float) -> None:
+    hair, tall = 0.5 * ui_scale / camera.scale, camera.box.height / camera.scale / 2
+    left, right = camera.x - 1.1 * camera.half_width, camera.x + 1.1 * camera.half_width
+    top, bottom = RAIL_TOP * size, RAIL_BOTTOM * size
+    marks = np.array(camera.marks(MARK_GAP * ui_scale))
+    minor = np.linspace(marks[0], marks[-1], 5 * (len(marks) - 1) + 1)
+    shapes.bar((marks, -tall), (marks, tall), faded(palette.GHOST, 0.06), half_width=hair)
+    shapes.bar((minor, bottom), (minor, bottom - 8 * hair), palette.RAIL, half_width=hair)
+    shapes.bar((marks, bottom), (marks, bottom - 18 * hair), palette.MUTED, half_width=1.6 * hair)
+    dashes = np.arange(top, tall, 24 * hair)
+    shapes.bar((0 * dashes, dashes), (0, dashes + 12 * hair), faded(palette.TEXT, 0.25), half_width=hair)
+    middle = (top + bottom) / 2
+    shapes.bar((left, middle), (right, middle), palette.RAIL, half_width=top - middle, gloss=0.35)
+    shapes.bar((0, bottom - 20 * hair), (0, bottom), palette.TEXT, half_width=12 * hair, end_half_width=0)
+
+
+def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> None:
+    presence = np.clip(np.minimum(ages, SWARM_SECONDS - ages) / 0.5, 0, 1)
+    tip, level = (x + size * np.sin(theta), size * np.cos(theta)), size * (CART_TOP + CART_BOTTOM) / 2
+    ends = (x - 0.12 * size, level), (x + 0.12 * size, level)
+    shapes.bar(*ends, palette.GHOST, half_width=0.03 * size, rounding=0.025 * size, opacity=0.05 * presence)
+    shapes.bar((x, 0), tip, palette.GHOST, rounding=0.011 * size, opacity=0.17 * presence)
+    shapes.bar(tip, tip, palette.GHOST, rounding=0.02 * size, opacity=0.3 * presence)
+
+
+def _trail(shapes: Shapes, stage: Stage, x: float, theta: float) -> None:
+    size = stage.plant.pole_length
+    times, xs, thetas = np.array([*stage.trail, (stage.time, x, theta)]).T
+    # Between steps the tip moves on an arc, not a chord.
+    fine = np.linspace(times[0], times[-1], 120)
+    xs, thetas = np.interp(fine, times, xs), np.interp(fine, times, np.unwrap(thetas))
+    tip_x, tip_y = xs + size * np.sin(thetas), size * np.cos(thetas)
+    fresh = np.clip(1 - (stage.time - fine[1:]) / TRAIL_SECONDS, 0, 1)
+    ends = (tip_x[:-1], tip_y[:-1]), (tip_x[1:], tip_y[1:])
+    shapes.bar(*ends, palette.POLE, half_width=size * (0.003 + 0.011 * fresh), opacity=0.6 * fresh**1.5)
+
+
+def _cart(shapes: Shapes, x: float, size: float) -> None:
+    level, corner = size * (CART_TOP + CART_BOTTOM) / 2, 0.035 * size
+    reach, half_height = CART_HALF_WIDTH * size - corner, size * (CART_TOP - CART_BOTTOM) / 2 - corner
+    ends = (x - reach, level), (x + reach, level)
+    shapes.bar(
+        *ends, faded(palette.CART, 0.3), half_width=half_height, rounding=0.06 * size, blur=0.25 * size
+    )
+    shapes.bar(*ends, palette.CART, half_width=half_height, rounding=corner, gloss=0.2)
+    radius, axle = WHEEL_RADIUS * size, (RAIL_TOP + WHEEL_RADIUS) * size
+    hubs = x + size * np.array([-0.15, 0.15])
+    shapes.disc((hubs, axle), radius, palette.STEEL)
+    shapes.disc((hubs, axle), 0.8 * radius, palette.TYRE)
+    turns = -x / radius + np.arange(6) * 2 * np.pi / 3  # the wheels roll without slipping
+    centres = hubs.repeat(3)
+    rims = centres + 0.8 * radius * np.cos(turns), axle + 0.8 * radius * np.sin(turns)
+    shapes.bar((centres, axle), rims, palette.MUTED, rounding=0.09 * radius)
+    shapes.disc((hubs, axle), 0.24 * radius, palette.STEEL)
+
+
+def _pole(shapes: Shapes, x: float, theta: float, size: float) -> None:
+    hinge, tip = (x, 0), (x + size * math.sin(theta), size * math.cos(theta))
+    shapes.bar(hinge, tip, faded(palette.TYRE, 0.5), rounding=0.035 * size, blur=0.05 * size)
+    shapes.bar(hinge, tip, palette.POLE, rounding=0.024 * size, gloss=0.22)
+    shapes.disc(hinge, 0.046 * size, palette.STEEL, gloss=0.2)
+    shapes.disc(hinge, 0.018 * size, palette.TYRE)
+
+
+def _arrow(shapes: Shapes, x: float, height: float, share: float, size: float, colour: Colour) -> None:
+    if abs(share) < 0.01:
+        return
+    tail, point = (x + size * _arrow_reach(part) for part in (math.copysign(0, share), share))
+    head = min(0.11 * size, abs(point - tail))
+    neck, y = point - math.copysign(head, share), height * size
+    shapes.bar((tail, y), (neck, y), colour, half_width=0.17 * head, rounding=0.01 * head)
+    shapes.bar((neck, y), (point, y), colour, half_width=0.52 * head, end_half_width=0)
+
+
+def _spring(shapes: Shapes, anchor: tuple[float, float], target: tuple[float, float], size: float) -> None:
+    start, span = complex(*anchor), complex(*target) - complex(*anchor)
+    sideways = 0.035j * size * span / max(abs(span), 1e-9) * np.array([0, 0, *[1, -1] * 6, 0, 0])
+    coil = start + span * np.linspace(0, 1, len(sideways)) + sideways
+    shapes.bar(
+        (coil.real[:-1], coil.imag[:-1]), (coil.real[1:], coil.imag[1:]), palette.PUSH, rounding=0.006 * size
+    )
+    shapes.disc(anchor, 0.025 * size, palette.PUSH)
+    shapes.disc(target, 0.025 * size, palette.PUSH)

@@ -1,0 +1,236 @@
+"""Everything that the window shows, and the commands that panels and keys give. It draws nothing."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from swingup.app.jobs import STOP_SECONDS, Worker
+from swingup.app.picker import Picker
+from swingup.app.preferences import Preferences
+from swingup.app.preview import Preview
+from swingup.app.recorder import Recorder
+from swingup.app.runs import Runs
+from swingup.app.stage import Control, Stage, Step
+from swingup.app.training import Phase, Training
+from swingup.policy.config import Config
+from swingup.policy.config_file import load_config
+from swingup.policy.errors import SwingupError
+from swingup.policy.files import POLICY_FILE, SUFFIX, load_policy, save_policy
+from swingup.policy.gaussian import GaussianPolicy
+from swingup.policy.history import Checkpoint
+
+NOTICE_SECONDS = 5.0
+
+
+class Launch(NamedTuple):
+    config: Config
+    file: Path | None = None
+    control: str = Control.POLICY
+    record: Path | None = None
+
+
+class Notice(NamedTuple):
+    text: str
+    is_error: bool  # errors stay until dismissed
+    since: float
+
+
+class Loaded(NamedTuple):
+    path: Path
+    policy: GaussianPolicy
+
+
+class Session:
+    def __init__(self, launch: Launch, preferences: Preferences) -> None:
+        self._recorder = Recorder(launch.record) if launch.record else None
+        self.preferences = preferences
+        self.worker = Worker()
+        self.runs = Runs(self.worker, launch.config)
+        self.preview = Preview(self.worker)
+        self.stage = Stage(launch.config.plant, Control(launch.control), self._record)
+        self.viewed: Training | None = None  # the run on the timeline and in the plots
+        self.scrubbed: Checkpoint | None = None  # None follows the latest
+        self.loaded: Loaded | None = None  # drives the cart in place of the timeline's policy
+        self.notice: Notice | None = None
+        self.picker: Picker | None = None
+        self.shows_help = False
+        self._phase: Phase | None = None
+        self._remembered: set[Path] = set()
+        if launch.file:
+            self.open(launch.file)
+        else:
+            self.restart()
+
+    @property
+    def checkpoint(self) -> Checkpoint | None:
+        """The point of the timeline whose policy drives the cart."""
+        if self.loaded or not self.viewed or not self.viewed.history.checkpoints:
+            return None
+        return self.scrubbed or self.viewed.history.checkpoints[-1]
+
+    def update(self, seconds: float) -> None:
+        """Once a frame: take in what the worker has done, and move the cart on."""
+        self._follow_training()
+        while not self.worker.failures.empty():
+            self.tell(self.worker.failures.get(), is_error=True)
+        if self.notice and not self.notice.is_error and time.monotonic() > self.notice.since + NOTICE_SECONDS:
+            self.notice = None
+
+        source = self.loaded or self.checkpoint
+        policy = source.policy if source else None
+        self.stage.show(policy, (policy.config if policy else self.runs.draft).plant)
+        self.stage.replaying = self._phase is Phase.RUNNING and not self.loaded
+        self.stage.advance(seconds)
+        self.preview.follow(policy)
+
+    def _follow_training(self) -> None:
+        self.runs.follow_replayed_changes()
+        current = self.runs.current
+        if current and (phase := current.phase) is not self._phase:
+            self._phase = phase
+            if phase in (Phase.FINISHED, Phase.STOPPED):
+                self.runs.keep(current)
+            if current.error:
+                kept = " The last good policy is kept." if current.history.checkpoints else ""
+                self.tell(f"{current.error}.{kept}", is_error=True)
+        self._remember_kept_runs()
+
+    def _remember_kept_runs(self) -> None:
+        for run in self.runs.all:
+            if run.folder and run.folder not in self._remembered:
+                self._remembered.add(run.folder)
+                self.preferences.remember(run.folder / POLICY_FILE)
+
+    def _record(self, step: Step) -> None:
+        if self._recorder:
+            try:
+                self._recorder.write(step)
+            except SwingupError as error:
+                self._recorder = None
+                self.tell(f"{error}. Recording has stopped.", is_error=True)
+
+    def tell(self, text: str, *, is_error: bool = False) -> None:
+        self.notice = Notice(text, is_error, time.monotonic())
+
+    def show_help(self) -> None:
+        self.shows_help = True
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a command's error where the user is looking, and carry on."""
+        try:
+            yield
+        except SwingupError as error:
+            if self.picker:
+                self.picker.error = str(error)
+            else:
+                self.tell(str(error), is_error=True)
+
+    # Training
+
+    def restart(self, *, paused: bool = False) -> None:
+        self.view(self.runs.restart(paused=paused))
+        self.stage.replay()
+        self.notice = self._phase = None
+
+    def choose_preset(self, name: str) -> None:
+        """Another learner, on the same plant, task and seed."""
+        draft = self.runs.draft
+        same = {**vars(draft.plant), **vars(draft.task), "seed": draft.run.seed}
+        self.runs.draft = Config.preset(name, **same)
+        self.restart()
+
+    def edit(self, name: str, value: object) -> None:
+        with self.reporting():
+            self.runs.edit(name, value)
+            self.notice = None
+
+    def resume(self) -> None:
+        """Train on. A finished run goes on to twice its length."""
+        if not (run := self.runs.live):
+            self.restart()
+            return
+        if run.phase is Phase.FINISHED:
+            self.edit("iterations", max(2 * run.history.iteration, 1))
+        run.paused = False
+        self.view(run)
+
+    def iterate_once(self) -> None:
+        if not self.runs.live:
+            self.restart(paused=True)
+        if run := self.runs.live:
+            run.step_once()
+            self.view(run)
+
+    def view(self, run: Training, checkpoint: Checkpoint | None = None) -> None:
+        self.viewed, self.scrubbed, self.loaded = run, checkpoint, None
+
+    # Files
+
+    def open(self, path: Path) -> None:
+        """Load a policy or a settings file. If that fails, what was loaded stays."""
+        with self.reporting():
+            if path.suffix.lower() == ".toml":
+                self.runs.draft = load_config(path)
+                self.restart()
+            else:
+                self.loaded = Loaded(path, load_policy(path))
+                self.preferences.remember(path)
+                self.stage.replay()
+                self.notice = None
+            self.picker = None
+
+    def pick_to_load(self) -> None:
+        self._pick(Picker(None))
+
+    def pick_to_save(self) -> None:
+        if policy := self.stage.policy:
+            name = f"{policy.config.name}-seed{policy.config.run.seed}-iteration{policy.iteration}"
+            self._pick(Picker(policy, name + SUFFIX))
+
+    def _pick(self, picker: Picker) -> None:
+        self.picker, last = picker, self.preferences.folder
+        self.browse(last if last and os.path.isdir(last) else Path())
+
+    def browse(self, folder: Path) -> None:
+        if self.picker:
+            with self.reporting():
+                self.picker.enter(folder)
+
+    def confirm_picker(self, *, replace: bool = False) -> None:
+        """Act on the name in the dialog: enter a folder, load, save, or ask before replacing."""
+        if not (picker := self.picker) or not picker.name.strip():
+            return
+        with self.reporting():
+            path = picker.typed
+            if os.path.isdir(path):
+                picker.enter(path)
+                picker.name = ""
+                return
+            self.preferences.folder = path.parent
+            if not picker.to_save:
+                self.open(path)
+                return
+            path = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
+            if os.path.lexists(path) and not (replace and path == picker.replacing):
+                picker.replacing = path
+                return
+            save_policy(picker.to_save, path, overwrite=replace)
+            self.preferences.remember(path)
+            self.picker = None
+            self.tell(f"Saved {path}")
+
+    def close(self) -> list[str]:
+        """Stop training and keep every run. Returns what the user should be told."""
+        self.worker.stop(STOP_SECONDS)
+        lines: list[str] = []
+        closers = [run.keep for run in self.runs.all] + [self._remember_kept_runs, self.preferences.save]
+        for close in closers + ([self._recorder.close] if self._recorder else []):
+            try:
+                close()
+            except SwingupError as error:
+                lines.append(str(error))
+        return lines + [f"Kept the run in {run.folder}" for run in self.runs.all if run.folder]

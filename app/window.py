@@ -1,0 +1,80 @@
+"""The real window: GLFW, the frame loop, and a clean exit."""
+
+import ctypes
+import sys
+import threading
+import time
+import warnings
+from importlib.resources import files
+from pathlib import Path
+
+# isort: off
+from imgui_bundle import imgui  # before glfw, so that both use one GLFW library
+import glfw
+
+# isort: on
+from moderngl_window.context.glfw.window import Window
+from PIL import Image
+
+from swingup.app.interface import Interface
+from swingup.app.preferences import Preferences
+from swingup.app.session import Launch, Session
+from swingup.policy.errors import SwingupError
+
+_FRAME_SECONDS = 1 / 125  # a cap, for displays that ignore vsync
+
+
+def run_window(launch: Launch, interrupted: threading.Event) -> None:
+    # The default of 5 ms would be paid at every GL call while the worker is running Python.
+    sys.setswitchinterval(0.0002)
+    preferences = Preferences.load()
+    window = _open(preferences.window_size)
+    try:
+        session = Session(launch, preferences)
+        try:
+            _loop(window, session, interrupted)
+        finally:
+            glfw.hide_window(window._window)
+            for line in session.close():
+                print(line)
+    finally:
+        window.destroy()
+
+
+def _open(size: tuple[int, int]) -> Window:
+    warnings.simplefilter("ignore", glfw.GLFWError)
+    if not glfw.init():
+        raise SwingupError("cannot open a window: there is no display. `swingup train` needs none.")
+    try:
+        window = Window(title="swingup", size=size, gl_version=(3, 3), resizable=True, vsync=True, samples=0)
+    except Exception as error:  # moderngl raises a bare Exception for a missing library
+        raise SwingupError(
+            f"cannot open a window: it needs OpenGL 3.3 or later, which this display's driver did not give "
+            f"({error}). `swingup train` needs no window."
+        ) from None
+    window.exit_key = None
+    with (files("swingup.assets") / "icon.png").open("rb") as icon:
+        glfw.set_window_icon(window._window, 1, Image.open(icon))
+    return window
+
+
+def _loop(window: Window, session: Session, interrupted: threading.Event) -> None:
+    handle, interface = window._window, Interface(window.ctx, session)
+    imgui.backends.glfw_init_for_opengl(ctypes.cast(handle, ctypes.c_void_p).value or 0, True)
+    glfw.set_drop_callback(handle, lambda _, paths: session.open(Path(paths[0])))
+    content_scale = glfw.get_window_content_scale
+    while not (window.is_closing or interrupted.is_set()):
+        began = time.perf_counter()
+        imgui.backends.glfw_new_frame()
+        io = imgui.get_io()
+        # On macOS and Wayland the framebuffer carries the scale; elsewhere the window's size does.
+        display_scale = content_scale(handle)[0] / (io.display_framebuffer_scale.x or 1)
+        interface.build(display_scale)
+        width, height = (round(side / display_scale) for side in glfw.get_window_size(handle))
+        if min(width, height) >= 100:  # a minimised window has no size
+            session.preferences.window_size = width, height
+            interface.paint(window.ctx.screen)
+        window.swap_buffers()
+        time.sleep(max(0, began + _FRAME_SECONDS - time.perf_counter()))
+    imgui.backends.glfw_shutdown()
+    interface.close()
