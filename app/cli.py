@@ -15,9 +15,9 @@ import click
 
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.config_file import load_config
-from swingup.policy.errors import FileError, SwingupError
 from swingup.policy.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.storage import refuse_existing
+from swingup.sim.errors import FileError, SwingupError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _PATH = click.Path(path_type=Path, readable=False)
@@ -29,12 +29,12 @@ def config_options(*, hidden: bool) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         for name, setting in reversed(SETTINGS.items()):
-            flag, about = name.replace("_", "-"), setting.about
+            flag = name.replace("_", "-")
             command = click.option(
                 f"--{flag}/--no-{flag}" if setting.kind is bool else f"--{flag}",
                 default=None,
                 metavar="|".join(setting.choices) or ("N" if setting.kind is int else "X"),
-                help=f"{about.help} [{about.unit}]" if about.unit else about.help,
+                help=f"{setting.help} [{setting.unit}]" if setting.unit else setting.help,
                 hidden=hidden,
             )(command)
         presets = f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}."

@@ -9,9 +9,9 @@ from tqdm import tqdm
 from swingup.app.jobs import STOP_SECONDS, Priority, Worker
 from swingup.app.training import Phase, Training
 from swingup.policy.config import Config
-from swingup.policy.errors import FileError, SwingupError
 from swingup.policy.files import new_run_folder, save_run
 from swingup.policy.storage import explained
+from swingup.sim.errors import FileError, SwingupError
 
 
 def train_to_folder(

@@ -8,7 +8,7 @@ from collections.abc import Generator, Hashable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from swingup.policy.errors import SwingupError
+from swingup.sim.errors import SwingupError
 
 # Each yield ends a slice, and gives the seconds to rest before the next.
 Work: TypeAlias = Generator[float, None, None]

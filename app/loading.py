@@ -1,11 +1,15 @@
 """Loads the slow libraries without holding up the window."""
 
 import atexit
+import ctypes
 import functools
 import gc
 import importlib
+import importlib.util
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 from swingup.app.jobs import POLL_SECONDS, Work
 
@@ -25,9 +29,18 @@ def wait_for_compiler() -> Work:
         yield POLL_SECONDS
 
 
+def _open_torch_library() -> None:
+    """`import torch` holds the GIL for 0.3 s while this library starts up. A call through ctypes does not."""
+    spec = importlib.util.find_spec("torch")
+    if os.name == "posix" and spec and spec.origin:
+        for library in Path(spec.origin).parent.glob("lib/libtorch_cpu.*"):
+            ctypes.CDLL(None).dlopen(bytes(library), os.RTLD_NOW)
+
+
 def load_torch() -> None:
     if "torch" in sys.modules:
         return
+    _open_torch_library()
     # A full collection over torch's objects takes 140 ms, so keep the collector away from them.
     gc.disable()
     try:

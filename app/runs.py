@@ -58,7 +58,7 @@ class Runs:
         draft = self.draft.replace(**{name: value})
         if draft[name] == self.draft[name]:
             return
-        if self.live and SETTINGS[name].about.live and self.live.history.config.uses(name):
+        if self.live and SETTINGS[name].live and self.live.history.config.uses(name):
             history = self.live.history
             history.config.changed_at(history.iteration, **{name: value})  # refuses here, not in the worker
             self.live.change(**{name: value})
@@ -66,7 +66,7 @@ class Runs:
 
     def awaits_restart(self, name: str) -> bool:
         """Whether the draft holds a value that the current run cannot take up."""
-        if self.current is None or SETTINGS[name].about.live:
+        if self.current is None or SETTINGS[name].live:
             return False
         return bool(self.draft[name] != self.current.history.config[name])
 

@@ -17,10 +17,10 @@ from swingup.app.stage import Control, Stage, Step
 from swingup.app.training import Phase, Training
 from swingup.policy.config import Config
 from swingup.policy.config_file import load_config
-from swingup.policy.errors import SwingupError
 from swingup.policy.files import POLICY_FILE, SUFFIX, load_policy, save_policy
 from swingup.policy.gaussian import GaussianPolicy
 from swingup.policy.history import Checkpoint
+from swingup.sim.errors import SwingupError
 
 NOTICE_SECONDS = 5.0
 
@@ -166,7 +166,8 @@ class Session:
             self.view(run)
 
     def view(self, run: Training, checkpoint: Checkpoint | None = None) -> None:
-        self.viewed, self.scrubbed, self.loaded = run, checkpoint, None
+        is_latest = checkpoint is not None and checkpoint is run.history.checkpoints[-1]
+        self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
 
     # Files
 

@@ -17,6 +17,7 @@ SWARM_SIZE = 24
 SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
 REPLAY_SECONDS = 5.0
 TRAIL_SECONDS = 1.2
+ARROW_SECONDS = 0.05
 SHOVE_SECONDS = 0.1  # the least, so that a tap counts
 LONGEST_FRAME = 1.0  # after a longer stall, skip the time and do not race to catch up
 
@@ -57,7 +58,7 @@ class Stage:
         self.plant = plant
         self.policy: GaussianPolicy | None = None
         self.control = control
-        self.sampled = False
+        self.sampled: bool | None = None  # None until the user chooses
         self.paused = False
         self.speeds = {Control.POLICY: 1.0, Control.MANUAL: MANUAL_SPEED, Control.NONE: 1.0}
         self.manual_force = MANUAL_FORCE
@@ -65,6 +66,7 @@ class Stage:
         self.touched = False
         self.spring: Spring | None = None
         self.force = self.push = self.time = 0.0
+        self.steady_force = 0.0  # for the arrow, which sampled forces would turn into a flicker
         self.trail: deque[tuple[float, float, float]] = deque()  # time, x, θ
         self.swarm_ages = np.linspace(0, SWARM_SECONDS, SWARM_SIZE, endpoint=False)
         self._on_step = on_step
@@ -82,6 +84,11 @@ class Stage:
     @property
     def is_replaying(self) -> bool:
         return self.replaying and not self.touched and self.control is Control.POLICY
+
+    @property
+    def is_sampled(self) -> bool:
+        """While it replays, the cart explores as in training: a newborn policy's mean barely moves it."""
+        return self.is_replaying if self.sampled is None else self.sampled
 
     def show(self, policy: GaussianPolicy | None, plant: Plant) -> None:
         self.policy = policy
@@ -144,7 +151,8 @@ class Stage:
         elif start is Start.UPRIGHT:
             state = np.array([0, 0, self._rng.choice([-0.01, 0.01]), 0])  # exactly upright never falls
         self.states[0] = self._previous[0] = state
-        self.spring, self.force, self.push = None, 0.0, 0.0
+        self.spring = None
+        self.force = self.steady_force = self.push = 0.0
         self._reset_at = self.time
         self.trail.clear()
 
@@ -153,7 +161,7 @@ class Stage:
         dt = self.plant.dt
         forces, torques = np.zeros((2, len(self.states)))
         if self.policy:
-            forces[:] = self.policy.act(self.states, self._rng if self.sampled else None)
+            forces[:] = self.policy.act(self.states, self._rng if self.is_sampled else None)
         keys = self._direction if self._key or self.time < self._release_at - dt / 2 else 0
         self.push, torques[0] = self.spring.pull(self.plant, self.states[0]) if self.spring else (0.0, 0.0)
         if self.control is Control.MANUAL:
@@ -162,6 +170,7 @@ class Stage:
             self.force = float(forces[0]) if self.control is Control.POLICY else 0.0
             self.push += keys * self.plant.max_force
         forces[0] = self.force + self.push
+        self.steady_force += (self.force - self.steady_force) * min(1, dt / ARROW_SECONDS)
 
         x, speed, theta, spin = self.states[0].tolist()
         self._on_step(Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control))

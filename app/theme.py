@@ -62,7 +62,8 @@ def install() -> None:
     icons.merge_mode = True
     atlas.add_font_from_file_ttf(str(fonts / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE - 3, icons)
     style = imgui.get_style()
-    style.window_border_size = 0
+    style.window_border_size, style.frame_border_size = 0, 1
+    implot.get_style().fit_padding = imgui.ImVec2(0.05, 0.1)
     for colour, names in _COLOURS.items():
         for name in names.split():
             style.set_color_(imgui.Col_[name], colour)

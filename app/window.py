@@ -19,7 +19,7 @@ from PIL import Image
 from swingup.app.interface import Interface
 from swingup.app.preferences import Preferences
 from swingup.app.session import Launch, Session
-from swingup.policy.errors import SwingupError
+from swingup.sim.errors import SwingupError
 
 _FRAME_SECONDS = 1 / 125  # a cap, for displays that ignore vsync
 

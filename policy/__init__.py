@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from swingup.policy.config import Config
-from swingup.policy.errors import DivergedError, FileError, SettingError, SwingupError
+from swingup.sim.errors import DivergedError, FileError, SettingError, SwingupError
 
 if TYPE_CHECKING:
     from swingup.policy.files import load_policy, save_policy

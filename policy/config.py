@@ -6,47 +6,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
-from pydantic import ValidationError
-
-from swingup.policy.errors import SettingError
 from swingup.policy.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.settings import Learner, Schedule
+from swingup.sim.errors import SettingError
 from swingup.sim.plant import Plant, Task
-from swingup.sim.setting import About
 
 SECTIONS: dict[str, Any] = {"learner": Learner, "run": Schedule, "plant": Plant, "task": Task}
 MAX_BATCH_STEPS = 2_000_000
 MAX_BATCH_UNITS = 400_000_000  # steps × the units or features of each: what an update holds in memory
 
 
-class Setting(NamedTuple):
-    name: str
-    section: str
-    kind: Any  # bool, int, float, or a Literal of choices
-    about: About
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return get_args(self.kind)
-
-    @property
-    def allowed(self) -> str:
-        if self.about.limits:
-            low, high = (f"{bound:,}" if self.kind is int else f"{bound:g}" for bound in self.about.limits)
-            return f"{'a whole number' if self.kind is int else 'a number'} from {low} to {high}"
-        return " or ".join(self.choices or ("true", "false"))
-
-    def refusal(self, value: object) -> SettingError:
-        return SettingError(f"{self.name} must be {self.allowed}, not {value!r}")
-
-
-SETTINGS = {
-    field.name: Setting(field.name, section, field.type, field.metadata["about"])
-    for section, group in SECTIONS.items()
-    for field in dataclasses.fields(group)
-}
+SETTINGS = {setting.name: setting for group in SECTIONS.values() for setting in group.settings()}
+SECTION_OF = {setting.name: section for section, group in SECTIONS.items() for setting in group.settings()}
 
 
 class Change(NamedTuple):
@@ -104,19 +77,11 @@ class Config:
         for key, value in values.items():
             if key not in SETTINGS:
                 raise unknown("setting", key, SETTINGS)
-            setting = SETTINGS[key]
-            if isinstance(value, bool) and setting.kind is not bool:
-                raise setting.refusal(value)
-            is_word = setting.choices and isinstance(value, str)
-            grouped[setting.section][key] = str(value).strip().lower() if is_word else value
-        try:
-            return cls(name, **{section: SECTIONS[section](**given) for section, given in grouped.items()})
-        except ValidationError as error:
-            key = str(error.errors()[0]["loc"][0])
-            raise SETTINGS[key].refusal(values[key]) from None
+            grouped[SECTION_OF[key]][key] = value
+        return cls(name, **{section: SECTIONS[section](**given) for section, given in grouped.items()})
 
     def __getitem__(self, name: str) -> Any:
-        return getattr(getattr(self, SETTINGS[name].section), name)
+        return getattr(getattr(self, SECTION_OF[name]), name)
 
     def values(self) -> dict[str, Any]:
         return {name: self[name] for name in SETTINGS}
@@ -133,7 +98,7 @@ class Config:
             values |= changed
             then = Config.of(self.name, values)
             for name in changed:
-                if not SETTINGS[name].about.live:
+                if not SETTINGS[name].live:
                     raise SettingError(f"{name} cannot change during a run; it needs a restart")
                 checked.append(Change(iteration, name, then[name]))
         return dataclasses.replace(self, changes=tuple(checked))
@@ -152,4 +117,4 @@ class Config:
 
     def uses(self, name: str) -> bool:
         """Whether a setting has any effect under the present choices."""
-        return all(self[choice] == value for choice, value in SETTINGS[name].about.needs.items())
+        return all(self[choice] == value for choice, value in SETTINGS[name].needs.items())

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from swingup.policy.config import SECTIONS, SETTINGS, Change, Config, unknown
-from swingup.policy.errors import FileError, SettingError
+from swingup.policy.config import SECTION_OF, SECTIONS, Change, Config, unknown
 from swingup.policy.presets import DEFAULT_PRESET
 from swingup.policy.storage import explained, refuse_larger
+from swingup.sim.errors import FileError, SettingError
 
 FORMAT_VERSION = 1
 
@@ -22,8 +22,8 @@ class Document(NamedTuple):
 
 def to_toml(config: Config) -> str:
     document: dict[str, Any] = {"format_version": FORMAT_VERSION, "preset": config.name}
-    for name, setting in SETTINGS.items():
-        document.setdefault(setting.section, {})[name] = config[name]
+    for name, section in SECTION_OF.items():
+        document.setdefault(section, {})[name] = config[name]
     if config.changes:
         document["changes"] = [change._asdict() for change in config.changes]
     return tomli_w.dumps(document)

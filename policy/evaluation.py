@@ -21,9 +21,11 @@ class Verdict(NamedTuple):
 
 
 def fixed_starts(count: int) -> Array:
-    """A quarter hang nearly still; the rest are at any angle."""
+    """A quarter hang nearly still; the rest are spread evenly over every angle."""
     rng = np.random.default_rng(_STARTS_SEED)
-    return np.concatenate([hanging_starts(rng, count // 4), random_starts(rng, count - count // 4)])
+    spread = random_starts(rng, count - count // 4)
+    spread[:, 2] = 2 * np.pi * (np.arange(len(spread)) + 0.5) / len(spread) - np.pi
+    return np.concatenate([hanging_starts(rng, count // 4), spread])
 
 
 def mean_paths(policy: GaussianPolicy, starts: Array, steps: int) -> Array:

@@ -14,10 +14,10 @@ import safetensors.numpy
 
 from swingup.policy import config_file
 from swingup.policy.config import Config
-from swingup.policy.errors import FileError
 from swingup.policy.gaussian import GaussianPolicy, network_of
 from swingup.policy.history import METRICS, History
 from swingup.policy.storage import explained, refuse_existing, refuse_larger, write_atomically
+from swingup.sim.errors import FileError
 from swingup.sim.physics import Array
 
 FORMAT, FORMAT_VERSION = "swingup-policy", "1"

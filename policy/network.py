@@ -22,13 +22,17 @@ _ONE, _HALF = np.float32(1), np.float32(0.5)
 
 def squash(z: Real) -> Real:
     """An odd, smooth step from −1 to 1, much cheaper than tanh."""
-    return z / (z * z + _ONE) ** _HALF
+    size = z * z  # then in place: on a large batch, fresh memory costs more than the arithmetic
+    size += _ONE
+    size **= _HALF
+    return z / size
 
 
 def squash_slope(squashed: Real) -> Real:
     """The derivative of `squash`, from its result."""
     room = abs(_ONE - squashed * squashed)
-    return room * room**_HALF
+    room *= room**_HALF
+    return room
 
 
 def input_scale(plant: Plant) -> Array:

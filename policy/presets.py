@@ -39,6 +39,6 @@ PRESETS = {
     ),
     "rewards-to-go": Preset(
         "The textbook estimator, with nothing added.",
-        {"iterations": 5000, "pace": 500},
+        {"horizon": 300, "initial_sigma": 0.9, "learning_rate": 0.015, "iterations": 1500, "pace": 200},
     ),
 }

@@ -105,7 +105,7 @@ def _simulate(
 
 
 def roll_out(plant: Plant, policy: GaussianPolicy, starts: Array, noise: Array) -> Trajectories:
-    """Run starts [worlds, 4] under the policy, with standard normal noise [steps, worlds] (0 for the mean)."""
+    """Run starts [worlds, 4] under the policy, with unit normal noise [steps, worlds], or 0 for the mean."""
     steps, worlds = noise.shape
     states = np.empty((4, steps + 1, worlds), np.float32)
     states[:, 0] = starts.T

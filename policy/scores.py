@@ -37,7 +37,7 @@ class Scores:
         # The chain rule through the hidden layers, in closed form: autograd takes four times as long.
         self._slopes = [slope]
         for matrix, units in zip(network.layers(parameters)[:0:-1], self._inputs[:0:-1], strict=True):
-            self._slopes.insert(0, matrix[:, : len(units)].T @ self._slopes[0] * squash_slope(units))
+            self._slopes.insert(0, squash_slope(units).mul_(matrix[:, : len(units)].T @ self._slopes[0]))
 
     def weighted_sum(self, weights: Tensor) -> Tensor:
         """Σₜ weightₜ ψₜ, [parameters]."""

@@ -4,28 +4,27 @@ Each default is the plain, unaided choice, and presets add the aids. A stored po
 setting therefore still reads as what it was.
 """
 
+from dataclasses import dataclass
 from typing import Literal
 
-from pydantic.dataclasses import dataclass
-
-from swingup.sim.setting import STRICT, About, setting
+from swingup.sim.setting import Group, Setting, field
 
 _DISCOUNTED = {"objective": "discounted"}
 _NATURAL = {"update": "natural"}
 
 
-@dataclass(frozen=True, config=STRICT)
-class Learner:
-    objective: Literal["finite-horizon", "discounted"] = setting(
-        "finite-horizon", About("Objective", "Whole episodes, or an endless discounted sum.")
+@dataclass(frozen=True)
+class Learner(Group):
+    objective: Literal["finite-horizon", "discounted"] = field(
+        "finite-horizon", Setting("Objective", "Whole episodes, or an endless discounted sum.")
     )
-    estimator: Literal["rewards-to-go", "gae"] = setting(
-        "rewards-to-go", About("Estimator", "What multiplies the score of each action.")
+    estimator: Literal["rewards-to-go", "gae"] = field(
+        "rewards-to-go", Setting("Estimator", "What multiplies the score of each action.")
     )
-    update: Literal["adam", "natural"] = setting("adam", About("Update", "How the gradient becomes a step."))
-    learning_rate: float = setting(
+    update: Literal["adam", "natural"] = field("adam", Setting("Update", "How the gradient becomes a step."))
+    learning_rate: float = field(
         0.01,
-        About(
+        Setting(
             "Learning rate",
             "How far Adam moves each weight.",
             "per step",
@@ -36,9 +35,9 @@ class Learner:
             needs={"update": "adam"},
         ),
     )
-    kl_radius: float = setting(
+    kl_radius: float = field(
         0.01,
-        About(
+        Setting(
             "KL radius",
             "How far one step may move the policy.",
             "nats",
@@ -49,9 +48,9 @@ class Learner:
             needs=_NATURAL,
         ),
     )
-    worlds: int = setting(
+    worlds: int = field(
         256,
-        About(
+        Setting(
             "Worlds",
             "Carts simulated in each iteration.",
             "carts",
@@ -61,9 +60,9 @@ class Learner:
             primary=True,
         ),
     )
-    horizon: int = setting(
+    horizon: int = field(
         250,
-        About(
+        Setting(
             "Horizon",
             "Steps of each cart in one iteration.",
             "steps",
@@ -73,9 +72,9 @@ class Learner:
             primary=True,
         ),
     )
-    discount: float = setting(
+    discount: float = field(
         0.99,
-        About(
+        Setting(
             "Discount γ",
             "What a reward one step later is worth.",
             "per step",
@@ -86,26 +85,26 @@ class Learner:
             needs=_DISCOUNTED,
         ),
     )
-    initial_sigma: float = setting(
+    initial_sigma: float = field(
         0.5,
-        About(
+        Setting(
             "Initial σ", "Exploration noise at the start.", "× limit", (0.01, 2), (0.05, 1.5), primary=True
         ),
     )
-    min_sigma: float = setting(
+    min_sigma: float = field(
         0.01,
-        About("Least σ", "Exploration never falls below this.", "× limit", (0.01, 2), (0.01, 1), live=True),
+        Setting("Least σ", "Exploration never falls below this.", "× limit", (0.01, 2), (0.01, 1), live=True),
     )
-    width: int = setting(
-        16, About("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256))
+    width: int = field(
+        16, Setting("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256))
     )
-    depth: int = setting(
-        1, About("Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3))
+    depth: int = field(
+        1, Setting("Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3))
     )
-    mirror: bool = setting(True, About("Mirror symmetry", "A mirrored state gets the opposite force."))
-    gae_lambda: float = setting(
+    mirror: bool = field(True, Setting("Mirror symmetry", "A mirrored state gets the opposite force."))
+    gae_lambda: float = field(
         0.9,
-        About(
+        Setting(
             "GAE λ",
             "0 trusts the critic, 1 the rewards.",
             "ratio",
@@ -115,10 +114,10 @@ class Learner:
             needs=_DISCOUNTED,
         ),
     )
-    discount_warmup: int = setting(
+    discount_warmup: int = field(
         0,
-        About(
-            "Discount warm-up",
+        Setting(
+            "γ warm-up",
             "γ starts short-sighted and grows this long.",
             "iters",
             (0, 1_000_000),
@@ -127,9 +126,9 @@ class Learner:
             needs=_DISCOUNTED,
         ),
     )
-    episode_steps: int = setting(
+    episode_steps: int = field(
         400,
-        About(
+        Setting(
             "Episode length",
             "A cart runs this long before it restarts.",
             "steps",
@@ -139,9 +138,9 @@ class Learner:
             needs=_DISCOUNTED,
         ),
     )
-    critic_features: int = setting(
+    critic_features: int = field(
         64,
-        About(
+        Setting(
             "Critic features",
             "Random cosines in the linear critic.",
             "count",
@@ -150,9 +149,9 @@ class Learner:
             needs=_DISCOUNTED,
         ),
     )
-    critic_memory: float = setting(
+    critic_memory: float = field(
         0.0,
-        About(
+        Setting(
             "Critic memory",
             "Weight of earlier batches in its fit.",
             "ratio",
@@ -162,56 +161,58 @@ class Learner:
             needs=_DISCOUNTED,
         ),
     )
-    damping: float = setting(
+    damping: float = field(
         0.1,
-        About(
+        Setting(
             "Damping",
             "Added to the Fisher matrix's diagonal.",
-            "1/weight²",
+            "1/w²",
             (1e-6, 1e3),
             (1e-3, 1),
             live=True,
             needs=_NATURAL,
         ),
     )
-    step_decay: float = setting(
+    step_decay: float = field(
         0.0,
-        About("Step decay", "Steps shrink by 1 + this × iteration.", "1/iter", (0, 10), (0, 0.1), live=True),
+        Setting(
+            "Step decay", "Steps shrink by 1 + this × iteration.", "1/iter", (0, 10), (0, 0.1), live=True
+        ),
     )
-    position_boost: float = setting(
+    position_boost: float = field(
         1.0,
-        About(
+        Setting(
             "Position boost", "Shaping: train on this times the x² cost.", "×", (0, 1e4), (1, 100), live=True
         ),
     )
-    boost_decay: float = setting(
+    boost_decay: float = field(
         0.0,
-        About(
+        Setting(
             "Boost decay", "The boost fades by 1 + this × iteration.", "1/iter", (0, 10), (0, 0.1), live=True
         ),
     )
-    effort_weight: float = setting(
+    effort_weight: float = field(
         0.0,
-        About(
+        Setting(
             "Effort weight",
-            "Shaping: a cost on force², against chatter.",
+            "Shaping: force² costs, against chatter.",
             "1/limit²",
             (0, 1e3),
             (0, 0.1),
             live=True,
         ),
     )
-    upright_focus: float = setting(
+    upright_focus: float = field(
         0.0,
-        About("Upright focus", "Extra weight for actions near upright.", "×", (0, 1e3), (0, 50), live=True),
+        Setting("Upright focus", "Extra weight for actions near upright.", "×", (0, 1e3), (0, 50), live=True),
     )
 
 
-@dataclass(frozen=True, config=STRICT)
-class Schedule:
-    seed: int = setting(
+@dataclass(frozen=True)
+class Schedule(Group):
+    seed: int = field(
         0,
-        About(
+        Setting(
             "Seed",
             "Fixes the first weights and all the noise.",
             "number",
@@ -220,9 +221,9 @@ class Schedule:
             primary=True,
         ),
     )
-    iterations: int = setting(
+    iterations: int = field(
         1000,
-        About(
+        Setting(
             "Iterations",
             "Training stops after this many.",
             "iters",
@@ -232,12 +233,12 @@ class Schedule:
             primary=True,
         ),
     )
-    threads: int = setting(
-        1, About("Threads", "For torch; it affects the weights' last bits.", "threads", (1, 256), (1, 8))
+    threads: int = field(
+        1, Setting("Threads", "For torch; it affects the weights' last bits.", "threads", (1, 256), (1, 8))
     )
-    pace: int = setting(
+    pace: int = field(
         25,
-        About(
+        Setting(
             "Pace", "What the window shows in its first 20 s.", "iters", (1, 1_000_000), (5, 5000), live=True
         ),
     )

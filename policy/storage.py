@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from swingup.policy.errors import FileError
+from swingup.sim.errors import FileError
 
 
 @contextmanager

@@ -12,7 +12,6 @@ import torch
 from swingup.policy.batch import Worlds
 from swingup.policy.config import Config
 from swingup.policy.critic import LinearCritic
-from swingup.policy.errors import DivergedError
 from swingup.policy.estimators import ESTIMATORS, upright_emphasis
 from swingup.policy.gaussian import GaussianPolicy
 from swingup.policy.history import Stats
@@ -20,6 +19,7 @@ from swingup.policy.rollout import load_kernel
 from swingup.policy.schedules import discount_at, position_boost_at, step_shrink_at
 from swingup.policy.scores import Scores, gaussian_kl
 from swingup.policy.updates import UPDATES
+from swingup.sim.errors import DivergedError
 from swingup.sim.physics import Array
 
 MAX_SIGMA = 3.0  # force limits; by then nearly every action is clipped

@@ -1,16 +1,19 @@
-"""How a setting is declared. Flags, files, widgets and limits all follow from the declaration."""
+"""How a setting is declared and checked. Flags, files, widgets and limits all follow from the declaration."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
-from pydantic import ConfigDict
+from pydantic import TypeAdapter, ValidationError
 
-STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+from swingup.sim.errors import SettingError
+
+_adapter = functools.cache(TypeAdapter)
 
 
 @dataclasses.dataclass(frozen=True)
-class About:
+class Setting:
     label: str
     help: str
     unit: str = ""
@@ -19,9 +22,50 @@ class About:
     live: bool = False  # may change during a run
     primary: bool = False  # shown before the fold
     needs: Mapping[str, str] = dataclasses.field(default_factory=dict)  # the choices that give it effect
+    # From the field that it describes:
+    name: str = ""
+    kind: Any = None  # bool, int, float, or a Literal of choices
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.kind)
+
+    @property
+    def allowed(self) -> str:
+        if self.limits:
+            low, high = (f"{bound:,}" if self.kind is int else f"{bound:g}" for bound in self.limits)
+            return f"{'a whole number' if self.kind is int else 'a number'} from {low} to {high}"
+        return " or ".join(self.choices or ("true", "false"))
+
+    def checked(self, given: object) -> Any:
+        """The plain value of typed text, a number or a NumPy scalar."""
+        try:
+            value = _adapter(self.kind).validate_python(
+                given.strip().lower() if isinstance(given, str) else given
+            )
+            if not self.limits or (self.limits[0] <= value <= self.limits[1] and not isinstance(given, bool)):
+                return value
+        except ValidationError:
+            pass
+        raise SettingError(f"{self.name} must be {self.allowed}, not {given!r}")
 
 
-def setting(default: object, about: About) -> Any:
-    """A dataclass field. pydantic reads its bounds from the metadata."""
-    bounds = dict(zip(("ge", "le"), about.limits, strict=True)) if about.limits else {}
-    return dataclasses.field(default=default, metadata={"about": about, **bounds})
+def field(default: object, setting: Setting) -> Any:
+    return dataclasses.field(default=default, metadata={"setting": setting})
+
+
+@dataclasses.dataclass(frozen=True)
+class Group:
+    """A dataclass of settings, which checks them however it is built."""
+
+    @classmethod
+    @functools.cache
+    def settings(cls) -> tuple[Setting, ...]:
+        return tuple(
+            dataclasses.replace(field.metadata["setting"], name=field.name, kind=field.type)
+            for field in dataclasses.fields(cls)
+        )
+
+    def __post_init__(self) -> None:
+        for setting in self.settings():
+            object.__setattr__(self, setting.name, setting.checked(getattr(self, setting.name)))

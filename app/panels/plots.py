@@ -5,18 +5,19 @@ from typing import NamedTuple
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.charts import Y, begin_chart, begin_progress_chart, line, progress_columns
+from swingup.app.charts import ProgressAxis, Y, begin_chart, line, placeholder
 from swingup.app.palette import Colour, faded
+from swingup.app.preview import Paths
 from swingup.app.session import Session
 from swingup.app.theme import SMALL_FONT_SIZE
 from swingup.app.widgets import choice, font_size, share_of_line
+from swingup.policy.history import History
 from swingup.sim.physics import Array
 
 
 class Chart(NamedTuple):
     title: str
     lines: dict[str, Colour]  # by metric
-    is_log: bool = False
     limits: tuple[float, float] | None = None
 
 
@@ -24,7 +25,7 @@ _TRAJECTORIES = "Trajectories"
 TABS: dict[str, tuple[Chart, ...]] = {
     _TRAJECTORIES: (),
     "Cost and success": (
-        Chart("Parts of the cost", {"angle_cost": palette.ANGLE, "position_cost": palette.POSITION}, True),
+        Chart("Parts of the cost", {"angle_cost": palette.ANGLE, "position_cost": palette.POSITION}),
         Chart("Share of starts that end upright", {"success": palette.SUCCESS}, limits=(-0.04, 1.04)),
     ),
     "Exploration": (
@@ -32,8 +33,8 @@ TABS: dict[str, tuple[Chart, ...]] = {
         Chart("Entropy (nats)", {"entropy": palette.ACCENT}),
     ),
     "Updates": (
-        Chart("KL divergence of a step (nats)", {"kl": palette.ACCENT}, True),
-        Chart("Gradient norm", {"gradient_norm": palette.ACCENT}, True),
+        Chart("KL divergence of a step (nats)", {"kl": palette.ACCENT}),
+        Chart("Gradient norm", {"gradient_norm": palette.ACCENT}),
     ),
 }
 
@@ -43,27 +44,31 @@ def plots_panel(session: Session) -> None:
     tab = view.plot_tab if view.plot_tab in TABS else _TRAJECTORIES
     if (pressed := choice(names, names.index(tab))) is not None:
         view.plot_tab = names[pressed]
-    with font_size(SMALL_FONT_SIZE):
-        width = share_of_line(2)
-        if tab == _TRAJECTORIES:
-            _trajectories(session, width)
-        for chart in TABS[tab]:
-            _progress(session, chart, width)
-            imgui.same_line()
+    paths, history = session.preview.paths, session.viewed.history if session.viewed else None
+    if tab == _TRAJECTORIES and paths:
+        with font_size(SMALL_FONT_SIZE):
+            _trajectories(paths, share_of_line(2))
+    elif tab == _TRAJECTORIES:
+        placeholder("Waiting for the simulator." if session.stage.policy else "Waiting for a policy.")
+    elif history and history.iteration:
+        with font_size(SMALL_FONT_SIZE):
+            axis, width = ProgressAxis(view, [history]), share_of_line(2)
+            for chart in TABS[tab]:
+                _progress(history, chart, axis, width)
+                imgui.same_line()
+    else:
+        placeholder("These appear after the first iteration.")
 
 
-def _trajectories(session: Session, width: float) -> None:
-    paths = session.preview.paths if session.stage.policy else None
+def _trajectories(paths: Paths, width: float) -> None:
     if begin_chart("Angle (°); bold is from hanging", "time (s)", width):
-        implot.setup_axis_limits(Y, -190, 190, implot.Cond_.always)
+        implot.setup_axis_limits(Y, -195, 195, implot.Cond_.always)
         implot.setup_axis_ticks(Y, -180, 180, 5)
-        if paths:
-            _bundle(paths.times, paths.angles, palette.ANGLE)
+        _bundle(paths.times, paths.angles, palette.ANGLE)
         implot.end_plot()
     imgui.same_line()
     if begin_chart("Position (m)", "time (s)", width):
-        if paths:
-            _bundle(paths.times, paths.positions, palette.POSITION)
+        _bundle(paths.times, paths.positions, palette.POSITION)
         implot.end_plot()
 
 
@@ -73,17 +78,13 @@ def _bundle(times: Array, paths: Array, colour: Colour) -> None:
     line("##hanging", times, paths[0], colour)
 
 
-def _progress(session: Session, chart: Chart, width: float) -> None:
-    view, histories = session.preferences, [session.viewed.history] if session.viewed else []
-    if not begin_progress_chart(chart.title, view, histories, width, legend=len(chart.lines) > 1):
+def _progress(history: History, chart: Chart, axis: ProgressAxis, width: float) -> None:
+    if not axis.begin_chart(
+        chart.title, width, implot.Location_.north_east if len(chart.lines) > 1 else None
+    ):
         return
-    implot.setup_legend(implot.Location_.north_east, implot.LegendFlags_.no_buttons)
-    if chart.is_log:
-        implot.setup_axis_scale(Y, implot.Scale_.log10)
     if chart.limits:
         implot.setup_axis_limits(Y, *chart.limits, implot.Cond_.always)
-    for history in histories:
-        for metric, colour in chart.lines.items():
-            xs, values = progress_columns(history, view, metric)
-            line(metric.removesuffix("_cost"), xs, values, colour)
+    for metric, colour in chart.lines.items():
+        line(metric.removesuffix("_cost"), axis.places(history), history.columns[metric], colour)
     implot.end_plot()

@@ -1,7 +1,6 @@
 """The words over the scene, and the mouse within it."""
 
 import math
-import time
 
 from imgui_bundle import imgui
 
@@ -29,8 +28,8 @@ def scene_panel(session: Session, camera: Camera) -> None:
     left, right = box.left + px(16), box.left + box.width - px(16)
     top, bottom = box.top + px(12), box.top + box.height - px(26)
     title, subtitle = _headline(session)
-    _text(title, left, top, palette.TEXT, size=21)
-    _text(subtitle, left, top + px(27), palette.MUTED)
+    title_width = _text(title, left, top - px(4), palette.TEXT, size=22)
+    _text(subtitle, left + max(title_width, px(130)) + px(14), top + px(1), palette.MUTED)
     _text(_hint(stage), left, bottom, palette.MUTED, size=SMALL_FONT_SIZE)
     if stage.paused or stage.speed != 1:
         pace = "Paused" if stage.paused else f"Slow motion  {stage.speed:g}×"
@@ -46,7 +45,7 @@ def scene_panel(session: Session, camera: Camera) -> None:
     for line, (name, value, colour) in enumerate(readings):
         _text(name, right - px(126), top + px(19 * line), palette.MUTED)
         _text(value, right, top + px(19 * line), colour, align=1)
-    _track_labels(camera, stage.plant.pole_length)
+    _track_labels(camera, stage)
 
 
 def _headline(session: Session) -> tuple[str, str]:
@@ -65,10 +64,11 @@ def _headline(session: Session) -> tuple[str, str]:
             f"reward {point.score.reward:,.0f}  ·  balances from {point.score.success:.0%} of starts"
         )
     if current and current.phase in _WAITING:
-        why = "The first start takes a few seconds more." if current.phase is Phase.COMPILING else ""
-        return current.phase.value + "." * (
-            1 + int(2 * time.monotonic()) % 3
-        ), why or "Training starts by itself."
+        is_compiling = current.phase is Phase.COMPILING
+        return (
+            f"{current.phase.value}…",
+            "This is slow only once." if is_compiling else "Training starts by itself.",
+        )
     return "No policy yet", "Press Start to train one."
 
 
@@ -79,11 +79,13 @@ def _hint(stage: Stage) -> str:
     return f"{keys} shove   ·   drag the cart or the pole   ·   M takes over   ·   F1 lists the keys"
 
 
-def _track_labels(camera: Camera, size: float) -> None:
+def _track_labels(camera: Camera, stage: Stage) -> None:
+    size = stage.plant.pole_length
     for mark in camera.marks(px(figure.MARK_GAP)):
         left, top = camera.to_window(mark, figure.RAIL_BOTTOM * size)
         colour = palette.MUTED if mark else palette.TEXT
-        if abs(mark - camera.x) * camera.scale < camera.box.width / 2 - px(16):
+        is_covered = figure.part_at(stage, camera.to_world(left, top + px(19)), px(14) / camera.scale)
+        if abs(mark - camera.x) * camera.scale < camera.box.width / 2 - px(16) and not is_covered:
             _text(f"{mark:,.0f} m", left, top + px(12), colour, align=0.5, size=SMALL_FONT_SIZE)
     if abs(camera.x) > camera.half_width:
         side = -math.copysign(1, camera.x)
@@ -94,10 +96,11 @@ def _track_labels(camera: Camera, size: float) -> None:
 
 def _text(
     text: str, left: float, top: float, colour: Colour, *, align: float = 0, size: float = FONT_SIZE
-) -> None:
+) -> float:
     with font_size(size):
-        left -= align * imgui.calc_text_size(text).x
-        imgui.get_window_draw_list().add_text((round(left), round(top)), packed(colour), text)
+        width = imgui.calc_text_size(text).x
+        imgui.get_window_draw_list().add_text((round(left - align * width), round(top)), packed(colour), text)
+    return width
 
 
 def _mouse(session: Session, camera: Camera) -> None:

@@ -6,7 +6,8 @@ from swingup.app import palette
 from swingup.app.session import Session
 from swingup.app.theme import SMALL_FONT_SIZE, px
 from swingup.app.widgets import font_size, icons, note
-from swingup.policy.config import SETTINGS, Setting
+from swingup.policy.config import SECTION_OF, SETTINGS
+from swingup.sim.setting import Setting
 
 FOLDS = {"learner": "Method", "plant": "Plant", "task": "Cost", "run": "Run"}
 _LABEL_WIDTH, _ENTRY_WIDTH, _UNIT_WIDTH = 112, 62, 50
@@ -18,8 +19,9 @@ _held: dict[str, float | str] = {}
 def settings_panel(session: Session) -> None:
     in_use = [setting for name, setting in SETTINGS.items() if session.runs.draft.uses(name)]
     note(f"{icons.ICON_FA_BOLT} applies at the next iteration. The others need a restart.")
+    imgui.spacing()
     for setting in in_use:
-        if setting.about.primary:
+        if setting.primary:
             _setting_row(session, setting)
     unfolded = session.preferences.unfolded
     for section, title in FOLDS.items():
@@ -27,17 +29,17 @@ def settings_panel(session: Session) -> None:
         if imgui.collapsing_header(title):
             unfolded.add(section)
             for setting in in_use:
-                if setting.section == section and not setting.about.primary:
+                if SECTION_OF[setting.name] == section and not setting.primary:
                     _setting_row(session, setting)
         else:
             unfolded.discard(section)
 
 
 def _setting_row(session: Session, setting: Setting) -> None:
-    name, about, value = setting.name, setting.about, session.runs.draft[setting.name]
+    name, value = setting.name, session.runs.draft[setting.name]
     is_waiting, left = session.runs.awaits_restart(name), imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(palette.WARNING if is_waiting else palette.TEXT, about.label)
+    imgui.text_colored(palette.WARNING if is_waiting else palette.TEXT, setting.label)
     imgui.same_line(left + px(_LABEL_WIDTH))
     if setting.kind is bool:
         if imgui.checkbox(f"##{name}", value)[0]:
@@ -53,11 +55,12 @@ def _setting_row(session: Session, setting: Setting) -> None:
     if is_waiting:
         note("Changed: press Restart to apply it.", palette.WARNING)
     else:
-        note(f"{icons.ICON_FA_BOLT} {about.help}" if about.live else about.help)
+        note(f"{icons.ICON_FA_BOLT} {setting.help}" if setting.live else setting.help)
+    imgui.spacing()
 
 
 def _number(session: Session, setting: Setting, value: float) -> None:
-    name, (low, high) = setting.name, setting.about.slider or (0, 1)
+    name, (low, high) = setting.name, setting.slider or (0, 1)
     flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
     if low > 0 and high / low >= 20:
         flags |= imgui.SliderFlags_.logarithmic
@@ -79,7 +82,7 @@ def _number(session: Session, setting: Setting, value: float) -> None:
     imgui.set_item_tooltip(f"{name}: {setting.allowed}")
     imgui.same_line(0, px(4))
     with font_size(SMALL_FONT_SIZE):
-        imgui.text_disabled(setting.about.unit)
+        imgui.text_disabled(setting.unit)
 
 
 def _commit_on_release(session: Session, name: str) -> None:

@@ -18,10 +18,12 @@ def timeline_panel(session: Session) -> None:
             f"iteration {shown.stats.iteration:,}" if shown else "a loaded policy" if session.loaded else " "
         )
         imgui.set_next_item_width(-px(90))
-        changed, index = imgui.slider_int("##timeline", index, 0, last, text, imgui.SliderFlags_.no_input)
+        # A float slider, whose handle keeps its size however few the checkpoints are.
+        flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+        changed, share = imgui.slider_float("##timeline", index / last if last else 1, 0, 1, text, flags)
         imgui.set_item_tooltip("Drag back to put an earlier policy on the cart")
         if run and checkpoints and changed:
-            session.view(run, checkpoints[index] if index < last else None)
+            session.view(run, checkpoints[round(share * last)])
         imgui.same_line()
         label, is_behind = f"{icons.ICON_FA_FORWARD_FAST}  Latest", bool(session.scrubbed or session.loaded)
         if button(label, "Follow the newest policy", width=-1, lit=is_behind and bool(checkpoints)) and run:

@@ -26,7 +26,7 @@ def toolbar_panel(session: Session) -> None:
         imgui.set_item_tooltip("The force that a key gives")
     else:
         with enabled(stage.control is Control.POLICY):
-            if (pressed := choice(["Mean", "Sampled"], int(stage.sampled), _ACTION_TIPS)) is not None:
+            if (pressed := choice(["Mean", "Sampled"], int(stage.is_sampled), _ACTION_TIPS)) is not None:
                 stage.sampled = bool(pressed)
 
     imgui.same_line(0, px(_GAP))
@@ -68,7 +68,7 @@ def _view_menu(session: Session) -> None:
     _, view.show_swarm = imgui.checkbox("Swarm of other starts", view.show_swarm)
     _, view.show_trail = imgui.checkbox("Trail of the tip", view.show_trail)
     view.scene_zoom = _slider("Zoom", view.scene_zoom, 0.1, 2, "%.2f×")
-    caption("Text")
+    imgui.text_disabled("Text size, as far as there is room")
     sizes = (0.85, 1.0, 1.25, 1.5)
     chosen = sizes.index(view.interface_zoom) if view.interface_zoom in sizes else None
     if (pressed := choice([f"{size:.0%}" for size in sizes], chosen)) is not None:

@@ -29,7 +29,7 @@ def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: fl
     if preferences.show_trail and len(stage.trail) > 1:
         _trail(shapes, stage, x, theta)
     _cart(shapes, x, size)
-    _arrow(shapes, x, FORCE_HEIGHT, stage.force / stage.plant.max_force, size, palette.FORCE)
+    _arrow(shapes, x, FORCE_HEIGHT, stage.steady_force / stage.plant.max_force, size, palette.FORCE)
     _arrow(shapes, x, PUSH_HEIGHT, stage.push / stage.plant.max_force, size, palette.PUSH)
     _pole(shapes, x, theta, size)
     if stage.spring:

@@ -1,0 +1,35 @@
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+from swingup.policy import Config, Trainer
+
+JUDGE = Path(__file__).parents[2] / "shared" / "yardstick" / "judge.py"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test touches the user's preferences, kept runs or working folder."""
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / f".{name.lower()}"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def judge():
+    if not JUDGE.exists():
+        pytest.skip("the outside judge is not beside this checkout")
+    spec = importlib.util.spec_from_file_location("judge", JUDGE)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@pytest.fixture(scope="session")
+def trained():
+    """The default preset, run to its end."""
+    trainer = Trainer(Config.preset("fast", seed=1))
+    for _ in range(trainer.config.run.iterations):
+        trainer.step()
+    return trainer.policy

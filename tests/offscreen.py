@@ -1,0 +1,114 @@
+"""The whole interface with no window: input is injected, and widgets are found by their labels."""
+
+import functools
+import time
+
+import numpy as np
+from helpers import eventually
+from imgui_bundle import imgui
+from moderngl_window.context.headless import Window
+
+from swingup.app.interface import Interface
+from swingup.app.preferences import Preferences
+from swingup.app.session import Session
+
+_NAMES = (
+    "button checkbox selectable combo slider_float slider_int input_text input_text_with_hint "
+    "collapsing_header begin_tab_item_simple begin_combo invisible_button"
+)
+WIDGETS = {name: getattr(imgui, name) for name in _NAMES.split()}
+PUSH_ID = imgui.push_id
+
+
+@functools.cache
+def _window():
+    return Window(size=(1280, 720), gl_version=(3, 3), backend="egl")
+
+
+class Screen:
+    def __init__(self, monkeypatch, launch, size=(1280, 720), scale=1.0):
+        self.window, self.scale = _window(), scale
+        self.window.size = size
+        self.window.use()
+        self.session = Session(launch, Preferences.load())
+        self.stage = self.session.stage
+        self.interface = Interface(self.window.ctx, self.session)
+        self.io = imgui.get_io()
+        self.rects, self.last_id = {}, ""
+        for name in WIDGETS:
+            monkeypatch.setattr(imgui, name, self._noting(name, WIDGETS[name]))
+        monkeypatch.setattr(imgui, "push_id", lambda key: (setattr(self, "last_id", key), PUSH_ID(key)))
+        self.frames(3)
+
+    def _noting(self, name, widget):
+        def noted(label, *arguments, **options):
+            before = imgui.get_cursor_screen_pos()
+            result = widget(label, *arguments, **options)
+            low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+            if name == "begin_combo":  # an open one has moved on to its list
+                low, high = before, before + imgui.ImVec2(40, 20)
+            self.rects[self.last_id if label == "##row" else label] = (low.x, low.y, high.x, high.y)
+            return result
+
+        return noted
+
+    def close(self):
+        if self.interface:
+            self.interface.close()
+            self.interface = None
+            self.session.close()
+
+    def frames(self, count=1, seconds=0.02):
+        for _ in range(count):
+            self.rects = {}
+            self.io.display_size, self.io.delta_time = self.window.size, seconds
+            self.interface.build(self.scale)
+
+    def until(self, condition):
+        eventually(condition, lambda: (self.frames(), time.sleep(0.005)))
+        self.frames(2)
+
+    def picture(self):
+        self.frames()
+        self.interface.paint(self.window.fbo)
+        width, height = self.window.size
+        return np.frombuffer(self.window.fbo.read(), np.uint8).reshape(height, width, 3)[::-1]
+
+    def point(self, label, across=0.5):
+        found = [label] if label in self.rects else [name for name in self.rects if label in name]
+        assert len(found) == 1, f"{label!r} matches {found} of {list(self.rects)}"
+        left, top, right, bottom = self.rects[found[0]]
+        return left + across * (right - left), (top + bottom) / 2
+
+    def move(self, point):
+        self.io.add_mouse_pos_event(*point)
+        self.frames(2)
+
+    def mouse(self, down):
+        self.io.add_mouse_button_event(0, down)
+        self.frames(2)
+
+    def click(self, label, across=0.5):
+        self.move(self.point(label, across))
+        self.mouse(True)
+        self.mouse(False)
+
+    def hold(self, key, down):
+        self.io.add_key_event(key, down)
+        self.frames()
+
+    def press(self, *keys):
+        for key in keys:
+            self.hold(key, True)
+        for key in reversed(keys):
+            self.hold(key, False)
+        self.frames(2)
+
+    def type(self, text):
+        self.io.add_input_characters_utf8(text)
+        self.frames(2)
+        self.press(imgui.Key.enter)
+
+    def enter(self, setting, text):
+        self.click(f"##{setting}")
+        self.type(text)

@@ -1,0 +1,76 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors
+import safetensors.numpy
+from helpers import EXPERT, any_states, train
+
+from swingup.policy import Config, FileError, load_policy, save_policy
+from swingup.policy.config_file import load_config
+
+FILE = Path("policy é.safetensors")
+
+
+@pytest.mark.parametrize("settings", [{}, {"mirror": False, "depth": 2, "pole_length": np.float32(0.4)}])
+def test_a_loaded_policy_gives_the_same_forces(settings):
+    policy = train(Config.preset("fast", **settings), 3).policy
+    save_policy(policy, FILE)
+    loaded = load_policy(FILE)
+    assert np.array_equal(loaded.act(any_states(200)), policy.act(any_states(200)))
+    assert (loaded.config, loaded.iteration, loaded.sigma) == (policy.config, 3, policy.sigma)
+
+
+def test_saving_replaces_nothing_unasked():
+    FILE.write_text("mine")
+    with pytest.raises(FileError, match="already exists"):
+        save_policy(load_policy(EXPERT), FILE)
+    assert FILE.read_text() == "mine"
+    save_policy(load_policy(EXPERT), FILE, overwrite=True)
+    assert load_policy(FILE).iteration
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    FILE.write_text("mine")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(FileError, match="No space left"):
+        save_policy(load_policy(EXPERT), FILE, overwrite=True)
+    assert FILE.read_text() == "mine"
+    assert list(Path().iterdir()) == [FILE]
+
+
+@pytest.mark.parametrize("length", [0, 5, 300, -1])
+def test_a_file_cut_short_is_refused(length):
+    FILE.write_bytes(EXPERT.read_bytes()[:length])
+    with pytest.raises(FileError, match=r"policy é.*cut short"):
+        load_policy(FILE)
+
+
+@pytest.mark.parametrize(
+    ("tensors", "metadata", "message"),
+    [
+        ({}, {"format": "pt"}, "not a swingup policy"),
+        ({}, {"format_version": "2"}, "format version is 2"),
+        ({}, {"config": ""}, "settings are missing"),
+        ({"layer1": np.zeros((1, 3), np.float32)}, {}, "layer1 of shape"),
+        ({"input_scale": np.full(4, np.nan, np.float32)}, {}, "not finite"),
+    ],
+)
+def test_a_wrong_file_is_refused(tensors, metadata, message):
+    with safetensors.safe_open(EXPERT, "numpy") as good:
+        safetensors.numpy.save_file(
+            safetensors.numpy.load_file(EXPERT) | tensors, FILE, good.metadata() | metadata
+        )
+    with pytest.raises(FileError, match=message):
+        load_policy(FILE)
+
+
+def test_a_policy_of_format_1_still_gives_its_forces():
+    stored = Path(__file__).parent / "stored" / "format-1"
+    expected = np.loadtxt(stored / "forces.csv", delimiter=",", skiprows=1)
+    assert load_policy(stored).act(expected[:, :4]) == pytest.approx(expected[:, 4], abs=1e-6)
+    assert load_config(stored / "config.toml") == load_policy(stored).config

@@ -1,0 +1,268 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import EXPERT, rows, train
+from imgui_bundle.imgui import Key
+from offscreen import Screen
+
+from swingup.app import palette
+from swingup.app.session import Launch
+from swingup.app.stage import Control
+from swingup.app.training import Phase, kept_runs_folder
+from swingup.policy import Config, load_policy
+from swingup.policy.config_file import load_config
+
+
+@pytest.fixture
+def launch(monkeypatch):
+    screens = []
+
+    def open_screen(config=None, *, size=(1280, 720), scale=1.0, **options):
+        screens.append(Screen(monkeypatch, Launch(config or Config.preset(), **options), size, scale))
+        return screens[-1]
+
+    yield open_screen
+    for screen in screens:
+        screen.close()
+
+
+@pytest.fixture
+def watching(launch):
+    """A saved policy on the cart, and no training."""
+    return launch(file=EXPERT)
+
+
+def finish(screen):
+    if screen.session.runs.paced:
+        screen.click("Full speed")
+    screen.until(lambda: screen.session.runs.current.phase is Phase.FINISHED)
+    return screen.session.runs.current
+
+
+def pause_training(screen):
+    screen.click("Pause##training")
+    screen.until(lambda: screen.session.runs.current.phase is Phase.PAUSED)
+    return screen.session.runs.current
+
+
+def test_the_window_learns_the_same_weights_whatever_is_done_to_the_cart(launch):
+    config = Config.preset(seed=2, iterations=30)
+    screen = launch(config)
+    screen.click("Sampled")
+    screen.press(Key.left_arrow)
+    run = finish(screen)
+    assert np.array_equal(screen.stage.policy.parameters, train(config, 30).policy.parameters)
+    screen.until(lambda: run.folder)
+    assert load_policy(run.folder).iteration == 30
+    screen.click("Train more")
+    screen.until(lambda: run.history.iteration == 60)
+
+
+def test_a_live_change_is_recorded_and_the_kept_config_repeats_the_run(launch):
+    screen = launch()
+    run = pause_training(screen)
+    done = run.history.iteration
+    screen.click("Iterate")
+    screen.enter("kl_radius", "2e-3")
+    screen.click("Iterate")
+    screen.until(lambda: run.history.iteration == done + 2)
+    assert run.history.config.changes == ((done + 1, "kl_radius", 0.002),)
+    screen.close()
+    (folder,) = kept_runs_folder().iterdir()
+    repeated = train(load_config(folder / "config.toml"), done + 2)
+    assert np.array_equal(repeated.policy.parameters, load_policy(folder).parameters)
+
+
+def test_one_drag_of_a_slider_is_one_change(launch):
+    screen = launch()
+    run = pause_training(screen)
+    screen.move(screen.point("##worlds.slider"))
+    screen.mouse(True)
+    screen.move(screen.point("##worlds.slider", 0.8))
+    assert screen.session.runs.draft == Config.preset()
+    screen.move(screen.point("##worlds.slider", 1))
+    screen.mouse(False)
+    screen.until(lambda: run.history.config.changes)
+    assert [change.value for change in run.history.config.changes] == [2048]
+
+
+def test_restarting_applies_the_rest_and_keeps_the_run_before(launch):
+    screen = launch(Config.preset(iterations=5))
+    first = finish(screen)
+    screen.enter("seed", "9")
+    assert screen.session.runs.awaits_restart("seed")
+    screen.click("Restart")
+    assert finish(screen).history.config.run.seed == 9
+    screen.click("Policies")
+    screen.click("run 0")
+    assert screen.stage.policy is first.history.checkpoints[-1].policy
+    screen.close()
+    assert len(list(kept_runs_folder().iterdir())) == 2
+
+
+def test_choosing_a_preset_keeps_the_plant(launch):
+    screen = launch(Config.preset(pole_length=0.5))
+    screen.click("##preset")
+    screen.click("rewards-to-go")
+    assert screen.session.runs.current.history.config == Config.preset("rewards-to-go", pole_length=0.5)
+
+
+def test_the_timeline_puts_earlier_policies_on_the_cart(launch):
+    screen = launch(Config.preset(iterations=20))
+    finish(screen)
+    for tab in ("Cost and success", "Exploration", "Updates", "steps", "log", "seconds", "Trajectories"):
+        screen.click(tab)
+    screen.until(lambda: screen.session.preview.paths)
+    screen.click("##timeline", 0.01)
+    assert screen.stage.policy.iteration == 0
+    screen.until(lambda: not (abs(screen.session.preview.paths.angles[0, -50:]) < 20).all())
+    screen.click("Latest")
+    assert screen.stage.policy.iteration == 20
+
+
+def test_divergence_is_shown(launch):
+    screen = launch(Config.preset("rewards-to-go", learning_rate=1e6))
+    screen.until(lambda: screen.session.notice)
+    assert "diverged" in screen.session.notice.text
+    assert screen.stage.policy.iteration == 0
+
+
+def test_a_bad_value_is_refused_in_the_window(watching):
+    watching.enter("worlds", "-4")
+    assert "worlds must be" in watching.session.notice.text
+    assert watching.session.runs.draft == Config.preset()
+    watching.click("Dismiss")
+    assert watching.session.notice is None
+
+
+def test_keys(launch):
+    screen = launch(file=EXPERT, record=Path("log.csv"))
+    screen.press(Key.d)
+    screen.frames(10)
+    screen.press(Key.m)
+    screen.hold(Key.left_arrow, True)
+    screen.frames(10)
+    screen.hold(Key.left_arrow, False)
+    log = rows("log.csv")
+    assert list(log[0]) == ["time", "x", "x_dot", "theta", "theta_dot", "force", "push", "controller"]
+    assert ("policy", "10.0") in {(row["controller"], row["push"]) for row in log}
+    assert (log[-1]["controller"], log[-1]["force"], log[-1]["push"]) == ("manual", "-4.0", "0.0")
+
+    screen.press(Key.space)
+    screen.press(Key.r)
+    paused_at = screen.stage.time
+    assert abs(screen.stage.states[0]).max() < 0.02
+    screen.press(Key.period)
+    assert screen.stage.time == pytest.approx(paused_at + 0.02)
+    for is_shown in (True, False):
+        screen.press(Key.f1)
+        assert ("Close" in screen.rects) == is_shown
+
+
+def test_typing_in_a_field_moves_nothing(watching):
+    watching.click("##seed")
+    for key in (Key.a, Key.d, Key.left_arrow, Key.m, Key.r, Key.space, Key.period):
+        watching.press(key)
+    stage = watching.stage
+    assert (stage.touched, stage.paused, stage.control) == (False, False, Control.POLICY)
+
+
+@pytest.mark.parametrize("height", [-0.05, -0.8], ids=["cart", "pole"])
+def test_the_mouse_drags_through_a_spring(launch, height):
+    screen = launch(file=EXPERT, control="none")
+    camera = screen.interface.camera
+    screen.move(camera.to_window(0, height))
+    screen.mouse(True)
+    assert screen.stage.spring.along == pytest.approx(0.8 if height < -0.5 else 0, abs=0.02)
+    screen.move(camera.to_window(0.6, height))
+    assert screen.stage.push > 0
+    screen.frames(150, seconds=0.1)
+    x, _, theta, _ = screen.stage.states[0]
+    assert screen.stage.spring.anchor(x, theta)[0] == pytest.approx(0.6, abs=0.15)
+    screen.mouse(False)
+    screen.frames(2)
+    assert screen.stage.push == 0
+
+
+def test_saving_asks_before_replacing(watching):
+    file = Path("a ##b %s é.safetensors")
+    file.write_text("mine")
+    watching.press(Key.mod_ctrl, Key.s)
+    watching.type(file.stem)
+    watching.press(Key.enter)
+    assert file.read_text() == "mine"
+    watching.click("Replace")
+    assert np.array_equal(load_policy(file).parameters, load_policy(EXPERT).parameters)
+    assert watching.session.picker is None
+
+
+def test_loading_by_picker_and_by_the_recent_list_another_day(launch):
+    Path("folder").mkdir()
+    copy = Path(shutil.copy(EXPERT.with_stem("early"), "folder/x ##1.safetensors")).absolute()
+    screen = launch(file=EXPERT)
+    screen.press(Key.mod_ctrl, Key.o)
+    screen.click("folder")
+    screen.click(copy.name)
+    screen.click("Load")
+    assert screen.session.loaded.path == copy
+    screen.close()
+
+    screen = launch(file=EXPERT)
+    screen.click("Policies")
+    screen.click(f"recent {copy}")
+    assert screen.stage.policy.iteration == load_policy(copy).iteration
+
+
+def test_a_bad_file_leaves_the_policy_loaded(watching):
+    Path("bad.safetensors").write_text("no")
+    before = watching.stage.policy
+    watching.session.open(Path("bad.safetensors"))
+    watching.frames()
+    assert "bad.safetensors" in watching.session.notice.text
+    assert watching.stage.policy is before
+
+
+def test_the_layout_is_remembered(launch):
+    screen = launch(file=EXPERT)
+    screen.click("Plant")
+    screen.move(screen.point("##plots edge"))
+    screen.mouse(True)
+    screen.move((800, 300))
+    screen.mouse(False)
+    box = screen.interface.camera.box
+    assert box.top + box.height == pytest.approx(300, abs=2)
+    screen.close()
+
+    screen = launch(file=EXPERT)
+    assert screen.interface.camera.box == box
+    assert "##pole_length" in screen.rects
+
+
+@pytest.mark.parametrize(
+    ("size", "scale"), [((1280, 720), 1), ((1920, 1080), 2), ((3840, 2160), 2), ((900, 500), 1)]
+)
+def test_no_widget_is_off_screen_or_on_another(launch, size, scale):
+    screen = launch(file=EXPERT, size=size, scale=scale)
+    boxes = {label: box for label, box in screen.rects.items() if "edge" not in label and label != "##scene"}
+    for label, (left, top, right, bottom) in boxes.items():
+        assert 0 <= left < right <= size[0], label
+        for other, box in boxes.items():
+            assert other == label or left >= box[2] or right <= box[0] or top >= box[3] or bottom <= box[1]
+
+
+@pytest.mark.parametrize("x", [0, 100_000])
+def test_a_positive_angle_draws_the_tip_to_the_right(launch, x):
+    screen = launch(file=EXPERT)
+    screen.stage.paused = True
+    screen.stage.states[0] = x, 0, 0.2, 0
+    screen.frames(100)
+    picture = screen.picture()
+
+    def is_pole(across):
+        left, top = screen.interface.camera.to_window(x + 0.9 * across, 0.9 * np.cos(0.2))
+        return np.abs(picture[int(top), int(left)] / 255 - palette.POLE[:3]).max() < 0.1
+
+    assert is_pole(np.sin(0.2))
+    assert not is_pole(-np.sin(0.2))

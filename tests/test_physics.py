@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from helpers import any_states
+
+from swingup.policy import Config
+from swingup.policy.gaussian import GaussianPolicy
+from swingup.policy.rollout import roll_out
+from swingup.sim import Plant, step
+from swingup.sim.physics import Coefficients, accelerations, wrap
+
+OTHER_PLANT = Plant(0.23, 0.087, 0.395, 9.81, 3.1, 0.01)
+
+
+def energy(plant, states):
+    _, speed, theta, spin = states.T
+    half = plant.pole_length / 2
+    centre_speed_squared = (speed + half * spin * np.cos(theta)) ** 2 + (half * spin * np.sin(theta)) ** 2
+    rod = (
+        centre_speed_squared / 2 + (plant.pole_length * spin) ** 2 / 24 + plant.gravity * half * np.cos(theta)
+    )
+    return plant.cart_mass * speed**2 / 2 + plant.pole_mass * rod
+
+
+def difference(states, others):
+    apart = states - others
+    apart[:, 2] = wrap(apart[:, 2])
+    return np.abs(apart).max()
+
+
+@pytest.mark.parametrize(
+    ("theta", "spin", "force", "expected"),
+    [(0, 0, 10, (9.756098, -14.634146)), (np.pi / 2, 2, 0, (0.181818, 14.7))],
+)
+def test_accelerations(theta, spin, force, expected):
+    assert accelerations(Coefficients.of(Plant()), theta, spin, force, 0) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("plant", [Plant(), OTHER_PLANT])
+def test_energy_is_conserved(plant):
+    states = np.array([[0, 0, np.pi / 2, 0]])
+    before = energy(plant, states)
+    for _ in range(500):
+        states = step(plant, states, [0])
+        assert abs(energy(plant, states) - before) < 1e-6
+
+
+def test_the_unstable_eigenvalue():
+    jacobian = step(Plant(), 1e-7 * np.eye(4), np.zeros(4)).T / 1e-7
+    assert np.log(np.linalg.eigvals(jacobian).real.max()) / Plant().dt == pytest.approx(3.97185, abs=1e-5)
+
+
+def test_wrap():
+    assert wrap(-4) == pytest.approx(2.283185, abs=1e-6)
+    assert wrap(np.pi) == -np.pi
+
+
+def test_force_is_clipped():
+    states = any_states(2)
+    assert np.array_equal(step(Plant(), states, [99, -99]), step(Plant(), states, [10, -10]))
+
+
+@pytest.mark.parametrize(("states", "forces"), [(np.zeros(4), [0]), (np.zeros((3, 4)), np.zeros((3, 1)))])
+def test_wrong_shapes_are_refused(states, forces):
+    with pytest.raises(ValueError, match="must have shape"):
+        step(Plant(), states, forces)
+
+
+def test_a_step_agrees_with_the_judge(judge):
+    states, forces = any_states(1000), np.random.default_rng(1).uniform(-15, 15, 1000)
+    assert difference(step(Plant(), states, forces), judge.step(states, forces)) < 1e-12
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"mirror": False, "depth": 2, "width": 7}, {"depth": 0}, {"width": 1}, vars(OTHER_PLANT)],
+)
+def test_the_kernel_agrees_with_step_and_act(settings):
+    config, rng = Config.preset("fast", **settings), np.random.default_rng(0)
+    policy = GaussianPolicy.random(config, rng)
+    starts, noise = any_states(150), rng.standard_normal((3, 150))  # not a whole number of lanes
+    states, actions = roll_out(config.plant, policy, starts, noise)
+    limit = config.plant.max_force
+    assert np.abs(actions).max() > 1  # recorded before clipping
+    for t in range(3):
+        means = actions[t] - policy.sigma * noise[t]
+        assert limit * means.clip(-1, 1) == pytest.approx(policy.act(states[:, t].T), abs=1e-4)
+        assert difference(step(config.plant, states[:, t].T, limit * actions[t]), states[:, t + 1].T) < 1e-4

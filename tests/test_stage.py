@@ -1,0 +1,91 @@
+from collections import deque
+
+import numpy as np
+import pytest
+
+from swingup.app.spring import Spring
+from swingup.app.stage import REPLAY_SECONDS, Control, Stage, Start
+from swingup.sim import Plant, step
+
+
+def make_stage(control, plant=None):
+    log = []
+    return Stage(plant or Plant(), control, log.append), log
+
+
+def play(stage, seconds):
+    for _ in range(round(seconds * 50)):
+        stage.advance(0.02)
+
+
+@pytest.mark.parametrize("rate", [3, 30, 144])
+def test_time_is_real_at_any_frame_rate(rate):
+    stage, log = make_stage(Control.NONE)
+    for _ in range(4 * rate):
+        stage.advance(1 / rate)
+    assert len(log) in (199, 200)
+
+
+def test_each_logged_step_leads_to_the_next(trained):
+    stage, log = make_stage(Control.POLICY)
+    stage.show(trained, Plant())
+    play(stage, 2)
+    table = np.array([entry[1:6] for entry in log])
+    assert table[:, 4] == pytest.approx(trained.act(table[:, :4]))
+    assert step(Plant(), table[:-1, :4], table[:-1, 4]) == pytest.approx(table[1:, :4])
+
+
+@pytest.mark.parametrize(("anticipation", "tolerance"), [(0.2, 0.01), (0.3, 0.02), (0.4, 0.05), (0.3, 0.08)])
+def test_a_player_who_reacts_in_a_quarter_second_can_balance(anticipation, tolerance):
+    stage, _ = make_stage(Control.MANUAL)
+    seen = deque([0.0] * 15)  # at 60 frames a second
+    while stage.time < 10:  # of the cart's time, which in slow motion is longer than the player's
+        _, _, theta, spin = stage.states[0]
+        assert abs(theta) < 0.3
+        seen.append(theta + anticipation * spin)
+        lean = seen.popleft()
+        stage.press(int(np.sign(lean)) if abs(lean) > tolerance else 0)
+        stage.advance(1 / 60)
+
+
+def test_with_no_player_the_pole_falls():
+    stage, log = make_stage(Control.MANUAL)
+    play(stage, 10)
+    assert max(abs(entry.theta) for entry in log) > 2
+
+
+def test_a_tap_between_two_steps_still_shoves():
+    stage, log = make_stage(Control.NONE)
+    stage.press(-1)
+    stage.press(0)
+    play(stage, 1)
+    assert [entry.push for entry in log[:6]] == [-10] * 5 + [0]
+
+
+@pytest.mark.parametrize("is_touched", [False, True])
+def test_the_cart_replays_from_hanging_until_touched(trained, is_touched):
+    stage, _ = make_stage(Control.POLICY)
+    stage.show(trained, Plant())
+    stage.replaying = True
+    if is_touched:
+        stage.reset(Start.UPRIGHT)
+    play(stage, REPLAY_SECONDS + 0.1)
+    assert (abs(stage.states[0, 2]) < 0.2) == is_touched
+
+
+@pytest.mark.parametrize("plant", [Plant(), Plant(0.2, 0.1, 0.3, dt=0.05), Plant(5, 0.25, 2, max_force=50)])
+@pytest.mark.parametrize("along", [0, 0.5, 1])
+def test_the_spring_brings_what_it_holds_to_the_mouse(plant, along):
+    stage, _ = make_stage(Control.NONE, plant)
+    spring = Spring(along * plant.pole_length, (1, -0.6 * along * plant.pole_length))
+    stage.grab(spring)
+    play(stage, 20)
+    x, _, theta, _ = stage.states[0]
+    assert spring.anchor(x, theta)[0] == pytest.approx(1, abs=0.2)
+
+
+def test_a_blown_up_plant_starts_again():
+    stage, _ = make_stage(Control.NONE, Plant(pole_length=0.01, dt=0.2))
+    stage.reset(Start.RANDOM)
+    play(stage, 5)
+    assert np.isfinite(stage.states).all()

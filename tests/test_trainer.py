@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+import torch
+from helpers import EXAMPLES, train
+
+from swingup.policy import Config, DivergedError, SettingError, Trainer, load_policy
+from swingup.policy.evaluation import evaluate, score
+from swingup.policy.history import is_milestone
+from swingup.policy.presets import PRESETS
+from swingup.sim import Plant, step
+
+
+def test_fast_swings_up_and_parks(trained):
+    verdict = evaluate(trained)
+    assert min(verdict.upright, verdict.parked) >= 0.95
+
+
+def test_fast_passes_the_judge_and_our_test_agrees_with_it(trained, judge):
+    theirs = judge.judge(trained.act, n=1024)
+    assert min(theirs.upright, theirs.parked) >= judge.PASS_RATE
+    assert evaluate(trained).cost == pytest.approx(theirs.cost, rel=0.05)
+
+
+@pytest.mark.parametrize("bottom", [np.pi, -np.pi])
+def test_fast_swings_up_from_exact_rest(trained, bottom):
+    states = np.array([[0, 0, bottom, 0]])
+    for _ in range(250):
+        states = step(Plant(), states, trained.act(states))
+    assert abs(states[0, 2]) < 0.2
+
+
+def test_an_untrained_policy_fails():
+    policy = Trainer(Config.preset()).policy
+    assert evaluate(policy)[:2] == (0, 0)
+    assert score(policy).success == 0
+
+
+def test_rewards_to_go_learns():
+    config = Config.preset("rewards-to-go", seed=1)
+    assert score(train(config, 200).policy).reward > 0.5 * score(Trainer(config).policy).reward
+
+
+def test_rewards_to_go_has_nothing_added():
+    config = Config.preset("rewards-to-go")
+    plain = {
+        "objective": "finite-horizon",
+        "estimator": "rewards-to-go",
+        "position_boost": 1,
+        "upright_focus": 0,
+    }
+    assert plain.items() <= config.values().items()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_seed_alone_decides_the_weights(preset):
+    first = train(Config.preset(preset, seed=3), 4).policy.parameters
+    again, threads = Trainer(Config.preset(preset, seed=3)), torch.get_num_threads()
+    torch.set_num_threads(3)
+    for _ in range(4):
+        again.step()
+        score(again.policy)
+    assert torch.get_num_threads() == 3
+    torch.set_num_threads(threads)
+    assert np.array_equal(first, again.policy.parameters)
+    assert not np.array_equal(first, train(Config.preset(preset, seed=4), 4).policy.parameters)
+
+
+def test_changes_apply_next_and_are_replayed():
+    trainer = train(Config.preset(), 3)
+    trainer.change(worlds=200, kl_radius=0.5)
+    trainer.change(kl_radius=0.002)
+    before = trainer.stats.steps
+    assert trainer.step().steps - before == 200 * trainer.config.learner.horizon
+    assert trainer.stats.kl < 0.004
+    trainer.change(worlds=50)
+    trainer.step()
+    assert np.array_equal(train(trainer.config, 5).policy.parameters, trainer.policy.parameters)
+
+
+def test_a_change_that_needs_a_restart_is_refused():
+    with pytest.raises(SettingError, match="width cannot change"):
+        Trainer(Config.preset()).change(width=8)
+
+
+@pytest.mark.parametrize(
+    ("preset", "settings", "cause"),
+    [
+        ("rewards-to-go", {"learning_rate": 1e6}, "learning rate"),
+        ("fast", {"pole_length": 0.01, "dt": 0.2}, "time step"),
+    ],
+)
+def test_divergence_keeps_the_last_good_policy(preset, settings, cause):
+    trainer = Trainer(Config.preset(preset, **settings))
+    before = trainer.policy
+    with pytest.raises(DivergedError, match=cause):
+        trainer.step()
+    assert trainer.policy is before
+
+
+@pytest.mark.parametrize("shove", [-104, 104])
+def test_log_sigma_is_bounded(shove, monkeypatch):
+    trainer = Trainer(Config.preset("rewards-to-go", worlds=8))
+    change = torch.zeros(len(trainer.policy.parameters))
+    change[-1] = shove
+    monkeypatch.setattr("swingup.policy.updates.AdamUpdate.step", lambda *_: change)
+    for _ in range(3):
+        stats = trainer.step()
+        assert 0.0099 < stats.sigma < 3.01
+        assert np.isfinite(list(vars(stats).values())).all()
+
+
+def test_the_smallest_batch_stays_finite():
+    assert np.isfinite(train(Config.preset(worlds=1, horizon=1), 5).policy.parameters).all()
+
+
+def test_milestones_are_few_and_densest_early():
+    kept = np.flatnonzero([is_milestone(iteration) for iteration in range(1_000_000)])
+    assert len(kept) < 1000
+    assert list(kept[:50]) == list(range(50))
+    assert (np.diff(kept, 2) >= 0).all()
+
+
+def test_the_examples_are_in_order():
+    early, halfway, expert = (
+        evaluate(load_policy(EXAMPLES / f"{name}.safetensors")) for name in ("early", "halfway", "expert")
+    )
+    assert early.cost > halfway.cost > expert.cost
+    assert early.upright < 0.05
+    assert expert.parked >= 0.95
