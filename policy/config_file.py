@@ -65,7 +65,10 @@ def load_config(path: Path, preset: str | None = None) -> Config:
     try:
         with explained("read", path):
             refuse_larger(path, 1)
-            document = parse(path.read_text(encoding="utf-8-sig"))
+            text = path.read_text(encoding="utf-8-sig")
+        if not text.strip():
+            raise SettingError("the file is empty")
+        document = parse(text.replace("\N{NO-BREAK SPACE}", " "))  # as text pasted from a page has
         config = Config.preset(document.preset or preset or DEFAULT_PRESET, **document.values)
         if preset and Config.preset(preset).name != config.name:
             raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")

@@ -34,11 +34,11 @@ class LinearCritic:
         # The cost goes on growing with x where the policy's input saturates, so the value must too.
         linear = torch.cat([x[None] / 4, odd[1:]])
         quadratic = linear[_PAIRS[0]] * linear[_PAIRS[1]]
-        odd_part, even_part = self._waves[:, :4] @ odd, self._waves[:, 4:] * cos + self._phases
-        waves = odd_part.cos_() * even_part.cos_() if self._mirror else (odd_part + even_part).cos_()
+        odd_part, even_part = self._waves[:, :4] @ odd, self._phases.addcmul(self._waves[:, 4:], cos)
+        waves = odd_part.cos_().mul_(even_part.cos_()) if self._mirror else (odd_part + even_part).cos_()
         plain = [torch.ones_like(cos), cos, theta[None] ** 2, odd[:1] * odd[:2], quadratic / 4]
         lopsided = [] if self._mirror else [linear, linear * near_top]
-        return torch.cat([*plain, *lopsided, near_top, quadratic * near_top, waves * (1 - near_top)])
+        return torch.cat([*plain, *lopsided, near_top, quadratic * near_top, waves.mul_(1 - near_top)])
 
     def fit(self, batch: Batch, discount: float, trace: float, memory: float) -> Tensor:
         """V [steps + 1, worlds] by LSTD(λ), over this batch and a fading memory of earlier ones.

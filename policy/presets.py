@@ -33,7 +33,7 @@ PRESETS = {
             "boost_decay": 0.003,
             "effort_weight": 0.03,
             "upright_focus": 16.0,
-            "iterations": 300,
+            "iterations": 250,
             "pace": 8,
         },
     ),

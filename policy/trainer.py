@@ -37,6 +37,14 @@ def _torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
+def _keep_freed_memory() -> None:
+    """Stop glibc from handing each batch's arrays back to the system, which costs a third of an iteration.
+
+    It holds on to twice the largest block ever freed, up to 32 MB, so free one nearly that large.
+    """
+    np.empty(31 * 2**20, np.uint8)
+
+
 class Trainer:
     """Learns from random weights. The same config gives the same weights on one machine."""
 
@@ -50,6 +58,7 @@ class Trainer:
         self._worlds = Worlds(worlds_rng)
         self._critic = LinearCritic(critic_rng, learner.critic_features, learner.mirror)
         self._update = UPDATES[learner.update](len(self.policy.parameters))
+        _keep_freed_memory()
         load_kernel()  # now, so that `seconds` counts no compilation
 
     def change(self, **settings: object) -> None:

@@ -58,7 +58,7 @@ def test_a_config_survives_its_file():
     "text",
     [
         'preset = "rewards-to-go"\n[learner]\nlearning_rate = 0.02\n[plant]\ncart_mass = 2.0\n',
-        '\ufeffpreset = "Rewards-To-Go"\r\nlearning_rate = 2e-2\r\ncart_mass = 2\r\nupdate = "Adam"',
+        '\ufeffpreset = "Rewards-To-Go"\r\nlearning_rate = 2e-2\r\ncart_mass =\xa02\r\nupdate = "Adam"',
     ],
 )
 def test_files_as_people_type_them(text):
@@ -71,6 +71,7 @@ def test_files_as_people_type_them(text):
         ("seed = 1\n[run]\nseed = 2", "seed is set twice"),
         ("[plnat]\ndt = 0.01", "did you mean 'plant'"),
         ("dt = 0,01", "line 1"),
+        ("", "is empty"),
         ("seed = 1".encode("utf-16"), "not UTF-8"),
         ("format_version = 2", "format_version is 2"),
         ('preset = "fast"', "names the preset fast, but rewards-to-go"),

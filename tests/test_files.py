@@ -69,8 +69,9 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
         load_policy(FILE)
 
 
-def test_a_policy_of_format_1_still_gives_its_forces():
-    stored = Path(__file__).parent / "stored" / "format-1"
+@pytest.mark.parametrize("name", ["format-1-mirror", "format-1-biased"])
+def test_a_stored_run_still_gives_its_forces(name):
+    stored = Path(__file__).parent / "stored" / name
     expected = np.loadtxt(stored / "forces.csv", delimiter=",", skiprows=1)
     assert load_policy(stored).act(expected[:, :4]) == pytest.approx(expected[:, 4], abs=1e-6)
     assert load_config(stored / "config.toml") == load_policy(stored).config
