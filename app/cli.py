@@ -1,6 +1,7 @@
 """The command line. It imports nothing heavy until a command runs."""
 
 import atexit
+import difflib
 import json
 import math
 import os
@@ -8,12 +9,13 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from swingup.policy.config import SETTINGS, Config
+from swingup.policy.config import SETTINGS, Config, unknown
 from swingup.policy.config_file import load_config
 from swingup.policy.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.storage import refuse_existing
@@ -51,14 +53,22 @@ def build_config(options: dict[str, Any], otherwise: Config | None = None) -> Co
         base = load_config(file, preset)
     else:
         base = Config.preset(preset) if preset else otherwise or Config.preset()
-    return base.replace(**{name: options[name] for name in SETTINGS if options[name] is not None})
+    flags = {name: options[name] for name in SETTINGS if options[name] is not None}
+    config = base.replace(**flags)
+    for name in flags:
+        if not config.uses(name):
+            needs = " and ".join(f"{choice} is {value}" for choice, value in SETTINGS[name].needs.items())
+            click.echo(f"swingup: {name} has no effect unless {needs}", err=True)
+    return config
 
 
 def catch_interrupts() -> threading.Event:
-    """Ctrl-C and a polite kill set the event, so that the run can be kept."""
+    """Ctrl-C, a polite kill and a closed terminal set the event, so that the run can be kept."""
     interrupted = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: interrupted.set())
+    for number in signal.Signals:
+        is_under_nohup = number.name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and not is_under_nohup:
+            signal.signal(number, lambda *_: interrupted.set())
     return interrupted
 
 
@@ -86,6 +96,10 @@ def window(file: Path | None, control: str, record: Path | None, force: bool, **
     from swingup.app.window import run_window
     from swingup.policy.files import load_policy
 
+    if file and not os.path.exists(file) and difflib.get_close_matches(str(file), COMMANDS):
+        raise unknown("command", str(file), COMMANDS)
+    if file and file.suffix.lower() == ".toml" and not options["config"]:
+        file, options["config"] = None, file
     config = build_config(options, load_policy(file).config if file else None)
     if record and not force:
         _refuse_without_force(refuse_existing, record)
@@ -163,8 +177,9 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     status = run(sys.argv[1:])
     if threading.active_count() > 1:
-        # The worker is inside a long call that cannot be interrupted, and a normal exit would abort.
+        # The worker may be inside a long call that cannot be interrupted, and a normal exit would abort.
         atexit._run_exitfuncs()
-        sys.stdout.flush()
+        with suppress(OSError):
+            sys.stdout.flush()
         os._exit(status)
     sys.exit(status)

@@ -2,6 +2,8 @@
 
 import tempfile
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from tqdm import tqdm
@@ -9,7 +11,7 @@ from tqdm import tqdm
 from swingup.app.jobs import STOP_SECONDS, Priority, Worker
 from swingup.app.training import Phase, Training
 from swingup.policy.config import Config
-from swingup.policy.files import new_run_folder, save_run
+from swingup.policy.files import POLICY_FILE, new_run_folder, save_run
 from swingup.policy.storage import explained
 from swingup.sim.errors import FileError, SwingupError
 
@@ -24,11 +26,16 @@ def train_to_folder(
 
     training, worker = Training(config), Worker()
     worker.submit("training", training.work(), Priority.TRAINING)
-    _show_progress(training, interrupted)
+    with suppress(OSError):  # the terminal or the pipe has gone, and the run must not go with it
+        _show_progress(training, interrupted)
+    while not _is_over_after_a_moment(training, interrupted):
+        pass
     worker.stop(STOP_SECONDS)
 
     history = training.history
-    if history.checkpoints:
+    # Random weights from a run that never got going are not worth the policy that they would replace.
+    is_stillborn = history.iteration == 0 < config.run.iterations and (folder / POLICY_FILE).exists()
+    if history.checkpoints and not is_stillborn:
         try:
             save_run(history, folder, overwrite=overwrite)
         except FileError as error:
@@ -41,19 +48,23 @@ def train_to_folder(
             f"reward {score.reward:.1f}, success {score.success:.0%}. Saved in {folder}"
         )
     else:
-        print("Stopped before training began; nothing was saved.")
+        print("Stopped before the first iteration; nothing was saved.")
         if out is None:
             folder.rmdir()
     if training.error:
         raise SwingupError(training.error)
 
 
+def _is_over_after_a_moment(training: Training, interrupted: threading.Event) -> bool:
+    time.sleep(0.05)  # not Event.wait, whose lock the signal handler would need
+    return interrupted.is_set() or training.phase in (Phase.FINISHED, Phase.STOPPED)
+
+
 def _show_progress(training: Training, interrupted: threading.Event) -> None:
-    ended = (Phase.FINISHED, Phase.STOPPED)
     with tqdm(total=training.history.config.run.iterations, miniters=0, dynamic_ncols=True) as bar:
         is_last = False
         while not is_last:
-            is_last = interrupted.wait(0.05) or training.phase in ended
+            is_last = _is_over_after_a_moment(training, interrupted)
             history = training.history
             bar.set_description(training.phase.value, refresh=False)
             if history.checkpoints:

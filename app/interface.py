@@ -143,8 +143,8 @@ class Interface:
         line = packed(palette.LINE)
         imgui.get_background_draw_list().add_rect_filled((left - 1, 0), (left, height), line)
 
-        if session.notice:
-            notice_panel(session, session.notice, scene)
+        if notice := session.notices.shown:
+            notice_panel(session, notice, scene)
         if session.picker:
             picker_panel(session, session.picker)
         elif session.shows_help:

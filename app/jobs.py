@@ -41,10 +41,6 @@ class Worker:
         self._thread = threading.Thread(target=self._serve, name="swingup-worker", daemon=True)
         self._thread.start()
 
-    @property
-    def is_running(self) -> bool:
-        return self._thread.is_alive()
-
     def submit(self, key: Hashable, work: Work, priority: Priority) -> None:
         """Start a job. One with the same key is stale, and is cancelled at its next yield."""
         self._inbox.put((key, _Job(work, priority)))

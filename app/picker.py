@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from swingup.app.training import kept_runs_folder
 from swingup.policy.files import SUFFIX
 from swingup.policy.gaussian import GaussianPolicy
 from swingup.policy.storage import explained
@@ -16,13 +17,27 @@ class Picker:
     folder: Path = Path()
     folders: list[Path] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    has_kept_runs: bool = field(default_factory=lambda: os.path.isdir(kept_runs_folder()))
     error: str = ""
     replacing: Path | None = None  # the existing file that the user is being asked about
 
-    @property
-    def typed(self) -> Path:
-        """The name may be a whole path, as pasted from a file manager."""
-        return self.folder / Path(os.path.expanduser(self.name.strip().strip('"')))
+    def set_name(self, name: str) -> None:
+        self.name, self.error, self.replacing = name, "", None
+
+    def confirm(self, *, replace: bool) -> Path | None:
+        """The file to load or save. None if the name was a folder, or the user must first be asked."""
+        name = self.name.strip().strip('"')  # it may be a whole path, pasted from a file manager
+        path = self.folder / os.path.expanduser(name)
+        if os.path.isdir(path) or name.endswith(("/", os.sep)):
+            self.enter(path)
+            self.name = ""
+            return None
+        if self.to_save:
+            path = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
+            if os.path.lexists(path) and not (replace and path == self.replacing):
+                self.replacing = path
+                return None
+        return path
 
     def enter(self, folder: Path) -> None:
         with explained("open", folder):

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from click import format_filename
 from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError
 
@@ -15,6 +16,11 @@ MAX_RECENT = 8
 
 def _path() -> Path:
     return user_config_path("swingup", appauthor=False) / "preferences.json"
+
+
+def is_storable(path: Path) -> bool:
+    """JSON cannot hold a name whose bytes are not valid text."""
+    return format_filename(path) == str(path)
 
 
 class Preferences(BaseModel):
@@ -44,4 +50,5 @@ class Preferences(BaseModel):
 
     def remember(self, path: Path) -> None:
         path = path.absolute()
-        self.recent = [path, *(other for other in self.recent if other != path)][:MAX_RECENT]
+        if is_storable(path):
+            self.recent = [path, *(other for other in self.recent if other != path)][:MAX_RECENT]

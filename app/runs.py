@@ -6,10 +6,14 @@ from swingup.policy.config import SETTINGS, Config
 from swingup.policy.history import History
 
 
+def _applies_live(config: Config, name: str) -> bool:
+    return SETTINGS[name].live and config.uses(name)
+
+
 class Runs:
     def __init__(self, worker: Worker, config: Config) -> None:
         self.all: list[Training] = []
-        self.draft = config  # what the panel shows; its `changes` are those still to be replayed
+        self.draft = config  # what the panel shows, and what the next run starts from
         self.paced = True
         self._worker = worker
 
@@ -58,21 +62,16 @@ class Runs:
         draft = self.draft.replace(**{name: value})
         if draft[name] == self.draft[name]:
             return
-        if self.live and SETTINGS[name].live and self.live.history.config.uses(name):
+        if self.live and _applies_live(self.live.history.config, name):
             history = self.live.history
             history.config.changed_at(history.iteration, **{name: value})  # refuses here, not in the worker
             self.live.change(**{name: value})
-        self.draft = draft
+        # The user's value takes the place of any that a settings file had scheduled.
+        self.draft = draft.with_changes(change for change in draft.changes if change.setting != name)
 
     def awaits_restart(self, name: str) -> bool:
         """Whether the draft holds a value that the current run cannot take up."""
-        if self.current is None or SETTINGS[name].live:
+        if self.current is None:
             return False
-        return bool(self.draft[name] != self.current.history.config[name])
-
-    def follow_replayed_changes(self) -> None:
-        """A config file may change settings along the way. Show each in the panel when its turn comes."""
-        changes = self.draft.changes
-        if changes and self.current and (done := self.current.history.iteration) > changes[0].iteration:
-            later = [change for change in changes if change.iteration >= done]
-            self.draft = self.draft.after(done - 1).with_changes(later)
+        config = self.current.history.config
+        return not _applies_live(config, name) and self.draft[name] != config[name]

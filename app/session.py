@@ -1,15 +1,17 @@
 """Everything that the window shows, and the commands that panels and keys give. It draws nothing."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from click import format_filename
+
 from swingup.app.jobs import STOP_SECONDS, Worker
+from swingup.app.notices import Notices
 from swingup.app.picker import Picker
-from swingup.app.preferences import Preferences
+from swingup.app.preferences import Preferences, is_storable
 from swingup.app.preview import Preview
 from swingup.app.recorder import Recorder
 from swingup.app.runs import Runs
@@ -19,10 +21,8 @@ from swingup.policy.config import Config
 from swingup.policy.config_file import load_config
 from swingup.policy.files import POLICY_FILE, SUFFIX, load_policy, save_policy
 from swingup.policy.gaussian import GaussianPolicy
-from swingup.policy.history import Checkpoint
+from swingup.policy.history import Checkpoint, History
 from swingup.sim.errors import SwingupError
-
-NOTICE_SECONDS = 5.0
 
 
 class Launch(NamedTuple):
@@ -30,12 +30,6 @@ class Launch(NamedTuple):
     file: Path | None = None
     control: str = Control.POLICY
     record: Path | None = None
-
-
-class Notice(NamedTuple):
-    text: str
-    is_error: bool  # errors stay until dismissed
-    since: float
 
 
 class Loaded(NamedTuple):
@@ -54,13 +48,17 @@ class Session:
         self.viewed: Training | None = None  # the run on the timeline and in the plots
         self.scrubbed: Checkpoint | None = None  # None follows the latest
         self.loaded: Loaded | None = None  # drives the cart in place of the timeline's policy
-        self.notice: Notice | None = None
+        self.notices = Notices()
         self.picker: Picker | None = None
         self.shows_help = False
-        self._phase: Phase | None = None
+        self._ending: tuple[History, str] | None = None  # the last one dealt with
         self._remembered: set[Path] = set()
         if launch.file:
             self.open(launch.file)
+            if self.loaded and self.loaded.policy.config.plant != launch.config.plant:
+                self.notices.tell(
+                    "A saved policy runs on its own plant. Press Start to train on the one asked for."
+                )
         else:
             self.restart()
 
@@ -75,27 +73,26 @@ class Session:
         """Once a frame: take in what the worker has done, and move the cart on."""
         self._follow_training()
         while not self.worker.failures.empty():
-            self.tell(self.worker.failures.get(), is_error=True)
-        if self.notice and not self.notice.is_error and time.monotonic() > self.notice.since + NOTICE_SECONDS:
-            self.notice = None
+            self.notices.tell(self.worker.failures.get(), "job")
 
         source = self.loaded or self.checkpoint
         policy = source.policy if source else None
         self.stage.show(policy, (policy.config if policy else self.runs.draft).plant)
-        self.stage.replaying = self._phase is Phase.RUNNING and not self.loaded
+        live = self.runs.live
+        self.stage.replaying = live is not None and live.phase is Phase.RUNNING and not self.loaded
         self.stage.advance(seconds)
         self.preview.follow(policy)
 
     def _follow_training(self) -> None:
-        self.runs.follow_replayed_changes()
         current = self.runs.current
-        if current and (phase := current.phase) is not self._phase:
-            self._phase = phase
-            if phase in (Phase.FINISHED, Phase.STOPPED):
+        if current and current.phase in (Phase.FINISHED, Phase.STOPPED):
+            ending = current.history, current.error
+            if ending != self._ending:
+                self._ending = ending
                 self.runs.keep(current)
-            if current.error:
-                kept = " The last good policy is kept." if current.history.checkpoints else ""
-                self.tell(f"{current.error}.{kept}", is_error=True)
+                if current.error:
+                    where = " It has stopped at its last good policy." if current.history.checkpoints else ""
+                    self.notices.tell(f"{current.error}.{where}", "training")
         self._remember_kept_runs()
 
     def _remember_kept_runs(self) -> None:
@@ -110,31 +107,29 @@ class Session:
                 self._recorder.write(step)
             except SwingupError as error:
                 self._recorder = None
-                self.tell(f"{error}. Recording has stopped.", is_error=True)
-
-    def tell(self, text: str, *, is_error: bool = False) -> None:
-        self.notice = Notice(text, is_error, time.monotonic())
+                self.notices.tell(f"{error}. Recording has stopped.", "recording")
 
     def show_help(self) -> None:
         self.shows_help = True
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
+    def _reporting(self, topic: str) -> Iterator[None]:
         """Show a command's error where the user is looking, and carry on."""
         try:
+            self.notices.dismiss(topic)
             yield
         except SwingupError as error:
             if self.picker:
-                self.picker.error = str(error)
+                self.picker.error = format_filename(str(error))
             else:
-                self.tell(str(error), is_error=True)
+                self.notices.tell(str(error), topic)
 
     # Training
 
     def restart(self, *, paused: bool = False) -> None:
         self.view(self.runs.restart(paused=paused))
         self.stage.replay()
-        self.notice = self._phase = None
+        self.notices.dismiss("training")
 
     def choose_preset(self, name: str) -> None:
         """Another learner, on the same plant, task and seed."""
@@ -144,9 +139,8 @@ class Session:
         self.restart()
 
     def edit(self, name: str, value: object) -> None:
-        with self.reporting():
+        with self._reporting("setting"):
             self.runs.edit(name, value)
-            self.notice = None
 
     def resume(self) -> None:
         """Train on. A finished run goes on to twice its length."""
@@ -173,7 +167,7 @@ class Session:
 
     def open(self, path: Path) -> None:
         """Load a policy or a settings file. If that fails, what was loaded stays."""
-        with self.reporting():
+        with self._reporting("file"):
             if path.suffix.lower() == ".toml":
                 self.runs.draft = load_config(path)
                 self.restart()
@@ -181,7 +175,6 @@ class Session:
                 self.loaded = Loaded(path, load_policy(path))
                 self.preferences.remember(path)
                 self.stage.replay()
-                self.notice = None
             self.picker = None
 
     def pick_to_load(self) -> None:
@@ -198,31 +191,21 @@ class Session:
 
     def browse(self, folder: Path) -> None:
         if self.picker:
-            with self.reporting():
+            with self._reporting("file"):
                 self.picker.enter(folder)
 
     def confirm_picker(self, *, replace: bool = False) -> None:
-        """Act on the name in the dialog: enter a folder, load, save, or ask before replacing."""
-        if not (picker := self.picker) or not picker.name.strip():
-            return
-        with self.reporting():
-            path = picker.typed
-            if os.path.isdir(path):
-                picker.enter(path)
-                picker.name = ""
+        with self._reporting("file"):
+            if not (picker := self.picker) or not (path := picker.confirm(replace=replace)):
                 return
-            self.preferences.folder = path.parent
-            if not picker.to_save:
+            self.preferences.folder = path.parent if is_storable(path) else None
+            if picker.to_save:
+                save_policy(picker.to_save, path, overwrite=replace)
+                self.preferences.remember(path)
+                self.picker = None
+                self.notices.tell(f"Saved {path}")
+            else:
                 self.open(path)
-                return
-            path = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
-            if os.path.lexists(path) and not (replace and path == picker.replacing):
-                picker.replacing = path
-                return
-            save_policy(picker.to_save, path, overwrite=replace)
-            self.preferences.remember(path)
-            self.picker = None
-            self.tell(f"Saved {path}")
 
     def close(self) -> list[str]:
         """Stop training and keep every run. Returns what the user should be told."""

@@ -1,7 +1,7 @@
 """The rollout's speed, and how a preset's final policies do over seeds.
 
 Usage: python bench/learning.py [PRESET [SEEDS]]
-Policies are scored by the outside judge if ../shared/yardstick is there, and otherwise as `swingup eval` does.
+The outside judge scores the policies if ../shared/yardstick is there; otherwise `evaluate` does.
 """
 
 import sys

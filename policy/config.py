@@ -53,7 +53,9 @@ class Config:
     def __post_init__(self) -> None:
         learner = self.learner
         if learner.estimator == "gae" and learner.objective != "discounted":
-            raise SettingError("the estimator gae needs a critic, which only the discounted objective has")
+            raise SettingError(
+                "finite-horizon has no critic for gae; first set the estimator to rewards-to-go"
+            )
         steps = learner.worlds * learner.horizon
         features = learner.critic_features if learner.objective == "discounted" else 0
         most = min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, 4 * learner.width * learner.depth, features))

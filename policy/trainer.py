@@ -73,7 +73,7 @@ class Trainer:
         with _torch_threads(self._now.run.threads), np.errstate(all="ignore"):
             parameters, gradient_norm, kl = self._improve()
         if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and np.isfinite(parameters).all()):
-            cause = "the simulation overflowed; try a smaller time step"
+            cause = "the simulation overflowed; for this plant and force limit it needs a smaller time step"
             if math.isfinite(gradient_norm):
                 cause = "the update was far too large; try a smaller learning rate or KL radius"
             raise DivergedError(f"training diverged at iteration {done + 1}: {cause}")

@@ -39,6 +39,8 @@ def test_train_replaces_a_run_only_when_forced():
     assert "--force" in refused.stderr
     assert swingup("train", "--out", ".", "--iterations", 1, "--force").returncode == 0
     assert len(rows("metrics.csv")) == 2
+    assert swingup("train", "--out", ".", "--max-force", 1e6, "--force").returncode == 1
+    assert load_policy(".").iteration == 1
 
 
 def test_ctrl_c_keeps_the_run():
@@ -50,6 +52,18 @@ def test_ctrl_c_keeps_the_run():
     assert "Traceback" not in Path("log").read_text()
     config = load_config(Path("a/config.toml"))
     assert np.array_equal(weights("a"), train(config, config.run.iterations).policy.parameters)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+def test_the_run_is_kept_when_its_terminal_has_gone(number):
+    command = [SWINGUP, "train", "--iterations", "9999999", "--out", "a"]
+    heard = {"preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **heard)
+    eventually(lambda: "success 100%" in process.stdout.readline())
+    process.stdout.close()
+    process.send_signal(number)
+    assert process.wait(30) >= 0
+    assert load_policy("a").iteration
 
 
 def test_a_diverging_run_says_so_and_keeps_its_last_good_policy():
@@ -83,6 +97,7 @@ def test_every_setting_has_a_flag(capsys):
         ("train --out mine/run", "cannot write to mine/run"),
         ("eval mine", "not a safetensors file"),
         ("absent.safetensors", "cannot read absent.safetensors"),
+        ("trian", "did you mean 'train'"),
         ("--record mine", "mine already exists"),
         ("", "no display"),
     ],

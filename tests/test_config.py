@@ -28,7 +28,7 @@ def from_text(text, preset=None):
         ({"update": "sgd"}, "adam or natural"),
         ({"lerning_rate": 1}, "did you mean 'learning_rate'"),
         ({"worlds": 100_000, "horizon": 1000}, "the limit is 2,000,000"),
-        ({"objective": "finite-horizon"}, "needs a critic"),
+        ({"objective": "finite-horizon"}, "no critic"),
     ],
 )
 def test_bad_settings_are_refused(settings, message):

@@ -89,10 +89,10 @@ def test_conjugate_gradients_solve_a_system():
 
 def test_a_natural_step_has_the_kl_asked_for():
     policy, batch, old, scores = sample(worlds=2000)
-    learner = Config.preset("fast", kl_radius=0.001, damping=1e-6).learner
+    learner = Config.preset("fast", kl_radius=1e-5, damping=1e-6).learner
     new = old + NaturalUpdate().step(scores.weighted_sum(batch.rewards.flatten()), scores, learner, 1)
     kl = gaussian_kl(scores.means, old[-1], policy.network.mean(new, batch.acted_on), new[-1])
-    assert float(kl) == pytest.approx(0.001, rel=0.15)
+    assert float(kl) == pytest.approx(1e-5, rel=0.1)  # to second order, and with F from a sample
 
 
 def test_a_natural_step_with_no_gradient_stays_put():

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -124,17 +125,18 @@ def test_the_timeline_puts_earlier_policies_on_the_cart(launch):
 
 def test_divergence_is_shown(launch):
     screen = launch(Config.preset("rewards-to-go", learning_rate=1e6))
-    screen.until(lambda: screen.session.notice)
-    assert "diverged" in screen.session.notice.text
+    screen.until(lambda: screen.session.notices.shown)
+    assert "diverged" in screen.session.notices.shown.text
     assert screen.stage.policy.iteration == 0
 
 
 def test_a_bad_value_is_refused_in_the_window(watching):
     watching.enter("worlds", "-4")
-    assert "worlds must be" in watching.session.notice.text
+    assert "worlds must be" in watching.session.notices.shown.text
     assert watching.session.runs.draft == Config.preset()
+    watching.click("Start")
     watching.click("Dismiss")
-    assert watching.session.notice is None
+    assert watching.session.notices.shown is None
 
 
 def test_keys(launch):
@@ -220,7 +222,7 @@ def test_a_bad_file_leaves_the_policy_loaded(watching):
     before = watching.stage.policy
     watching.session.open(Path("bad.safetensors"))
     watching.frames()
-    assert "bad.safetensors" in watching.session.notice.text
+    assert "bad.safetensors" in watching.session.notices.shown.text
     assert watching.stage.policy is before
 
 
@@ -266,3 +268,33 @@ def test_a_positive_angle_draws_the_tip_to_the_right(launch, x):
 
     assert is_pole(np.sin(0.2))
     assert not is_pole(-np.sin(0.2))
+
+
+def test_a_restart_replays_a_files_changes_again(launch):
+    config = Config.preset(iterations=6).changed_at(3, kl_radius=0.01)
+    screen = launch(config)
+    first = finish(screen)
+    screen.click("Restart")
+    assert finish(screen).history.config == config
+    assert np.array_equal(screen.stage.policy.parameters, first.history.checkpoints[-1].policy.parameters)
+
+
+def test_an_iteration_past_the_end_is_kept_too(launch):
+    screen = launch(Config.preset(iterations=2))
+    run = finish(screen)
+    screen.click("Iterate")
+    screen.until(lambda: run.folder and load_policy(run.folder).iteration == 3)
+
+
+def test_a_live_setting_of_another_method_waits_for_the_restart(launch):
+    screen = launch()
+    screen.session.edit("update", "adam")
+    screen.frames(2)
+    screen.enter("learning_rate", "0.2")
+    assert screen.session.runs.awaits_restart("learning_rate")
+
+
+def test_a_file_name_that_is_not_text_loads(launch):
+    screen = launch(file=Path(shutil.copy(EXPERT, os.fsdecode(b"d\xe9j\xe0.safetensors"))))
+    screen.click("Policies")
+    assert screen.stage.policy.iteration == load_policy(EXPERT).iteration

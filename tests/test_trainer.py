@@ -35,9 +35,10 @@ def test_an_untrained_policy_fails():
     assert score(policy).success == 0
 
 
-def test_rewards_to_go_learns():
-    config = Config.preset("rewards-to-go", seed=1)
-    assert score(train(config, 200).policy).reward > 0.5 * score(Trainer(config).policy).reward
+def test_rewards_to_go_learns_to_swing_up_within_its_run():
+    trainer = Trainer(Config.preset("rewards-to-go", seed=1))
+    while (result := score(trainer.policy)).success < 0.95 or result.reward < -500:
+        assert trainer.step().iteration < trainer.config.run.iterations
 
 
 def test_rewards_to_go_has_nothing_added():

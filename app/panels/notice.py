@@ -3,8 +3,9 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.notices import Notice
 from swingup.app.scene.camera import Box
-from swingup.app.session import Notice, Session
+from swingup.app.session import Session
 from swingup.app.theme import px
 from swingup.app.widgets import button, icons
 
@@ -20,19 +21,19 @@ def notice_panel(session: Session, notice: Notice, scene: Box) -> None:
     imgui.set_next_window_pos(
         (scene.left + scene.width / 2, scene.top + scene.height - px(36)), pivot=(0.5, 1)
     )
-    imgui.push_style_color(imgui.Col_.window_bg, palette.ERROR_FILL if notice.is_error else palette.RAISED)
+    imgui.push_style_color(imgui.Col_.window_bg, palette.ERROR_FILL if notice.topic else palette.RAISED)
     imgui.push_style_var(imgui.StyleVar_.window_rounding, px(6))
     imgui.begin("notice", None, _FLAGS)
     imgui.align_text_to_frame_padding()
-    imgui.text(icons.ICON_FA_TRIANGLE_EXCLAMATION if notice.is_error else icons.ICON_FA_CHECK)
+    imgui.text(icons.ICON_FA_TRIANGLE_EXCLAMATION if notice.topic else icons.ICON_FA_CHECK)
     imgui.same_line()
     imgui.push_text_wrap_pos(0.75 * scene.width)
     imgui.text(notice.text)
     imgui.pop_text_wrap_pos()
-    if notice.is_error:
+    if notice.topic:
         imgui.same_line(0, px(12))
         if button("Dismiss"):
-            session.notice = None
+            session.notices.dismiss(notice.topic)
     imgui.end()
     imgui.pop_style_var()
     imgui.pop_style_color()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from click import format_filename
 from imgui_bundle import imgui
 
 from swingup.app import palette
@@ -22,11 +23,12 @@ def picker_panel(session: Session, picker: Picker) -> None:
     if button(f"{icons.ICON_FA_HOUSE}##home", "Your home folder"):
         session.browse(Path.home())
     imgui.same_line()
-    if button("Kept runs", "Where the window keeps every run"):
-        session.browse(kept_runs_folder())
+    with enabled(picker.has_kept_runs):
+        if button("Kept runs", "Where the window keeps every run that has ended"):
+            session.browse(kept_runs_folder())
     imgui.same_line()
     imgui.align_text_to_frame_padding()
-    wrapped(str(picker.folder), palette.MUTED)
+    wrapped(format_filename(picker.folder), palette.MUTED)
 
     imgui.begin_child("entries", (0, px(260)), imgui.ChildFlags_.frame_style)
     _entries(session, picker)
@@ -41,7 +43,7 @@ def picker_panel(session: Session, picker: Picker) -> None:
         "##name", "a file's name, or a whole path", picker.name, flags
     )
     if name != picker.name:
-        picker.name, picker.error, picker.replacing = name, "", None
+        picker.set_name(name)
     if picker.error:
         wrapped(picker.error, palette.ERROR)
     if picker.replacing:
@@ -63,7 +65,7 @@ def _entries(session: Session, picker: Picker) -> None:
             session.browse(folder)
     for file in picker.files:
         if row(file.name, f"{icons.ICON_FA_FILE}  {file.name}", file.name == picker.name):
-            picker.name, picker.error, picker.replacing = file.name, "", None
+            picker.set_name(file.name)
         if imgui.is_item_hovered() and imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
             session.confirm_picker()
     if not picker.folders and not picker.files:

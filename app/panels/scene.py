@@ -2,6 +2,7 @@
 
 import math
 
+from click import format_filename
 from imgui_bundle import imgui
 
 from swingup.app import palette
@@ -38,7 +39,7 @@ def scene_panel(session: Session, camera: Camera) -> None:
     x, _, theta, _ = stage.states[0]
     readings = (
         ("angle", f"{math.degrees(theta):+z.1f}°", palette.ANGLE),
-        ("position", f"{x:+z,.2f} m", palette.POSITION),
+        ("position", f"{x:+z.2f} m" if abs(x) < 1000 else f"{x / 1000:+.3g} km", palette.POSITION),
         ("force", f"{stage.force:+z.1f} N", palette.FORCE),
         ("push", f"{stage.push:+z.1f} N", palette.PUSH),
     )
@@ -56,10 +57,11 @@ def _headline(session: Session) -> tuple[str, str]:
         return "No control", "The motor is off."
     if session.loaded:
         policy = session.loaded.policy
-        return policy_name(
-            session.loaded.path
-        ), f"{policy.config.name}, after {policy.iteration:,} iterations"
+        name = format_filename(policy_name(session.loaded.path))
+        return name, f"{policy.config.name}, after {policy.iteration:,} iterations"
     if point := session.checkpoint:
+        if math.isnan(point.score.reward):
+            return f"Iteration {point.stats.iteration:,}", "the simulation overflows"
         return f"Iteration {point.stats.iteration:,}", (
             f"reward {point.score.reward:,.0f}  ·  balances from {point.score.success:.0%} of starts"
         )
@@ -86,7 +88,7 @@ def _track_labels(camera: Camera, stage: Stage) -> None:
         colour = palette.MUTED if mark else palette.TEXT
         is_covered = figure.part_at(stage, camera.to_world(left, top + px(19)), px(14) / camera.scale)
         if abs(mark - camera.x) * camera.scale < camera.box.width / 2 - px(16) and not is_covered:
-            _text(f"{mark:,.0f} m", left, top + px(12), colour, align=0.5, size=SMALL_FONT_SIZE)
+            _text(f"{mark:,.10g} m", left, top + px(12), colour, align=0.5, size=SMALL_FONT_SIZE)
     if abs(camera.x) > camera.half_width:
         side = -math.copysign(1, camera.x)
         left, top = camera.to_window(camera.x + side * camera.half_width, figure.RAIL_BOTTOM * size)

@@ -26,13 +26,13 @@ def settings_panel(session: Session) -> None:
     unfolded = session.preferences.unfolded
     for section, title in FOLDS.items():
         imgui.set_next_item_open(section in unfolded)
-        if imgui.collapsing_header(title):
-            unfolded.add(section)
+        is_open = imgui.collapsing_header(title)
+        if imgui.is_item_toggled_open():
+            unfolded ^= {section}
+        if is_open:
             for setting in in_use:
                 if SECTION_OF[setting.name] == section and not setting.primary:
                     _setting_row(session, setting)
-        else:
-            unfolded.discard(section)
 
 
 def _setting_row(session: Session, setting: Setting) -> None:
@@ -54,6 +54,11 @@ def _setting_row(session: Session, setting: Setting) -> None:
     imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(5))
     if is_waiting:
         note("Changed: press Restart to apply it.", palette.WARNING)
+    elif changes := [change for change in session.runs.draft.changes if change.setting == name]:
+        note(
+            ", ".join(f"{change.value:g} from iteration {change.iteration:,}" for change in changes),
+            palette.ACCENT,
+        )
     else:
         note(f"{icons.ICON_FA_BOLT} {setting.help}" if setting.live else setting.help)
     imgui.spacing()

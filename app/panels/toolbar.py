@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from swingup.app.session import Session
 from swingup.app.stage import Control, Start
 from swingup.app.theme import px
-from swingup.app.widgets import button, caption, choice, enabled, icons
+from swingup.app.widgets import button, caption, choice, enabled, end_dialog, icons
 
 _CONTROL_TIPS = ("The policy drives; the keys shove (M)", "You drive with the keys (M)", "No motor at all")
 _ACTION_TIPS = ("Apply the policy's mean force", "Add the exploration noise, as in training")
@@ -52,7 +52,7 @@ def toolbar_panel(session: Session) -> None:
         imgui.open_popup("view")
     if imgui.begin_popup("view"):
         _view_menu(session)
-        imgui.end_popup()
+        end_dialog(stays_open=not imgui.is_key_pressed(imgui.Key.escape))
     imgui.same_line()
     if button(f"{icons.ICON_FA_QUESTION}##help", "Keys (F1)", width=px(28)):
         session.show_help()

@@ -50,7 +50,7 @@ def training_panel(session: Session) -> None:
     done, total, status = 0, 1, "Not started"
     if runs.current:
         history, status = runs.current.history, runs.current.phase.value
-        done, total = history.iteration, history.config.run.iterations
+        done, total = history.iteration, max(history.iteration, history.config.run.iterations)
         if history.checkpoints:
             status += f"  {done:,} / {total:,}"
     left, right = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x

@@ -55,8 +55,10 @@ class Camera:
 
     def marks(self, least_gap: float) -> list[float]:
         """The round positions in view: every metre, or as few more as keep them apart."""
-        gap = next(
-            n * 10**power for power in range(12) for n in (1, 2, 5) if n * 10**power * self.scale >= least_gap
-        )
+        finest = min(
+            0, math.floor(math.log10(self.half_width))
+        )  # less than a metre only in a view that narrow
+        gaps = (n * 10.0**power for power in range(finest, 12) for n in (1, 2, 5))
+        gap = next(gap for gap in gaps if gap * self.scale >= least_gap)
         first, last = (round((self.x + side * self.half_width) / gap) for side in (-1, 1))
-        return [float(index * gap) for index in range(first - 1, last + 2)]
+        return [index * gap for index in range(first - 1, last + 2)]
