@@ -9,7 +9,7 @@ from swingup.app.palette import Colour, faded
 from swingup.app.preferences import Preferences
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
-from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Stage
+from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Control, Stage
 from swingup.sim.physics import Array
 
 # In pole lengths, with the hinge at height 0.
@@ -24,7 +24,7 @@ def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: fl
     xs, thetas = stage.poses()
     x, theta = float(xs[0]), float(thetas[0])
     _track(shapes, camera, size, ui_scale)
-    if preferences.show_swarm and stage.policy:
+    if preferences.show_swarm and stage.policy and stage.control is Control.POLICY:
         _swarm(shapes, xs[1:], thetas[1:], stage.swarm_ages, size)
     if preferences.show_trail and len(stage.trail) > 1:
         _trail(shapes, stage, x, theta)
