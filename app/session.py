@@ -175,6 +175,8 @@ class Session:
                 self.loaded = Loaded(path, load_policy(path))
                 self.preferences.remember(path)
                 self.stage.replay()
+                if self.stage.control is not Control.POLICY:
+                    self.notices.tell(f"Loaded {path.name}. Choose Policy to let it drive.")
             self.picker = None
 
     def pick_to_load(self) -> None:

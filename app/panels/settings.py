@@ -73,7 +73,8 @@ def _number(session: Session, setting: Setting, value: float) -> None:
     # The format is hidden, but its precision sets how near zero a logarithmic slider can go.
     changed, dragged = imgui.slider_float(f"##{name}.slider", value, low, high, "##%.6f", flags)
     if changed:
-        _held[name] = round(dragged) if setting.kind is int else float(f"{dragged:.3g}")
+        digits = 2 if dragged < 0.001 else 3  # as many as the entry can show
+        _held[name] = round(dragged) if setting.kind is int else float(f"{dragged:.{digits}g}")
     _commit_on_release(session, name)
 
     imgui.same_line(0, px(4))
