@@ -23,7 +23,8 @@ def notice_panel(session: Session, notice: Notice, scene: Box) -> None:
     )
     imgui.push_style_color(imgui.Col_.window_bg, palette.ERROR_FILL if notice.topic else palette.RAISED)
     imgui.push_style_var(imgui.StyleVar_.window_rounding, px(6))
-    imgui.begin("notice", None, _FLAGS)
+    # News has no button, so the mouse goes through it to the pole that may hang behind.
+    imgui.begin("notice", None, _FLAGS if notice.topic else _FLAGS | imgui.WindowFlags_.no_inputs)
     imgui.align_text_to_frame_padding()
     imgui.text(icons.ICON_FA_TRIANGLE_EXCLAMATION if notice.topic else icons.ICON_FA_CHECK)
     imgui.same_line()
