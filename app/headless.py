@@ -3,13 +3,12 @@
 import tempfile
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from tqdm import tqdm
 
 from swingup.app.jobs import STOP_SECONDS, Priority, Worker
-from swingup.app.training import Phase, Training
+from swingup.app.training import Training
 from swingup.policy.config import Config
 from swingup.policy.files import POLICY_FILE, new_run_folder, save_run
 from swingup.policy.storage import explained
@@ -26,10 +25,11 @@ def train_to_folder(
 
     training, worker = Training(config), Worker()
     worker.submit("training", training.work(), Priority.TRAINING)
-    with suppress(OSError):  # the terminal or the pipe has gone, and the run must not go with it
+    try:
         _show_progress(training, interrupted)
-    while not _is_over_after_a_moment(training, interrupted):
-        pass
+    except OSError:  # the terminal or the pipe has gone, and the run must not go with it
+        while not _is_over_after_a_moment(training, interrupted):
+            pass
     worker.stop(STOP_SECONDS)
 
     history = training.history
@@ -57,7 +57,7 @@ def train_to_folder(
 
 def _is_over_after_a_moment(training: Training, interrupted: threading.Event) -> bool:
     time.sleep(0.05)  # not Event.wait, whose lock the signal handler would need
-    return interrupted.is_set() or training.phase in (Phase.FINISHED, Phase.STOPPED)
+    return interrupted.is_set() or training.has_ended
 
 
 def _show_progress(training: Training, interrupted: threading.Event) -> None:

@@ -122,9 +122,8 @@ class Interface:
         left = min(max(left, px(_LEAST_SIDEBAR)), width // 2)
         plots_top = round(height * (1 - min(max(view.plots_share, 0.25), 0.65)))
         scene = Box(left, px(_TOOLBAR), width - left, plots_top - px(_TOOLBAR))
-        cart_x = float(session.stage.poses()[0][0])
-        seconds = imgui.get_io().delta_time
-        self.camera.follow(scene, cart_x, session.stage.plant.pole_length, view.scene_zoom, seconds)
+        pose = session.stage.pose()
+        self.camera.follow(scene, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time)
 
         with _region("sidebar", Box(0, 0, left, height)):
             if _divider("##sidebar edge", Box(left - px(11), 0, px(5), height), imgui.MouseCursor_.resize_ew):
@@ -133,7 +132,7 @@ class Interface:
         with _region("toolbar", Box(left, 0, scene.width, scene.top)):
             toolbar_panel(session)
         with _region("scene", scene):
-            scene_panel(session, self.camera)
+            scene_panel(session, self.camera, pose)
         with _region("plots", Box(left, plots_top, scene.width, height - plots_top)):
             if _divider(
                 "##plots edge", Box(left, plots_top, scene.width, px(5)), imgui.MouseCursor_.resize_ns

@@ -85,7 +85,7 @@ class Session:
 
     def _follow_training(self) -> None:
         current = self.runs.current
-        if current and current.phase in (Phase.FINISHED, Phase.STOPPED):
+        if current and current.has_ended:
             ending = current.history, current.error
             if ending != self._ending:
                 self._ending = ending

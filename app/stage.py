@@ -51,6 +51,18 @@ class Step(NamedTuple):
     controller: str
 
 
+class Pose(NamedTuple):
+    """The user's cart, as it is drawn."""
+
+    x: float
+    theta: float
+    pole_length: float
+
+
+def _usual_start(control: Control) -> Start:
+    return Start.UPRIGHT if control is Control.MANUAL else Start.HANGING
+
+
 class Stage:
     """Row 0 of `states` is the cart that the user handles; the others are the swarm."""
 
@@ -74,7 +86,7 @@ class Stage:
         self._key = self._direction = 0
         self._release_at = self._owed = self._reset_at = 0.0
         self.states = self._previous = random_starts(self._rng, 1 + SWARM_SIZE)
-        self.start = Start.UPRIGHT if control is Control.MANUAL else Start.HANGING
+        self.start = _usual_start(control)
         self._place(self.start)
 
     @property
@@ -104,7 +116,7 @@ class Stage:
 
     def set_control(self, control: Control) -> None:
         self.control, self.touched = control, True
-        self.start = Start.UPRIGHT if control is Control.MANUAL else Start.HANGING
+        self.start = _usual_start(control)
 
     def switch_driver(self) -> None:
         self.set_control(Control.POLICY if self.control is Control.MANUAL else Control.MANUAL)
@@ -143,6 +155,10 @@ class Stage:
         behind = 0 if self.paused else max(0, 1 - self._owed / self.plant.dt)
         change = self.states - self._previous
         return self.states[:, 0] - behind * change[:, 0], self.states[:, 2] - behind * wrap(change[:, 2])
+
+    def pose(self) -> Pose:
+        xs, thetas = self.poses()
+        return Pose(float(xs[0]), float(thetas[0]), self.plant.pole_length)
 
     def _place(self, start: Start) -> None:
         state = HANGING

@@ -56,6 +56,10 @@ class Training:
         self._kept: History | None = None
         self._keeping = threading.Lock()
 
+    @property
+    def has_ended(self) -> bool:
+        return self.phase in (Phase.FINISHED, Phase.STOPPED)
+
     def change(self, **settings: object) -> None:
         self._commands.put(lambda trainer: trainer.change(**settings))
 

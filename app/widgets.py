@@ -12,6 +12,9 @@ from swingup.app.theme import SMALL_FONT_SIZE, px
 
 __all__ = ["icons"]
 
+# Every slider shows text of its own, so ImGui must neither parse that nor round to it.
+SLIDER = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+
 
 @contextmanager
 def font_size(size: float) -> Iterator[None]:
@@ -59,15 +62,13 @@ def button(label: str, tip: str = "", *, width: float = 0, lit: bool = False) ->
     return pressed
 
 
-def choice(
-    labels: Sequence[str], chosen: int | None, tips: Sequence[str] = (), *, width: float = 0
-) -> int | None:
+def choice(labels: Sequence[str], chosen: int | None, tips: Sequence[str] = ()) -> int | None:
     """A row of joined buttons, of which one is lit. Returns the one pressed."""
     pressed = None
     for index, label in enumerate(labels):
         if index:
             imgui.same_line(0, px(1))
-        if button(label, tips[index] if tips else "", width=width, lit=index == chosen):
+        if button(label, tips[index] if tips else "", lit=index == chosen):
             pressed = index
     return pressed
 

@@ -16,7 +16,7 @@ from swingup.sim.task import UPRIGHT_ANGLE
 def discounted_sums(terms: Tensor, factor: float, tail: Tensor | None = None) -> Tensor:
     """sums[t] = terms[t] + factor · sums[t + 1], with `tail` or zero after the last."""
     sums, following = terms.numpy().copy(order="K"), 0.0 if tail is None else tail.numpy()
-    for row in sums[::-1]:  # in numpy, where an operation on one short row costs a fifth as much
+    for row in sums[::-1]:  # in numpy, which has less overhead for each short row
         row += factor * following
         following = row
     return torch.from_numpy(sums)

@@ -51,10 +51,10 @@ def score(policy: GaussianPolicy) -> Score:
 
 
 @np.errstate(all="ignore")
-def evaluate(policy: GaussianPolicy, count: int = 1024) -> Verdict:
+def evaluate(policy: GaussianPolicy) -> Verdict:
     """The standard test, on the plant that the policy was trained on."""
     at_7s, at_10s, at_15s, at_20s = (round(time / policy.config.plant.dt) for time in (7, 10, 15, 20))
-    paths = mean_paths(policy, fixed_starts(count), max(at_20s, RETURN_STEPS))
+    paths = mean_paths(policy, fixed_starts(1024), max(at_20s, RETURN_STEPS))
     up, home = np.abs(paths[2, 1:]) < UPRIGHT_ANGLE, np.abs(paths[0, 1:]) < HOME_DISTANCE
     return Verdict(
         upright=float(up[at_7s:at_10s].all(0).mean()),

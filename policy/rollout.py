@@ -27,7 +27,7 @@ class Trajectories(NamedTuple):
 
 @inlined
 def _copy(source: Array, target: Array, count: int) -> None:
-    for i in range(count):  # several times faster than numba's slice assignment
+    for i in range(count):  # a plain loop, with none of slice assignment's checks
         target[i] = source[i]
 
 

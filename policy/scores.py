@@ -34,7 +34,7 @@ class Scores:
         log_sigmas = parameters[-1].expand(len(actions)).requires_grad_()
         total = log_probability(actions, output.requires_grad_()[0], log_sigmas).sum()
         slope, self._sigma_scores = torch.autograd.grad(total, [output, log_sigmas])
-        # The chain rule through the hidden layers, in closed form: autograd takes four times as long.
+        # The chain rule through the hidden layers, in closed form: autograd there was half of an iteration.
         self._slopes = [slope]
         for matrix, units in zip(network.layers(parameters)[:0:-1], self._inputs[:0:-1], strict=True):
             self._slopes.insert(0, squash_slope(units).mul_(matrix[:, : len(units)].T @ self._slopes[0]))

@@ -11,7 +11,7 @@ from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
 from swingup.app.session import Session
 from swingup.app.spring import Spring
-from swingup.app.stage import Control, Stage
+from swingup.app.stage import Control, Pose, Stage
 from swingup.app.theme import FONT_SIZE, SMALL_FONT_SIZE, px
 from swingup.app.training import Phase
 from swingup.app.widgets import font_size, icons, packed
@@ -20,11 +20,11 @@ from swingup.policy.files import policy_name
 _WAITING = (Phase.LOADING, Phase.COMPILING, Phase.PREPARING)
 
 
-def scene_panel(session: Session, camera: Camera) -> None:
+def scene_panel(session: Session, camera: Camera, pose: Pose) -> None:
     stage, box = session.stage, camera.box
     imgui.set_cursor_screen_pos((box.left, box.top))
     imgui.invisible_button("##scene", (box.width, box.height))
-    _mouse(session, camera)
+    _mouse(session, camera, pose)
 
     left, right = box.left + px(16), box.left + box.width - px(16)
     top, bottom = box.top + px(12), box.top + box.height - px(26)
@@ -46,7 +46,7 @@ def scene_panel(session: Session, camera: Camera) -> None:
     for line, (name, value, colour) in enumerate(readings):
         _text(name, right - px(126), top + px(19 * line), palette.MUTED)
         _text(value, right, top + px(19 * line), colour, align=1)
-    _track_labels(camera, stage)
+    _track_labels(camera, pose)
 
 
 def _headline(session: Session) -> tuple[str, str]:
@@ -81,12 +81,12 @@ def _hint(stage: Stage) -> str:
     return f"{keys} shove   ·   drag the cart or the pole   ·   M takes over   ·   F1 lists the keys"
 
 
-def _track_labels(camera: Camera, stage: Stage) -> None:
-    size = stage.plant.pole_length
+def _track_labels(camera: Camera, pose: Pose) -> None:
+    size = pose.pole_length
     for mark in camera.marks(px(figure.MARK_GAP)):
         left, top = camera.to_window(mark, figure.RAIL_BOTTOM * size)
         colour = palette.MUTED if mark else palette.TEXT
-        is_covered = figure.part_at(stage, camera.to_world(left, top + px(19)), px(14) / camera.scale)
+        is_covered = figure.part_at(pose, camera.to_world(left, top + px(19)), px(14) / camera.scale)
         if abs(mark - camera.x) * camera.scale < camera.box.width / 2 - px(16) and not is_covered:
             _text(f"{mark:,.10g} m", left, top + px(12), colour, align=0.5, size=SMALL_FONT_SIZE)
     if abs(camera.x) > camera.half_width:
@@ -105,7 +105,7 @@ def _text(
     return width
 
 
-def _mouse(session: Session, camera: Camera) -> None:
+def _mouse(session: Session, camera: Camera, pose: Pose) -> None:
     stage, io = session.stage, imgui.get_io()
     pointer = camera.to_world(io.mouse_pos.x, io.mouse_pos.y)
     if not imgui.is_item_active():
@@ -117,7 +117,7 @@ def _mouse(session: Session, camera: Camera) -> None:
     if io.mouse_wheel:
         view = session.preferences
         view.scene_zoom = min(2, max(0.1, view.scene_zoom * 1.12**io.mouse_wheel))
-    if (along := figure.part_at(stage, pointer, px(16) / camera.scale)) is not None:
+    if (along := figure.part_at(pose, pointer, px(16) / camera.scale)) is not None:
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
         if imgui.is_item_activated():
             stage.grab(Spring(along, pointer))

@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.session import Session
 from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import font_size, icons, note
+from swingup.app.widgets import SLIDER, font_size, icons, note
 from swingup.policy.config import SECTION_OF, SETTINGS
 from swingup.sim.setting import Setting
 
@@ -66,7 +66,7 @@ def _setting_row(session: Session, setting: Setting) -> None:
 
 def _number(session: Session, setting: Setting, value: float) -> None:
     name, (low, high) = setting.name, setting.slider or (0, 1)
-    flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+    flags = SLIDER
     if low > 0 and high / low >= 20:
         flags |= imgui.SliderFlags_.logarithmic
     imgui.set_next_item_width(-px(_ENTRY_WIDTH + _UNIT_WIDTH + 4))

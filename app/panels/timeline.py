@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from swingup.app.session import Session
 from swingup.app.theme import px
-from swingup.app.widgets import button, caption, enabled, icons
+from swingup.app.widgets import SLIDER, button, caption, enabled, icons
 
 
 def timeline_panel(session: Session) -> None:
@@ -19,8 +19,7 @@ def timeline_panel(session: Session) -> None:
         )
         imgui.set_next_item_width(-px(90))
         # A float slider, whose handle keeps its size however few the checkpoints are.
-        flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-        changed, share = imgui.slider_float("##timeline", index / last if last else 1, 0, 1, text, flags)
+        changed, share = imgui.slider_float("##timeline", index / last if last else 1, 0, 1, text, SLIDER)
         imgui.set_item_tooltip("Drag back to put an earlier policy on the cart")
         if run and checkpoints and changed:
             session.view(run, checkpoints[round(share * last)])

@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from swingup.app.session import Session
 from swingup.app.stage import Control, Start
 from swingup.app.theme import px
-from swingup.app.widgets import button, caption, choice, enabled, end_dialog, icons
+from swingup.app.widgets import SLIDER, button, caption, choice, enabled, end_dialog, icons
 
 _CONTROL_TIPS = ("The policy drives; the keys shove (M)", "You drive with the keys (M)", "No motor at all")
 _ACTION_TIPS = ("Apply the policy's mean force", "Add the exploration noise, as in training")
@@ -59,8 +59,7 @@ def toolbar_panel(session: Session) -> None:
 
 
 def _slider(label: str, value: float, low: float, high: float, text: str) -> float:
-    flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-    return round(imgui.slider_float(label, value, low, high, text, flags)[1], 2)
+    return round(imgui.slider_float(label, value, low, high, text, SLIDER)[1], 2)
 
 
 def _view_menu(session: Session) -> None:

@@ -9,7 +9,7 @@ from swingup.app.palette import Colour, faded
 from swingup.app.preferences import Preferences
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
-from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Control, Stage
+from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Control, Pose, Stage
 from swingup.sim.physics import Array
 
 # In pole lengths, with the hinge at height 0.
@@ -37,10 +37,10 @@ def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: fl
     return shapes
 
 
-def part_at(stage: Stage, point: tuple[float, float], margin: float) -> float | None:
+def part_at(pose: Pose, point: tuple[float, float], margin: float) -> float | None:
     """What lies under a point: metres along the pole, 0 for the cart, or None."""
-    size, (xs, thetas) = stage.plant.pole_length, stage.poses()
-    right, up, sin, cos = point[0] - float(xs[0]), point[1], math.sin(thetas[0]), math.cos(thetas[0])
+    size = pose.pole_length
+    right, up, sin, cos = point[0] - pose.x, point[1], math.sin(pose.theta), math.cos(pose.theta)
     if (
         abs(right) < CART_HALF_WIDTH * size + margin / 2
         and RAIL_TOP * size < up < CART_TOP * size + margin / 2
