@@ -14,6 +14,7 @@ from swingup.sim.errors import SettingError
 from swingup.sim.plant import Plant, Task
 
 SECTIONS: dict[str, Any] = {"learner": Learner, "run": Schedule, "plant": Plant, "task": Task}
+_UNRECORDED = ("iterations", "pace")  # live, but with no effect on what is learned
 MAX_BATCH_STEPS = 2_000_000
 MAX_BATCH_UNITS = 400_000_000  # steps × the units or features of each: what an update holds in memory
 
@@ -100,6 +101,8 @@ class Config:
             values |= changed
             then = Config.of(self.name, values)
             for name in changed:
+                if name in _UNRECORDED:
+                    raise SettingError(f"{name} cannot be scheduled in [[changes]]; set it under [run]")
                 if not SETTINGS[name].live:
                     raise SettingError(f"{name} cannot change during a run; it needs a restart")
                 checked.append(Change(iteration, name, then[name]))
@@ -107,7 +110,7 @@ class Config:
 
     def changed_at(self, iteration: int, /, **settings: object) -> "Config":
         """With live settings changed after so many iterations. A run's length and pace need no record."""
-        unrecorded = {name: settings.pop(name) for name in ("iterations", "pace") if name in settings}
+        unrecorded = {name: settings.pop(name) for name in _UNRECORDED if name in settings}
         kept = [old for old in self.changes if old.iteration != iteration or old.setting not in settings]
         new = [Change(iteration, name, value) for name, value in settings.items()]
         return self.replace(**unrecorded).with_changes(kept + new)

@@ -70,7 +70,7 @@ class Trainer:
         began, done = time.perf_counter(), self.stats.iteration
         if any(change.iteration == done for change in self.config.changes):
             self._now = self.config.after(done)
-        with _torch_threads(self._now.run.threads), np.errstate(all="ignore"):
+        with _torch_threads(self._now.run.threads), torch.enable_grad(), np.errstate(all="ignore"):
             parameters, gradient_norm, kl = self._improve()
         if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and np.isfinite(parameters).all()):
             cause = "the simulation overflowed; for this plant and force limit it needs a smaller time step"

@@ -72,6 +72,7 @@ def test_files_as_people_type_them(text):
         ("[plnat]\ndt = 0.01", "did you mean 'plant'"),
         ("dt = 0,01", "line 1"),
         ("", "is empty"),
+        ('[[changes]]\niteration = 2\nsetting = "iterations"\nvalue = 4', "cannot be scheduled"),
         ("seed = 1".encode("utf-16"), "not UTF-8"),
         ("format_version = 2", "format_version is 2"),
         ('preset = "fast"', "names the preset fast, but rewards-to-go"),

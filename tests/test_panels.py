@@ -298,3 +298,21 @@ def test_a_file_name_that_is_not_text_loads(launch):
     screen = launch(file=Path(shutil.copy(EXPERT, os.fsdecode(b"d\xe9j\xe0.safetensors"))))
     screen.click("Policies")
     assert screen.stage.policy.iteration == load_policy(EXPERT).iteration
+
+
+def test_the_wheel_zooms_the_scene(watching):
+    before = watching.interface.camera.scale
+    watching.move(watching.point("##scene"))
+    watching.io.add_mouse_wheel_event(0, -3)
+    watching.frames(3)
+    assert watching.interface.camera.scale < 0.8 * before
+
+
+def test_a_click_on_the_reward_curve_puts_that_policy_on_the_cart(launch):
+    screen = launch(Config.preset(iterations=20))
+    finish(screen)
+    left, top = screen.point("steps")
+    screen.move((left, top + 100))
+    screen.mouse(True)
+    screen.mouse(False)
+    assert 0 < screen.stage.policy.iteration < 20

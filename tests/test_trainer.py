@@ -66,6 +66,12 @@ def test_the_seed_alone_decides_the_weights(preset):
     assert not np.array_equal(first, train(Config.preset(preset, seed=4), 4).policy.parameters)
 
 
+def test_training_works_where_the_caller_has_turned_gradients_off():
+    with torch.no_grad():
+        inside = train(Config.preset(), 2).policy.parameters
+    assert np.array_equal(inside, train(Config.preset(), 2).policy.parameters)
+
+
 def test_changes_apply_next_and_are_replayed():
     trainer = train(Config.preset(), 3)
     trainer.change(worlds=200, kl_radius=0.5)
