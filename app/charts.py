@@ -7,7 +7,7 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.palette import Colour
+from swingup.app.palette import Colour, faded
 from swingup.app.preferences import Preferences
 from swingup.app.theme import px
 from swingup.app.widgets import packed
@@ -21,14 +21,46 @@ _PLOT = implot.Flags_.no_menus | implot.Flags_.no_box_select | implot.Flags_.no_
 _LEGEND = implot.LegendFlags_.no_buttons
 
 
-def begin_chart(title: str, x_label: str, width: float = -1, legend: implot.Location_ | None = None) -> bool:
+def begin_chart(
+    title: str,
+    x_label: str,
+    width: float = -1,
+    legend: implot.Location_ | None = None,
+    *,
+    height: float = -1,
+    y_label: str = "",
+) -> bool:
     """A plot that fits itself to its data. If True, end it with `implot.end_plot`."""
-    if not implot.begin_plot(title, (width, -1), _PLOT | (implot.Flags_.no_legend if legend is None else 0)):
+    if not implot.begin_plot(
+        title, (width, height), _PLOT | (implot.Flags_.no_legend if legend is None else 0)
+    ):
         return False
-    implot.setup_axes(x_label, "", _AXIS, _AXIS)
+    implot.setup_axes(x_label, y_label, _AXIS, _AXIS)
     if legend is not None:
         implot.setup_legend(legend, _LEGEND)
     return True
+
+
+def begin_plane(
+    title: str, size: tuple[float, float], middle: float, reach: float, colour: Colour = palette.TEXT
+) -> bool:
+    """A plot with no axes and one scale both ways, which shows at least `reach` around (middle, 0)."""
+    room = imgui.get_content_region_avail()
+    width, height = (side if side > 0 else most for side, most in zip(size, (room.x, room.y), strict=True))
+    implot.push_style_color(implot.Col_.title_text, colour)
+    is_shown = begin_chart(title, "", width, height=height)
+    if is_shown:
+        style = implot.get_style()
+        width = max(1, width - 2 * style.plot_padding.x)
+        height = max(
+            1, height - 2 * style.plot_padding.y - style.label_padding.y - imgui.get_text_line_height()
+        )
+        across, up = (reach * side / min(width, height) for side in (width, height))
+        implot.setup_axes("", "", implot.AxisFlags_.no_decorations, implot.AxisFlags_.no_decorations)
+        implot.setup_axes_limits(middle - across, middle + across, -up, up, implot.Cond_.always)
+        implot.setup_finish()
+    implot.pop_style_color()
+    return is_shown
 
 
 def placeholder(text: str) -> None:
@@ -45,6 +77,40 @@ def placeholder(text: str) -> None:
 def line(label: str, xs: Array, ys: Array, colour: Colour, weight: float = 2) -> None:
     weight *= imgui.get_style().font_scale_dpi
     implot.plot_line(label, xs, ys, implot.Spec(line_color=imgui.ImVec4(*colour), line_weight=weight))
+
+
+def dots(
+    label: str,
+    xs: Array,
+    ys: Array,
+    colour: Colour,
+    size: float,
+    marker: implot.Marker_ = implot.Marker_.circle,
+    *,
+    hollow: bool = False,
+) -> None:
+    scale, fill = imgui.get_style().font_scale_dpi, imgui.ImVec4(*faded(colour, not hollow))
+    edge = imgui.ImVec4(*faded(colour, hollow))
+    spec = implot.Spec(
+        marker=marker,
+        marker_size=size * scale,
+        marker_fill_color=fill,
+        marker_line_color=edge,
+        line_weight=1.5 * scale * hollow,
+    )
+    implot.plot_scatter(label, xs, ys, spec)
+
+
+def arrow(end: tuple[float, float], colour: Colour) -> None:
+    """From the plot's origin."""
+    tail, tip = (complex(*implot.plot_to_pixels(*point)) for point in ((0, 0), end))
+    head = (tip - tail) * min(0.6, px(9) / max(abs(tip - tail), 1e-9))
+    start, neck, *corners = (
+        (z.real, z.imag) for z in (tail, tip - head, tip, tip - head * (1 + 0.45j), tip - head * (1 - 0.45j))
+    )
+    draw = implot.get_plot_draw_list()
+    draw.add_line(start, neck, packed(colour), px(2))
+    draw.add_triangle_filled(corners[0], corners[1], corners[2], packed(colour))
 
 
 def _short(number: float) -> str:

@@ -11,55 +11,17 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from swingup.policy.config import SETTINGS, Config, unknown
-from swingup.policy.config_file import load_config
-from swingup.policy.presets import DEFAULT_PRESET, PRESETS
+from swingup.app.flags import PATH, build_config, config_options, given, setting_options, warn_of_idle
+from swingup.policy.config import unknown
+from swingup.policy.lab.question import Brief, Question
 from swingup.policy.storage import refuse_existing
 from swingup.sim.errors import FileError, SwingupError
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-_PATH = click.Path(path_type=Path, readable=False)
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
-
-
-def config_options(*, hidden: bool) -> Callable[[Command], Command]:
-    """--preset, --config and a flag for each setting. Values stay text: Config checks them all one way."""
-
-    def decorate(command: Command) -> Command:
-        for name, setting in reversed(SETTINGS.items()):
-            flag = name.replace("_", "-")
-            command = click.option(
-                f"--{flag}/--no-{flag}" if setting.kind is bool else f"--{flag}",
-                default=None,
-                metavar="|".join(setting.choices) or ("N" if setting.kind is int else "X"),
-                help=f"{setting.help} [{setting.unit}]" if setting.unit else setting.help,
-                hidden=hidden,
-            )(command)
-        presets = f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}."
-        command = click.option("--config", type=_PATH, metavar="FILE.toml", help="Settings to use.")(command)
-        return click.option("--preset", metavar="NAME", help=presets)(command)
-
-    return decorate
-
-
-def build_config(options: dict[str, Any], otherwise: Config | None = None) -> Config:
-    """Flags win over the settings file, and the file over the preset."""
-    preset, file = options["preset"], options["config"]
-    if file:
-        base = load_config(file, preset)
-    else:
-        base = Config.preset(preset) if preset else otherwise or Config.preset()
-    flags = {name: options[name] for name in SETTINGS if options[name] is not None}
-    config = base.replace(**flags)
-    for name in flags:
-        if not config.uses(name):
-            needs = " and ".join(f"{choice} is {value}" for choice, value in SETTINGS[name].needs.items())
-            click.echo(f"swingup: {name} has no effect unless {needs}", err=True)
-    return config
 
 
 def catch_interrupts() -> threading.Event:
@@ -75,10 +37,11 @@ def catch_interrupts() -> threading.Event:
 @click.command(
     context_settings=_CONTEXT,
     epilog="\b\nOther commands, each with its own --help:\n"
-    "  swingup train      Train with no display. Its flags work here too.\n"
-    "  swingup eval FILE  Score a saved policy.",
+    "  swingup train           Train with no display. Its flags work here too.\n"
+    "  swingup eval FILE       Score a saved policy.\n"
+    "  swingup gradients FILE  Compare every gradient estimator at a saved policy.",
 )
-@click.argument("file", required=False, type=_PATH)
+@click.argument("file", required=False, type=PATH)
 @config_options(hidden=True)
 @click.option(
     "--control",
@@ -86,7 +49,7 @@ def catch_interrupts() -> threading.Event:
     default="policy",
     help="Who drives the cart at first.",
 )
-@click.option("--record", type=_PATH, metavar="FILE.csv", help="Log each step of the cart on screen.")
+@click.option("--record", type=PATH, metavar="FILE.csv", help="Log each step of the cart on screen.")
 @click.option("--force", is_flag=True, help="Let --record replace an existing file.")
 @click.version_option(package_name="swingup")
 def window(file: Path | None, control: str, record: Path | None, force: bool, **options: Any) -> int:
@@ -108,9 +71,7 @@ def window(file: Path | None, control: str, record: Path | None, force: bool, **
 
 
 @click.command(context_settings=_CONTEXT)
-@click.option(
-    "--out", type=_PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/."
-)
+@click.option("--out", type=PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/.")
 @click.option("--force", is_flag=True, help="Replace a run that is already in DIR.")
 @config_options(hidden=False)
 def train(out: Path | None, force: bool, **options: Any) -> int:
@@ -126,25 +87,55 @@ def train(out: Path | None, force: bool, **options: Any) -> int:
 
 
 @click.command("eval", context_settings=_CONTEXT)
-@click.argument("file", type=_PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object: upright, parked and cost.")
+@click.argument("file", type=PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def evaluate(file: Path, as_json: bool) -> int:
     """Score the policy FILE over 1,024 starts, on the plant that it was trained on."""
     from swingup.policy.files import load_policy
 
     policy = load_policy(file)
+    from swingup.app import reports
     from swingup.policy import evaluation
 
+    if policy.config.task.goal == "balance":
+        lengths = evaluation.evaluate_balance(policy)
+        click.echo(json.dumps(lengths._asdict()) if as_json else reports.balance(lengths, policy.config.task))
+        return 0
     verdict = evaluation.evaluate(policy)
     if not math.isfinite(verdict.cost):
         raise SwingupError(f"the simulation of {file} overflowed; its time step is too long for its plant")
-    click.echo(
-        json.dumps(verdict._asdict())
-        if as_json
-        else f"upright {verdict.upright:7.1%}  of starts stay within 0.2 rad of vertical from 7 s to 10 s\n"
-        f"parked  {verdict.parked:7.1%}  also stay within 1 m of the origin from 15 s to 20 s\n"
-        f"cost    {verdict.cost:7.1f}  mean over the first 500 steps"
-    )
+    click.echo(json.dumps(verdict._asdict()) if as_json else reports.swing_up(verdict))
+    return 0
+
+
+@click.command(context_settings=_CONTEXT)
+@click.argument("file", type=PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--batches", type=click.IntRange(8, 10_000), default=100, metavar="N", help="How many to draw.")
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="Fixes the batches.")
+@setting_options(Question.settings())
+def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any) -> int:
+    """Freeze the policy FILE, and score the same batches with every gradient estimator.
+
+    The objective, γ and λ are those that it was trained with, unless flags say otherwise.
+    """
+    from swingup.policy.files import load_policy
+
+    policy, flags = load_policy(file), given(Question.settings(), options)
+    brief = Brief.about(policy.config, **flags)
+    warn_of_idle(Question.settings(), flags, brief.uses)
+    from tqdm import trange
+
+    from swingup.app import reports
+    from swingup.policy.lab.experiment import Experiment
+
+    experiment = Experiment(policy, brief, seed)
+    if batches > experiment.most_batches:
+        click.echo(f"swingup: with this network, the lab holds {experiment.most_batches} batches", err=True)
+    for _ in trange(min(batches, experiment.most_batches), unit="batch", leave=False, disable=None):
+        experiment.sample()
+    findings = experiment.findings()
+    click.echo(json.dumps(findings.as_json()) if as_json else reports.gradients(findings))
     return 0
 
 
@@ -155,7 +146,7 @@ def _refuse_without_force(refuse: Callable[[Path], None], path: Path) -> None:
         raise FileError(f"{error}; choose another place, or add --force to replace it") from None
 
 
-COMMANDS = {"train": train, "eval": evaluate}
+COMMANDS = {"train": train, "eval": evaluate, "gradients": gradients}
 
 
 def run(arguments: list[str]) -> int:

@@ -9,7 +9,10 @@ from imgui_bundle import imgui, implot
 from swingup.app import palette, theme
 from swingup.app.keys import handle_keys
 from swingup.app.panels.help import help_panel
+from swingup.app.panels.lab import lab_panel
+from swingup.app.panels.lab_controls import lab_controls_panel
 from swingup.app.panels.library import library_panel
+from swingup.app.panels.maps import maps_panel
 from swingup.app.panels.notice import notice_panel
 from swingup.app.panels.picker import picker_panel
 from swingup.app.panels.plots import plots_panel
@@ -23,12 +26,14 @@ from swingup.app.scene.camera import Box, Camera
 from swingup.app.scene.figure import compose
 from swingup.app.scene.renderer import Renderer
 from swingup.app.session import Session
+from swingup.app.textures import Textures
 from swingup.app.theme import px
 from swingup.app.widgets import packed
 
 # At a scale of 1.
 _LEAST_ROOM = (1170, 560)
 _LEAST_SIDEBAR, _LEAST_MAIN, _TOOLBAR = 340, 820, 43
+_UNSCROLLED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
 _FIXED = (
     imgui.WindowFlags_.no_decoration
     | imgui.WindowFlags_.no_move
@@ -73,7 +78,7 @@ class Interface:
     def __init__(self, gl: moderngl.Context, session: Session) -> None:
         self.session = session
         self.camera = Camera()
-        self._renderer = Renderer(gl)
+        self._renderer, self._textures = Renderer(gl), Textures(gl)
         self._scale = 0.0
         imgui.create_context()
         implot.create_context()
@@ -112,33 +117,21 @@ class Interface:
             round(io.display_size.y * pixel_ratio),
         )
         target.clear(*palette.PANEL)
-        shapes = compose(session.stage, self.camera, session.preferences, self._scale)
-        self._renderer.paint(target, shapes, self.camera, pixel_ratio)
+        if not session.lab.is_open:
+            shapes = compose(session.stage, self.camera, session.preferences, self._scale)
+            self._renderer.paint(target, shapes, self.camera, pixel_ratio)
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
     def _lay_out(self, width: float, height: float) -> None:
         session, view = self.session, self.session.preferences
         left = min(px(view.sidebar_width), width - px(_LEAST_MAIN))
         left = min(max(left, px(_LEAST_SIDEBAR)), width // 2)
-        plots_top = round(height * (1 - min(max(view.plots_share, 0.25), 0.65)))
-        scene = Box(left, px(_TOOLBAR), width - left, plots_top - px(_TOOLBAR))
-        pose = session.stage.pose()
-        self.camera.follow(scene, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time)
-
         with _region("sidebar", Box(0, 0, left, height)):
             if _divider("##sidebar edge", Box(left - px(11), 0, px(5), height), imgui.MouseCursor_.resize_ew):
                 view.sidebar_width = max(1, imgui.get_mouse_pos().x / self._scale + 8)
             self._sidebar()
-        with _region("toolbar", Box(left, 0, scene.width, scene.top)):
-            toolbar_panel(session)
-        with _region("scene", scene):
-            scene_panel(session, self.camera, pose)
-        with _region("plots", Box(left, plots_top, scene.width, height - plots_top)):
-            if _divider(
-                "##plots edge", Box(left, plots_top, scene.width, px(5)), imgui.MouseCursor_.resize_ns
-            ):
-                view.plots_share = min(max(1 - imgui.get_mouse_pos().y / height, 0.1), 0.9)
-            self._plots()
+        main = Box(left, 0, width - left, height)
+        scene = self._lab(main) if session.lab.is_open else self._scene_and_plots(main)
         line = packed(palette.LINE)
         imgui.get_background_draw_list().add_rect_filled((left - 1, 0), (left, height), line)
 
@@ -149,6 +142,35 @@ class Interface:
         elif session.shows_help:
             help_panel(session)
 
+    def _scene_and_plots(self, main: Box) -> Box:
+        """Returns the scene's box, where notices go."""
+        session, view = self.session, self.session.preferences
+        plots_top = round(main.height * (1 - min(max(view.plots_share, 0.25), 0.65)))
+        scene = Box(main.left, px(_TOOLBAR), main.width, plots_top - px(_TOOLBAR))
+        pose = session.stage.pose()
+        self.camera.follow(scene, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time)
+        with _region("toolbar", Box(main.left, 0, main.width, scene.top)):
+            toolbar_panel(session)
+        with _region("scene", scene):
+            scene_panel(session, self.camera, pose)
+        with _region("plots", Box(main.left, plots_top, main.width, main.height - plots_top)):
+            if _divider(
+                "##plots edge", Box(main.left, plots_top, main.width, px(5)), imgui.MouseCursor_.resize_ns
+            ):
+                view.plots_share = min(max(1 - imgui.get_mouse_pos().y / main.height, 0.1), 0.9)
+            self._plots()
+        return scene
+
+    def _lab(self, main: Box) -> Box:
+        with _region("lab", main):
+            imgui.begin_child(
+                "findings", (0, -imgui.get_frame_height_with_spacing()), window_flags=_UNSCROLLED
+            )
+            lab_panel(self.session)
+            imgui.end_child()
+            timeline_panel(self.session)
+        return main
+
     def _sidebar(self) -> None:
         if imgui.begin_tab_bar("sidebar"):
             if imgui.begin_tab_item_simple("Train"):
@@ -156,6 +178,13 @@ class Interface:
                 imgui.separator()
                 imgui.begin_child("settings")
                 settings_panel(self.session)
+                imgui.end_child()
+                imgui.end_tab_item()
+            is_lab_open = imgui.begin_tab_item_simple("Gradient lab")
+            self.session.show_lab(is_lab_open)
+            if is_lab_open:
+                imgui.begin_child("question")
+                lab_controls_panel(self.session)
                 imgui.end_child()
                 imgui.end_tab_item()
             if imgui.begin_tab_item_simple("Policies: save and load"):
@@ -167,6 +196,9 @@ class Interface:
 
     def _plots(self) -> None:
         timeline_panel(self.session)
+        if self.session.preferences.shows_maps:
+            maps_panel(self.session, self._textures)
+            return
         imgui.begin_child("reward", (0.42 * imgui.get_content_region_avail().x, 0))
         reward_panel(self.session)
         imgui.end_child()

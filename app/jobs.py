@@ -45,6 +45,9 @@ class Worker:
         """Start a job. One with the same key is stale, and is cancelled at its next yield."""
         self._inbox.put((key, _Job(work, priority)))
 
+    def cancel(self, key: Hashable) -> None:
+        self.submit(key, (0.0 for _ in range(0)), Priority.SAVING)
+
     def stop(self, patience: float) -> None:
         """Cancel every job, and wait at most so many seconds for the present slice to end."""
         self._inbox.put(None)
@@ -70,7 +73,10 @@ class Worker:
 
     def _advance_most_urgent(self) -> None:
         now = time.monotonic()
-        key, job = min(self._jobs.items(), key=lambda item: (max(now, item[1].due), item[1].priority))
+        # Jobs that are due and equally urgent take turns.
+        key, job = min(
+            self._jobs.items(), key=lambda item: (max(now, item[1].due), item[1].priority, item[1].due)
+        )
         try:
             rest = next(job.work)
             job.due = time.monotonic() + rest

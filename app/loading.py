@@ -17,7 +17,7 @@ from swingup.app.jobs import POLL_SECONDS, Work
 @functools.cache
 def start_compiler() -> subprocess.Popen[bytes]:
     """Fill numba's cache from a child process: compiling holds the GIL and cannot be interrupted."""
-    program = "from swingup.policy.rollout import load_kernel; load_kernel()"
+    program = "import swingup.policy.loops"
     # If it fails, the same call in this process fails too, and that error is the one shown.
     child = subprocess.Popen([sys.executable, "-P", "-c", program], stderr=subprocess.DEVNULL)
     atexit.register(child.kill)
@@ -48,3 +48,9 @@ def load_torch() -> None:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def load_learner() -> Work:
+    start_compiler()
+    load_torch()
+    yield from wait_for_compiler()

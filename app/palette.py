@@ -2,6 +2,8 @@
 
 from typing import TypeAlias
 
+from swingup.policy.lab.question import VARIANTS
+
 Colour: TypeAlias = tuple[float, float, float, float]
 
 
@@ -25,6 +27,16 @@ FORCE = SUCCESS = _hex(0x4FE0A8)
 PUSH = _hex(0xFF6F9C)
 GHOST, RAIL, TYRE, STEEL = _hex(0x9DB9E8), _hex(0x5B6882), _hex(0x0C1019), _hex(0xC9D3E6)
 _RUNS = tuple(map(_hex, (0xB79CFF, 0x6FD6D6, 0xE59A7B, 0xB5D178, 0xE08FD0)))
+FORCE_RAMP = tuple(map(_hex, (0xC98BFF, 0x63489C, 0x151A26, 0x23806A, 0x4FE0A8)))
+VALUE_RAMP = tuple(map(_hex, (0x10141D, 0x232F63, 0x2C62A8, 0x3FA9C9, 0xC8F2E0)))
+VISIT_RAMP = tuple(map(_hex, (0x10141D, 0x4A2C45, 0xB05A42, 0xFFB04A, 0xFFF0C8)))
+_ESTIMATORS = tuple(
+    map(_hex, (0xFF6F7F, 0xFF9F4A, 0xE8D060, 0x9ED96A, 0x4FD8C8, 0x5AA0FF, 0xB79CFF, 0xFF8FDC))
+)
+
+
+def estimator_colour(name: str) -> Colour:
+    return _ESTIMATORS[list(VARIANTS).index(name) % len(_ESTIMATORS)]
 
 
 def run_colour(index: int) -> Colour:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from swingup.app.training import kept_runs_folder
 from swingup.policy.files import SUFFIX
-from swingup.policy.gaussian import GaussianPolicy
+from swingup.policy.snapshot import Policy
 from swingup.policy.storage import explained
 
 
 @dataclass
 class Picker:
-    to_save: GaussianPolicy | None  # as it was when Save was pressed; None when loading
+    to_save: Policy | None  # as it was when Save was pressed; None when loading
     name: str = ""
     folder: Path = Path()
     folders: list[Path] = field(default_factory=list)

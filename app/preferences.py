@@ -34,6 +34,7 @@ class Preferences(BaseModel):
     x_axis: Axis = "iteration"
     log_x: bool = True
     plot_tab: str = ""
+    shows_maps: bool = False
     unfolded: set[str] = set()
     recent: list[Path] = []
     folder: Path | None = None  # where the file dialog was last used

@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from click import format_filename
 
-from swingup.app.jobs import STOP_SECONDS, Worker
+from swingup.app import loading
+from swingup.app.inside import Inside
+from swingup.app.jobs import STOP_SECONDS, Priority, Worker
+from swingup.app.lab import Lab
 from swingup.app.notices import Notices
 from swingup.app.picker import Picker
 from swingup.app.preferences import Preferences, is_storable
@@ -20,8 +23,8 @@ from swingup.app.training import Phase, Training
 from swingup.policy.config import Config
 from swingup.policy.config_file import load_config
 from swingup.policy.files import POLICY_FILE, SUFFIX, load_policy, save_policy
-from swingup.policy.gaussian import GaussianPolicy
 from swingup.policy.history import Checkpoint, History
+from swingup.policy.snapshot import Policy
 from swingup.sim.errors import SwingupError
 
 
@@ -34,7 +37,7 @@ class Launch(NamedTuple):
 
 class Loaded(NamedTuple):
     path: Path
-    policy: GaussianPolicy
+    policy: Policy
 
 
 class Session:
@@ -44,7 +47,8 @@ class Session:
         self.worker = Worker()
         self.runs = Runs(self.worker, launch.config)
         self.preview = Preview(self.worker)
-        self.stage = Stage(launch.config.plant, Control(launch.control), self._record)
+        self.inside, self.lab = Inside(self.worker), Lab(self.worker)
+        self.stage = Stage(launch.config, Control(launch.control), self._record)
         self.viewed: Training | None = None  # the run on the timeline and in the plots
         self.scrubbed: Checkpoint | None = None  # None follows the latest
         self.loaded: Loaded | None = None  # drives the cart in place of the timeline's policy
@@ -52,9 +56,13 @@ class Session:
         self.picker: Picker | None = None
         self.shows_help = False
         self._ending: tuple[History, str] | None = None  # the last one dealt with
+        self._held_for_lab: Checkpoint | None = None
         self._remembered: set[Path] = set()
         if launch.file:
             self.open(launch.file)
+            self.worker.submit(
+                "loading", loading.load_learner(), Priority.TRAINING
+            )  # for the lab and the maps
             if self.loaded and self.loaded.policy.config.plant != launch.config.plant:
                 self.notices.tell(
                     "A saved policy runs on its own plant. Press Start to train on the one asked for."
@@ -75,13 +83,21 @@ class Session:
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
 
-        source = self.loaded or self.checkpoint
+        if self.lab.is_open and not self.scrubbed:
+            self.scrubbed = self._held_for_lab = self.checkpoint  # the lab's policy must stand still
+        checkpoint = self.checkpoint
+        source = self.loaded or checkpoint
         policy = source.policy if source else None
-        self.stage.show(policy, (policy.config if policy else self.runs.draft).plant)
+        self.stage.show(policy, policy.config if policy else self.runs.draft)
         live = self.runs.live
         self.stage.replaying = live is not None and live.phase is Phase.RUNNING and not self.loaded
         self.stage.advance(seconds)
-        self.preview.follow(policy)
+        if policy and self.lab.is_open:
+            self.lab.follow(policy)
+        elif policy and self.preferences.shows_maps:
+            self.inside.follow(policy, checkpoint.value_function if checkpoint else None)
+        else:
+            self.preview.follow(policy)
 
     def _follow_training(self) -> None:
         current = self.runs.current
@@ -132,11 +148,9 @@ class Session:
         self.notices.dismiss("training")
 
     def choose_preset(self, name: str) -> None:
-        """Another learner, on the same plant, task and seed."""
-        draft = self.runs.draft
-        same = {**vars(draft.plant), **vars(draft.task), "seed": draft.run.seed}
-        self.runs.draft = Config.preset(name, **same)
-        self.restart()
+        with self._reporting("setting"):
+            self.runs.draft = self.runs.draft.under_preset(name)
+            self.restart()
 
     def edit(self, name: str, value: object) -> None:
         with self._reporting("setting"):
@@ -162,6 +176,20 @@ class Session:
     def view(self, run: Training, checkpoint: Checkpoint | None = None) -> None:
         is_latest = checkpoint is not None and checkpoint is run.history.checkpoints[-1]
         self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
+
+    # The gradient lab
+
+    def show_lab(self, is_open: bool) -> None:
+        if self.lab.is_open and not is_open:
+            self.lab.close()
+            self.notices.dismiss("lab")
+            if self.scrubbed is self._held_for_lab:
+                self.scrubbed = None
+        self.lab.is_open = is_open
+
+    def ask_lab(self, name: str, value: object) -> None:
+        with self._reporting("lab"):
+            self.lab.edit(name, value)
 
     # Files
 

@@ -8,15 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from swingup.app.spring import Spring
-from swingup.policy.gaussian import GaussianPolicy
-from swingup.sim.physics import Array, Coefficients, advance, wrap
-from swingup.sim.plant import Plant
-from swingup.sim.task import HANGING, random_starts
+from swingup.policy.config import Config
+from swingup.policy.snapshot import Policy
+from swingup.sim.physics import Array, Coefficients, advance, plotted_degrees, wrap
+from swingup.sim.task import GOALS, HANGING, random_starts
 
 SWARM_SIZE = 24
 SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
 REPLAY_SECONDS = 5.0
 TRAIL_SECONDS = 1.2
+PHASE_STEPS = 200  # of the path on the maps
+FALLING_SECONDS = 0.5  # after an episode fails, the fall is shown before the next begins
 ARROW_SECONDS = 0.05
 SHOVE_SECONDS = 0.1  # the least, so that a tap counts
 LONGEST_FRAME = 1.0  # after a longer stall, skip the time and do not race to catch up
@@ -59,16 +61,12 @@ class Pose(NamedTuple):
     pole_length: float
 
 
-def _usual_start(control: Control) -> Start:
-    return Start.UPRIGHT if control is Control.MANUAL else Start.HANGING
-
-
 class Stage:
     """Row 0 of `states` is the cart that the user handles; the others are the swarm."""
 
-    def __init__(self, plant: Plant, control: Control, on_step: Callable[[Step], None]) -> None:
-        self.plant = plant
-        self.policy: GaussianPolicy | None = None
+    def __init__(self, config: Config, control: Control, on_step: Callable[[Step], None]) -> None:
+        self.plant, self.goal = config.plant, GOALS[config.task.goal]
+        self.policy: Policy | None = None
         self.control = control
         self.sampled: bool | None = None  # None until the user chooses
         self.paused = False
@@ -81,12 +79,14 @@ class Stage:
         self.steady_force = 0.0  # for the arrow, which sampled forces would turn into a flicker
         self.trail: deque[tuple[float, float, float]] = deque()  # time, x, θ
         self.swarm_ages = np.linspace(0, SWARM_SECONDS, SWARM_SIZE, endpoint=False)
+        self._phases: deque[tuple[float, float]] = deque(maxlen=PHASE_STEPS)  # θ, θ̇
+        self._fallen_seconds = np.zeros(1 + SWARM_SIZE)
         self._on_step = on_step
         self._rng = np.random.default_rng()
         self._key = self._direction = 0
         self._release_at = self._owed = self._reset_at = 0.0
-        self.states = self._previous = random_starts(self._rng, 1 + SWARM_SIZE)
-        self.start = _usual_start(control)
+        self.states = self._previous = self.goal.starts(self._rng, 1 + SWARM_SIZE)
+        self.start = self._usual_start
         self._place(self.start)
 
     @property
@@ -102,21 +102,30 @@ class Stage:
         """While it replays, the cart explores as in training: a newborn policy's mean barely moves it."""
         return self.is_replaying if self.sampled is None else self.sampled
 
-    def show(self, policy: GaussianPolicy | None, plant: Plant) -> None:
+    @property
+    def _usual_start(self) -> Start:
+        return Start.UPRIGHT if self.control is Control.MANUAL or self.goal.fails else Start.HANGING
+
+    def show(self, policy: Policy | None, config: Config) -> None:
         self.policy = policy
-        if plant != self.plant:
-            self.plant = plant
+        if (goal := GOALS[config.task.goal]) is not self.goal:
+            self.goal = goal
+            self.states = self._previous = goal.starts(self._rng, len(self.states))
+            self.start = self._usual_start
+            self._place(self.start)
+        if config.plant != self.plant:
+            self.plant = config.plant
             self._place(self.start)
 
     def replay(self) -> None:
-        """Back to the bottom, as if never touched: a new policy is about to show what it can do."""
+        """Back to the start, as if never touched: a new policy is about to show what it can do."""
         if self.control is Control.POLICY:
             self.touched = False
-            self._place(Start.HANGING)
+            self._place(self._usual_start)
 
     def set_control(self, control: Control) -> None:
         self.control, self.touched = control, True
-        self.start = _usual_start(control)
+        self.start = self._usual_start
 
     def switch_driver(self) -> None:
         self.set_control(Control.POLICY if self.control is Control.MANUAL else Control.MANUAL)
@@ -160,6 +169,11 @@ class Stage:
         xs, thetas = self.poses()
         return Pose(float(xs[0]), float(thetas[0]), self.plant.pole_length)
 
+    def phase_path(self) -> tuple[Array, Array]:
+        """The user's cart over its last few seconds: θ in degrees, and θ̇."""
+        angles, spins = np.array([*self._phases, self.states[0, 2:]]).T.copy()
+        return plotted_degrees(angles), spins
+
     def _place(self, start: Start) -> None:
         state = HANGING
         if start is Start.RANDOM:
@@ -170,7 +184,9 @@ class Stage:
         self.spring = None
         self.force = self.steady_force = self.push = 0.0
         self._reset_at = self.time
+        self._fallen_seconds[0] = 0
         self.trail.clear()
+        self._phases.clear()
 
     @np.errstate(all="ignore")
     def _step(self) -> None:
@@ -190,6 +206,7 @@ class Stage:
 
         x, speed, theta, spin = self.states[0].tolist()
         self._on_step(Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control))
+        self._phases.append((theta, spin))
         self.trail.append((self.time, x, theta))
         while self.trail[0][0] < self.time - TRAIL_SECONDS:
             self.trail.popleft()
@@ -203,12 +220,17 @@ class Stage:
         self._renew(dt)
 
     def _renew(self, dt: float) -> None:
-        """Restart the carts whose time is up, and any that a too coarse time step has blown up."""
+        """Restart the carts whose time is up or that have failed, and any that a coarse time step blew up."""
         self.swarm_ages += dt
-        blown = ~(np.abs(self.states).max(axis=1) < 1e9)
-        old = np.flatnonzero((self.swarm_ages >= SWARM_SECONDS) | blown[1:])
+        if self.goal.fails:
+            has_failed = self.goal.fails(self.states[:, 0], self.states[:, 2]) | (self._fallen_seconds > 0)
+            has_failed[0] &= self.control is Control.POLICY and not self.spring
+            self._fallen_seconds = (self._fallen_seconds + dt) * has_failed
+        is_over = ~(np.abs(self.states).max(axis=1) < 1e9) | (self._fallen_seconds >= FALLING_SECONDS)
+        old = np.flatnonzero((self.swarm_ages >= SWARM_SECONDS) | is_over[1:])
         if len(old):
             self.swarm_ages[old] %= SWARM_SECONDS
-            self.states[1 + old] = self._previous[1 + old] = random_starts(self._rng, len(old))
-        if blown[0] or (self.is_replaying and self.time - self._reset_at >= REPLAY_SECONDS):
-            self._place(Start.HANGING)
+            self.states[1 + old] = self._previous[1 + old] = self.goal.starts(self._rng, len(old))
+            self._fallen_seconds[1 + old] = 0
+        if is_over[0] or (self.is_replaying and self.time - self._reset_at >= REPLAY_SECONDS):
+            self._place(self._usual_start)

@@ -124,7 +124,10 @@ class Training:
 
         history = self.history
         if not history.checkpoints or history.iteration != trainer.stats.iteration:
-            history = history.extended(Checkpoint(trainer.policy, trainer.stats, score(trainer.policy)))
+            policy = trainer.policy
+            history = history.extended(
+                Checkpoint(policy, trainer.stats, score(policy), trainer.value_function)
+            )
         if history.config is not trainer.config:
             history = dataclasses.replace(history, config=trainer.config)
         self.history = history

@@ -14,8 +14,8 @@ import numpy as np
 
 from swingup.policy import Config, Trainer
 from swingup.policy.evaluation import evaluate, fixed_starts, mean_paths
-from swingup.policy.gaussian import GaussianPolicy
 from swingup.policy.rollout import roll_out
+from swingup.policy.snapshot import Policy
 from swingup.sim.task import HANGING, UPRIGHT_ANGLE
 
 YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
@@ -24,12 +24,12 @@ YARDSTICK = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
 def rollout_speed(**settings: object) -> float:
     """Millions of steps a second on one core, drawing the noise included."""
     config, rng = Config.preset(**settings), np.random.default_rng(0)
-    run = partial(roll_out, config.plant, GaussianPolicy.random(config, rng), fixed_starts(256))
+    run = partial(roll_out, config.plant, Policy.random(config, rng), fixed_starts(256))
     times = timeit.repeat(lambda: run(rng.standard_normal((250, 256), np.float32)), number=1, repeat=15)
     return 256 * 250 / float(np.median(times)) / 1e6
 
 
-def verdict_on(policy: GaussianPolicy) -> tuple[float, ...]:
+def verdict_on(policy: Policy) -> tuple[float, ...]:
     if not YARDSTICK.is_dir():
         return evaluate(policy)
     sys.path.append(str(YARDSTICK))

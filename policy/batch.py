@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 
 from swingup.policy.config import Config
-from swingup.policy.gaussian import GaussianPolicy
-from swingup.policy.network import observe
-from swingup.policy.rollout import roll_out
+from swingup.policy.loops import observe_all
+from swingup.policy.rollout import Restarts, Trajectories, roll_out
+from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array
-from swingup.sim.task import cost_parts, random_starts
+from swingup.sim.task import GOALS, cost_parts
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class Batch:
     observations: Tensor  # [INPUTS, steps + 1, worlds]
     states: Tensor  # [4, steps + 1, worlds]
     actions: Tensor  # [steps, worlds], as sampled, before the force was clipped
-    rewards: Tensor  # [steps, worlds], for the state reached
+    rewards: Tensor  # [steps, worlds], for the state reached; 0 after a failure
+    alive: Tensor  # [steps + 1, worlds]: 0 from a failure on. A time limit is no failure.
+    ages: Tensor  # [worlds]: the steps that each episode had run before this batch
 
     @property
     def acted_on(self) -> Tensor:
@@ -29,28 +31,49 @@ class Batch:
         return self.observations[:, :-1].flatten(1)
 
 
+def observations_of(policy: Policy, states: Array) -> Array:
+    """[INPUTS, ...] for float32 states [4, ...]."""
+    flat = np.ascontiguousarray(states).reshape(4, -1)
+    return observe_all(tuple(policy.input_scale), flat).reshape(-1, *states.shape[1:])
+
+
 class Worlds:
-    """The training carts. Under the discounted objective they run on from one batch to the next."""
+    """The training carts. Unless each batch is whole episodes, they run on from one batch to the next."""
 
     def __init__(self, rng: np.random.Generator) -> None:
         self._rng = rng
         self._states: Array = np.empty((0, 4))
+        self._ages: Array = np.empty(0)
         self._steps = 0
 
-    def collect(self, config: Config, policy: GaussianPolicy, position_boost: float) -> Batch:
-        learner = config.learner
-        starts = random_starts(self._rng, learner.worlds)
-        if learner.objective == "discounted":
+    def collect(self, config: Config, policy: Policy, position_boost: float = 1) -> Batch:
+        states, actions = self.run(config, policy)
+        goal, x, theta = GOALS[config.task.goal], states[0, 1:], states[2, 1:]
+        alive, rewards = goal.alive(states), goal.rewards(config.task, x, theta)
+        if goal.fails:
+            # The kernel runs a failed world on, and it may overflow.
+            states, actions = np.where(alive, states, 0), np.where(alive[:-1], actions, 0)
+            rewards *= alive[:-1]
+        else:
+            rewards -= (position_boost - 1) * cost_parts(config.task, x, theta)[1]
+            rewards -= config.learner.effort_weight * actions.clip(-1, 1) ** 2
+        ages = (self._ages - config.batch_length).astype(np.float32)
+        arrays = observations_of(policy, states), states, actions, rewards, alive, ages
+        return Batch(*map(torch.from_numpy, arrays))
+
+    def run(self, config: Config, policy: Policy) -> Trajectories:
+        learner, steps, goal = config.learner, config.batch_length, GOALS[config.task.goal]
+        starts, ages, restarts = goal.starts(self._rng, learner.worlds), np.zeros(learner.worlds), None
+        running = np.arange(min(len(self._states), learner.worlds) if config.uses("episode_steps") else 0)
+        if learner.objective == "average-reward":
+            # Restarts at random are part of this process, and give it a stationary distribution.
+            where = self._rng.random((steps, learner.worlds), np.float32) < 1 / learner.episode_steps
+            restarts = Restarts(where, goal.starts(self._rng, int(where.sum())))
+        else:
             # Ages are staggered, so that every batch holds both swinging and balancing.
-            kept = self._states[: learner.worlds]
-            ages = self._steps + np.arange(len(kept)) * learner.episode_steps // learner.worlds
-            running = np.flatnonzero(ages % learner.episode_steps >= learner.horizon)
-            starts[running] = kept[running]
-        noise = self._rng.standard_normal((learner.horizon, learner.worlds), np.float32)
-        states, actions = roll_out(config.plant, policy, starts, noise)
-        self._states, self._steps = states[:, -1].T, self._steps + learner.horizon
-        angle_cost, position_cost = cost_parts(config.task, states[0, 1:], states[2, 1:])
-        rewards = -(angle_cost + position_boost * position_cost)
-        rewards -= learner.effort_weight * actions.clip(-1, 1) ** 2
-        observations = np.stack(observe(policy.input_scale, *states))
-        return Batch(*map(torch.from_numpy, (observations, states, actions, rewards)))
+            due = self._steps + running * learner.episode_steps // learner.worlds
+            running = running[due % learner.episode_steps >= steps]
+        starts[running], ages[running] = self._states[running], self._ages[running]
+        paths = roll_out(config.plant, policy, starts, steps, self._rng, restarts)
+        self._states, self._ages, self._steps = paths.states[:, -1].T, ages + steps, self._steps + steps
+        return paths

@@ -4,22 +4,27 @@ import dataclasses
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from swingup.policy.combinations import refuse_senseless
 from swingup.policy.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.settings import Learner, Schedule
 from swingup.sim.errors import SettingError
 from swingup.sim.plant import Plant, Task
+from swingup.sim.setting import Setting
 
 SECTIONS: dict[str, Any] = {"learner": Learner, "run": Schedule, "plant": Plant, "task": Task}
 _UNRECORDED = ("iterations", "pace")  # live, but with no effect on what is learned
+MAX_SOLVED_WEIGHTS = 2000
 MAX_BATCH_STEPS = 2_000_000
 MAX_BATCH_UNITS = 400_000_000  # steps × the units or features of each: what an update holds in memory
 
 
-SETTINGS = {setting.name: setting for group in SECTIONS.values() for setting in group.settings()}
+SETTINGS: dict[str, Setting] = {
+    setting.name: setting for group in SECTIONS.values() for setting in group.settings()
+}
 SECTION_OF = {setting.name: section for section, group in SECTIONS.items() for setting in group.settings()}
 
 
@@ -53,17 +58,34 @@ class Config:
 
     def __post_init__(self) -> None:
         learner = self.learner
-        if learner.estimator == "gae" and learner.objective != "discounted":
+        refuse_senseless(self.values())
+        if self.uses("solver_steps") and not learner.solver_steps and self.most_weights > MAX_SOLVED_WEIGHTS:
             raise SettingError(
-                "finite-horizon has no critic for gae; first set the estimator to rewards-to-go"
+                "this network's Fisher matrix is too large to solve exactly; raise solver_steps above 0"
             )
-        steps = learner.worlds * learner.horizon
-        features = learner.critic_features if learner.objective == "discounted" else 0
-        most = min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, 4 * learner.width * learner.depth, features))
+        steps = learner.worlds * self.batch_length
+        units = 4 * learner.width * learner.depth if self.uses("width") else 0
+        features = learner.critic_features if self.uses("critic_features") else 0
+        features *= 3 if learner.estimator == "actor-critic" else 1
+        most = min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, units, features))
         if steps > most:
+            length = "horizon" if self.uses("horizon") else "step_limit"
             raise SettingError(
-                f"worlds × horizon is {steps:,} steps; with this network the limit is {most:,}"
+                f"worlds × {length} is {steps:,} steps; with this network the limit is {most:,}"
             )
+
+    @property
+    def most_weights(self) -> int:
+        """A close bound on the size of the policy's network."""
+        learner = self.learner
+        hidden = [learner.width] * learner.depth if self.uses("depth") else []
+        sizes = [14, *hidden, learner.forces if self.uses("forces") else 1]
+        return sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
+
+    @property
+    def batch_length(self) -> int:
+        """Steps of each world in a batch. Episodes that can fail always run to their end."""
+        return self.learner.horizon if self.uses("horizon") else self.task.step_limit
 
     @classmethod
     def preset(cls, name: str = DEFAULT_PRESET, /, **settings: object) -> "Config":
@@ -91,6 +113,12 @@ class Config:
 
     def replace(self, **settings: object) -> "Config":
         return Config.of(self.name, self.values() | settings).with_changes(self.changes)
+
+    def under_preset(self, name: str) -> "Config":
+        """Another learner on the same plant, task and seed, but for what either preset fixes of those."""
+        fixed = {key for each in (self.name, name) if each in PRESETS for key in PRESETS[each].settings}
+        same = {**vars(self.plant), **vars(self.task), "seed": self.run.seed}
+        return Config.preset(name, **{key: value for key, value in same.items() if key not in fixed})
 
     def with_changes(self, changes: Iterable[Change]) -> "Config":
         """The same start, followed by these changes. Each is checked now, not when its turn comes."""
@@ -122,4 +150,4 @@ class Config:
 
     def uses(self, name: str) -> bool:
         """Whether a setting has any effect under the present choices."""
-        return all(self[choice] == value for choice, value in SETTINGS[name].needs.items())
+        return SETTINGS[name].has_effect(self)

@@ -11,7 +11,7 @@ from swingup.policy.presets import DEFAULT_PRESET
 from swingup.policy.storage import explained, refuse_larger
 from swingup.sim.errors import FileError, SettingError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 is the same, with fewer settings
 
 
 class Document(NamedTuple):
@@ -35,8 +35,8 @@ def parse(text: str) -> Document:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SettingError(f"not valid TOML: {error}") from None
-    if (version := document.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise SettingError(f"format_version is {version!r}, and this swingup reads {FORMAT_VERSION}")
+    if (version := document.pop("format_version", FORMAT_VERSION)) not in (1, FORMAT_VERSION):
+        raise SettingError(f"format_version is {version!r}, and this swingup reads 1 to {FORMAT_VERSION}")
     changes = _changes(document.pop("changes", []))
     values: dict[str, Any] = {}
     for key, entry in document.items():

@@ -1,57 +1,81 @@
-"""A state-value function that is linear in fixed features, solved by least-squares temporal differences."""
+"""What is learned about returns: V(s), q(s, a) and the average reward, each by least squares."""
 
-import numpy as np
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
-from swingup.policy.batch import Batch
-from swingup.policy.estimators import discounted_sums
+from swingup.policy.features import Features
+from swingup.policy.returns import accumulate, generalised_advantages
+from swingup.policy.settings import Learner
 
 _RIDGE = 1e-4
-_PAIRS = torch.triu_indices(4, 4)
-_WAVE_SPREAD = (0.2, 0.3, 0.9, 1.3, 1.9)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them
-_GATE = 4.0
 
 
-class LinearCritic:
-    """Quadratic near upright, where that is nearly exact, and random cosines through the swing.
+class Forecast(NamedTuple):
+    values: Tensor  # V, [steps + 1, worlds]
+    average_reward: float = 0.0  # r̄; zero under the other objectives
+    action_values: Tensor | None = None  # q, [steps, worlds]
 
-    A symmetric policy has V(−s) = V(s), so then every feature is even.
-    """
 
-    def __init__(self, rng: np.random.Generator, cosines: int, mirror: bool) -> None:
-        self._waves = torch.tensor(rng.normal(0, _WAVE_SPREAD, (cosines, 5)), dtype=torch.float32)
-        self._phases = torch.tensor(rng.uniform(0, 2 * np.pi, (cosines, 1)), dtype=torch.float32)
-        self._mirror = mirror
+class LeastSquares:
+    """Weights that leave no error along any feature, over this batch and a fading memory of earlier ones."""
+
+    def __init__(self) -> None:
+        self.weights: Tensor | None = None
         self._system = self._target = torch.zeros((), dtype=torch.float64)
 
-    def features(self, batch: Batch) -> Tensor:
-        """[features, (steps + 1) × worlds]."""
-        seen = batch.observations.flatten(1)
-        odd, cos = seen[:4], seen[-1:]
-        x, _, theta, _ = batch.states.flatten(1)
-        near_top = torch.exp(_GATE * (cos - 1))
-        # The cost goes on growing with x where the policy's input saturates, so the value must too.
-        linear = torch.cat([x[None] / 4, odd[1:]])
-        quadratic = linear[_PAIRS[0]] * linear[_PAIRS[1]]
-        odd_part, even_part = self._waves[:, :4] @ odd, self._phases.addcmul(self._waves[:, 4:], cos)
-        waves = odd_part.cos_().mul_(even_part.cos_()) if self._mirror else (odd_part + even_part).cos_()
-        plain = [torch.ones_like(cos), cos, theta[None] ** 2, odd[:1] * odd[:2], quadratic / 4]
-        lopsided = [] if self._mirror else [linear, linear * near_top]
-        return torch.cat([*plain, *lopsided, near_top, quadratic * near_top, waves.mul_(1 - near_top)])
-
-    def fit(self, batch: Batch, discount: float, trace: float, memory: float) -> Tensor:
-        """V [steps + 1, worlds] by LSTD(λ), over this batch and a fading memory of earlier ones.
-
-        It solves for the V whose GAE(λ) advantages are uncorrelated with every feature.
-        """
-        features, (steps, worlds) = self.features(batch), batch.rewards.shape
-        now, then = features[:, :-worlds], features[:, worlds:]
-        drops = torch.add(now, then, alpha=-discount).view(-1, steps, worlds).transpose(0, 1)
-        drops = discounted_sums(drops, discount * trace).transpose(0, 1).flatten(1)
-        returns = discounted_sums(batch.rewards, discount * trace).flatten()
-        self._system = memory * self._system + (now @ drops.T).double() / len(returns)
-        self._target = memory * self._target + (now @ returns).double() / len(returns)
+    def fit(self, features: Tensor, regressors: Tensor, targets: Tensor, memory: float) -> None:
+        """Solve Σ features · (targets − weights · regressors) = 0. Each has a column for each sample."""
+        features, regressors, targets = features.flatten(1), regressors.flatten(1), targets.flatten()
+        self._system = memory * self._system + (features @ regressors.T).double() / len(targets)
+        self._target = memory * self._target + (features @ targets).double() / len(targets)
         weights, _ = torch.linalg.solve_ex(self._system + _RIDGE * torch.eye(len(features)), self._target)
-        values: Tensor = weights.float() @ features
-        return values.view(-1, worlds)
+        self.weights = weights.float()
+
+    def predict(self, features: Tensor) -> Tensor:
+        if self.weights is None:
+            return torch.zeros(features.shape[1:])
+        return (self.weights @ features.flatten(1)).view(features.shape[1:])
+
+
+class Critic:
+    def __init__(self, objective: str) -> None:
+        self.v, self._q = LeastSquares(), LeastSquares()
+        self._is_average, self._average_reward = objective == "average-reward", 0.0
+
+    def forecast(self, features: Features) -> Forecast:
+        action_values = None if features.action is None else self._q.predict(_joined(features))
+        return Forecast(self.v.predict(features.state), self._average_reward, action_values)
+
+    def fit(self, features: Features, rewards: Tensor, learner: Learner, discount: float) -> None:
+        self._fit_values(features.state, rewards, learner, discount)
+        if features.action is not None:
+            self._fit_action_values(features, rewards - self._average_reward, learner, discount)
+
+    def _fit_values(self, features: Tensor, rewards: Tensor, learner: Learner, discount: float) -> None:
+        """LSTD(λ): the V whose GAE(λ) advantages are uncorrelated with every feature."""
+        factor, kept = discount * learner.gae_lambda, slice(None, None, learner.thinning)
+        now = features[:, :-1]
+        drops = torch.add(now, features[:, 1:], alpha=-discount)
+        if self._is_average:
+            drops[0] = 1  # a constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can be r̄
+        drops, returns = accumulate(drops, factor), accumulate(rewards.clone(), factor)
+        self.v.fit(now[:, kept], drops[:, kept], returns[kept], learner.critic_memory)
+        if self._is_average and self.v.weights is not None:
+            self._average_reward = float(self.v.weights[0])
+            self.v.weights[0] = 0
+            self.v.weights[0] = -self.v.predict(features).mean()  # so that V is a good baseline too
+
+    def _fit_action_values(
+        self, features: Features, rewards: Tensor, learner: Learner, discount: float
+    ) -> None:
+        """Ordinary least squares, to the λ-returns."""
+        values, joined = self.v.predict(features.state), _joined(features)
+        returns = values[:-1] + generalised_advantages(rewards, values, discount, learner.gae_lambda)
+        self._q.fit(joined, joined, returns, learner.critic_memory)
+
+
+def _joined(features: Features) -> Tensor:
+    assert features.action is not None
+    return torch.cat([features.state[:, :-1], features.action])

@@ -1,49 +1,127 @@
-"""What multiplies the score ψ = ∇ ln π. One pure function for each equation.
-
-Rewards and results are [steps, worlds]. Values are [steps + 1, worlds]: the last row is what follows
-the batch, which is V at a time limit and zero where nothing follows.
-"""
+"""What multiplies the score ψ = ∇ ln π: one pure function for each equation. Weights are [steps, worlds]."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-import torch
 from torch import Tensor
 
+from swingup.policy.batch import Batch
+from swingup.policy.critic import Forecast
+from swingup.policy.fisher import Fisher
+from swingup.policy.returns import generalised_advantages, rewards_to_go
+from swingup.policy.scores import Scores
 from swingup.policy.settings import Learner
-from swingup.sim.task import UPRIGHT_ANGLE
 
 
-def discounted_sums(terms: Tensor, factor: float, tail: Tensor | None = None) -> Tensor:
-    """sums[t] = terms[t] + factor · sums[t + 1], with `tail` or zero after the last."""
-    sums, following = terms.numpy().copy(order="K"), 0.0 if tail is None else tail.numpy()
-    for row in sums[::-1]:  # in numpy, which has less overhead for each short row
-        row += factor * following
-        following = row
-    return torch.from_numpy(sums)
+@dataclass(frozen=True)
+class Evidence:
+    """All that an estimator may use."""
+
+    batch: Batch
+    scores: Scores
+    forecast: Forecast
+    learner: Learner
+    discount: float  # 1 unless the objective is discounted
+    usual_return: float = 0.0  # the constant baseline: `mean_return` of an earlier batch
+
+    @property
+    def rewards(self) -> Tensor:
+        return self.batch.rewards - self.forecast.average_reward
+
+    @property
+    def values(self) -> Tensor:
+        return self.forecast.values[:-1]
+
+    @property
+    def alive(self) -> Tensor:
+        return self.batch.alive[:-1]
+
+    @cached_property
+    def returns(self) -> Tensor:
+        return rewards_to_go(self.rewards, self.forecast.values, self.discount)
+
+    @property
+    def mean_return(self) -> float:
+        return float((self.returns * self.alive).sum() / self.alive.sum())
+
+    @cached_property
+    def visits(self) -> Tensor:
+        """How much each step counts in the objective: 1, or γᵗ, or 1/steps in an average."""
+        steps = len(self.alive)
+        if self.learner.objective == "average-reward":
+            return self.alive / steps
+        if self.learner.objective == "discounted" and self.learner.discount_weighting:
+            return self.alive * self.discount ** (self.batch.ages + self.alive.cumsum(0) - 1)
+        return self.alive
+
+    @cached_property
+    def compatible_weights(self) -> Tensor:
+        """The w whose wᵀψ best fits R̂ − V. The normal equations are F w = E[ψ (R̂ − V)]."""
+        target = self.scores.weighted_sum(self.visits * (self.returns - self.values))
+        fisher = Fisher(self.scores, self.visits, self.learner.damping)
+        return fisher.solve(target / self.visits.sum().clamp(min=1e-30), self.learner.solver_steps)
 
 
-def rewards_to_go(rewards: Tensor, values: Tensor, discount: float) -> Tensor:
-    """R̂ₜ = Σ_{j≥t} γ^{j−t} r_j, continued by the last value."""
-    return discounted_sums(rewards, discount, values[-1])
+def whole_return(evidence: Evidence) -> Tensor:
+    """REINFORCE: every action is credited with all of its trajectory's rewards."""
+    return evidence.returns[:1].expand_as(evidence.returns)
 
 
-def generalised_advantages(rewards: Tensor, values: Tensor, discount: float, trace: float) -> Tensor:
-    """GAE(λ): Σ_k (γλ)ᵏ δ_{t+k}, with δₜ = rₜ + γV(sₜ₊₁) − V(sₜ)."""
-    errors = rewards + discount * values[1:] - values[:-1]
-    return discounted_sums(errors, discount * trace)
+def later_rewards(evidence: Evidence) -> Tensor:
+    """R̂ₜ: no action is credited with what came before it."""
+    return evidence.returns
 
 
-def upright_emphasis(theta: Tensor, focus: float) -> Tensor:
-    """A factor of 1 + focus at upright that falls to about 1 in the swing.
-
-    Advantages while balancing are tiny beside those of the swing, and would otherwise drown in its noise.
-    """
-    return 1 + focus * (1 + (theta / UPRIGHT_ANGLE).square()).reciprocal()
+def leave_one_out(evidence: Evidence) -> Tensor:
+    """For each world, the mean R̂ₜ of the others that are still going."""
+    returns, alive = evidence.returns * evidence.alive, evidence.alive
+    return (returns.sum(1, True) - returns) / (alive.sum(1, True) - alive).clamp(min=1)
 
 
-ESTIMATORS: dict[str, Callable[[Tensor, Tensor, float, Learner], Tensor]] = {
-    "rewards-to-go": lambda rewards, values, discount, _: rewards_to_go(rewards, values, discount),
-    "gae": lambda rewards, values, discount, learner: generalised_advantages(
-        rewards, values, discount, learner.gae_lambda
-    ),
+BASELINES: dict[str, Callable[[Evidence], Tensor | float]] = {
+    "constant": lambda evidence: evidence.usual_return,
+    "leave-one-out": leave_one_out,
+    "value": lambda evidence: evidence.values,
+}
+
+
+def less_a_baseline(evidence: Evidence) -> Tensor:
+    """R̂ₜ − b."""
+    return evidence.returns - BASELINES[evidence.learner.baseline](evidence)
+
+
+def two_approximators(evidence: Evidence) -> Tensor:
+    """q_w(s, a) − V_v(s)."""
+    assert evidence.forecast.action_values is not None
+    return evidence.forecast.action_values - evidence.values
+
+
+def compatible(evidence: Evidence) -> Tensor:
+    """wᵀψ."""
+    return evidence.scores.along(evidence.compatible_weights)
+
+
+def gae(evidence: Evidence) -> Tensor:
+    """Σ_k (γλ)ᵏ δ_{t+k}."""
+    values, trace = evidence.forecast.values, evidence.learner.gae_lambda
+    return generalised_advantages(evidence.rewards, values, evidence.discount, trace)
+
+
+class Estimator(NamedTuple):
+    weights: Callable[[Evidence], Tensor]
+    # An unbiased one stays so only if its critic has not seen these actions. The others gain by a fresh fit.
+    is_unbiased: bool = True
+    # A whole return has γᵗ inside it already.
+    is_whole: bool = False
+
+
+ESTIMATORS = {
+    "reinforce": Estimator(whole_return, is_whole=True),
+    "rewards-to-go": Estimator(later_rewards),
+    "baseline": Estimator(less_a_baseline),
+    "actor-critic": Estimator(two_approximators, is_unbiased=False),
+    "compatible": Estimator(compatible),
+    "gae": Estimator(gae, is_unbiased=False),
 }

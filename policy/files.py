@@ -14,25 +14,27 @@ import safetensors.numpy
 
 from swingup.policy import config_file
 from swingup.policy.config import Config
-from swingup.policy.gaussian import GaussianPolicy, network_of
 from swingup.policy.history import METRICS, History
+from swingup.policy.snapshot import Policy, network_of
 from swingup.policy.storage import explained, refuse_existing, refuse_larger, write_atomically
 from swingup.sim.errors import FileError
 from swingup.sim.physics import Array
 
-FORMAT, FORMAT_VERSION = "swingup-policy", "1"
+FORMAT, FORMAT_VERSION = "swingup-policy", "2"  # 1 is the same, with Gaussian policies only
 SUFFIX = ".safetensors"
 POLICY_FILE, METRICS_FILE, CONFIG_FILE = RUN_FILES = ("policy" + SUFFIX, "metrics.csv", "config.toml")
 
 
 def _tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
     """Every tensor in a file. All but the last are the policy's parameters, in order."""
-    layers = {f"layer{index}": shape for index, shape in enumerate(network_of(config).shapes)}
-    return {**layers, "log_sigma": (1,), "input_scale": (4,)}
+    network = network_of(config)
+    layers = {f"layer{index}": shape for index, shape in enumerate(network.shapes)}
+    return {**layers, "offsets" if network.forces else "log_sigma": (network.outputs,), "input_scale": (4,)}
 
 
-def save_policy(policy: GaussianPolicy, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-    arrays = [*policy.network.layers(policy.parameters), policy.parameters[-1:], policy.input_scale]
+def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    network, parameters = policy.network, policy.parameters
+    arrays = [*network.layers(parameters), network.tail(parameters).ravel(), policy.input_scale]
     metadata = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -43,7 +45,7 @@ def save_policy(policy: GaussianPolicy, path: str | os.PathLike[str], *, overwri
     write_atomically(Path(path), safetensors.numpy.save(tensors, metadata), overwrite=overwrite)
 
 
-def load_policy(path: str | os.PathLike[str]) -> GaussianPolicy:
+def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read a policy file, or the policy in a run's folder."""
     source = Path(path)
     with explained("read", source):
@@ -60,21 +62,21 @@ def load_policy(path: str | os.PathLike[str]) -> GaussianPolicy:
         raise FileError(f"cannot load {source}: {error}") from None
 
 
-def _read_policy(file: safetensors.safe_open) -> GaussianPolicy:
+def _read_policy(file: safetensors.safe_open) -> Policy:
     metadata = file.metadata() or {}
     if metadata.get("format") != FORMAT:
         raise ValueError("it is not a swingup policy")
-    if (version := metadata.get("format_version")) != FORMAT_VERSION:
-        raise ValueError(f"its format version is {version}, and this swingup reads {FORMAT_VERSION}")
+    if (version := metadata.get("format_version")) not in ("1", FORMAT_VERSION):
+        raise ValueError(f"its format version is {version}, and this swingup reads 1 to {FORMAT_VERSION}")
     document = config_file.parse(metadata.get("config", ""))
     if document.preset is None or not metadata.get("iteration", "").isdecimal():
         raise ValueError("its settings are missing")
     # On the plain defaults, not on the preset, which a later release may tune differently.
     config = Config.of(document.preset, document.values).with_changes(document.changes)
     *parts, scale = (_read_tensor(file, name, shape) for name, shape in _tensor_shapes(config).items())
-    if abs(parts[-1][0]) > 50:
+    if config.learner.policy == "gaussian" and abs(parts[-1][0]) > 50:
         raise ValueError("its log_sigma is out of range")
-    return GaussianPolicy(config, np.concatenate(parts), scale, int(metadata["iteration"]))
+    return Policy(config, np.concatenate(parts), scale, int(metadata["iteration"]))
 
 
 def _read_tensor(file: safetensors.safe_open, name: str, shape: tuple[int, ...]) -> Array:

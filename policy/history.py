@@ -4,12 +4,16 @@ import dataclasses
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from swingup.policy.config import Config
-from swingup.policy.gaussian import GaussianPolicy
+from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array
+
+if TYPE_CHECKING:
+    from swingup.policy.value_function import ValueFunction
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Stats:
 
 @dataclass(frozen=True)
 class Score:
-    """A policy's true, unshaped result on the fixed starts. It means the same for every method."""
+    """A policy's true, unshaped result on the fixed starts. It means the same for every method of a task."""
 
     reward: float
     reward_p10: float
@@ -42,9 +46,10 @@ METRICS = tuple(field.name for group in (Stats, Score) for field in dataclasses.
 
 @dataclass(frozen=True)
 class Checkpoint:
-    policy: GaussianPolicy
+    policy: Policy
     stats: Stats
     score: Score
+    value_function: "ValueFunction | None" = None  # the critic's, if the method has one
 
     @cached_property
     def metrics(self) -> tuple[float, ...]:

@@ -5,6 +5,7 @@ also run inside the compiled rollout, hence their float32 constants.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -22,17 +23,13 @@ _ONE, _HALF = np.float32(1), np.float32(0.5)
 
 def squash(z: Real) -> Real:
     """An odd, smooth step from −1 to 1, much cheaper than tanh."""
-    size = z * z  # then in place: on a large batch, fresh memory costs more than the arithmetic
-    size += _ONE
-    size **= _HALF
-    return z / size
+    return z / (_ONE + z * z) ** _HALF
 
 
 def squash_slope(squashed: Real) -> Real:
     """The derivative of `squash`, from its result."""
     room = abs(_ONE - squashed * squashed)
-    room *= room**_HALF
-    return room
+    return room * np.sqrt(room)
 
 
 def input_scale(plant: Plant) -> Array:
@@ -66,15 +63,28 @@ def observe(scale: Real, x: Real, speed: Real, theta: Real, spin: Real) -> tuple
 
 @dataclass(frozen=True)
 class Network:
-    """The shape of a network whose parameters are one flat vector: each layer in turn, then ln σ."""
+    """The shape of a network whose parameters are one flat vector: each layer in turn, then the tail.
+
+    The tail has a number for each output: the Gaussian's ln σ, or an offset to each force's logit.
+    """
 
     width: int
     depth: int
     mirror: bool  # odd inputs, odd units and no biases make μ(−s) = −μ(s)
+    forces: int = 0  # that a softmax chooses among; 0 for a Gaussian
+
+    @property
+    def outputs(self) -> int:
+        return self.forces or 1
+
+    @cached_property
+    def levels(self) -> Array:
+        """A softmax's forces, in force limits."""
+        return np.linspace(-1, 1, self.forces, dtype=np.float32)
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
-        return (ODD_INPUTS if self.mirror else INPUTS, *[self.width] * self.depth, 1)
+        return (ODD_INPUTS if self.mirror else INPUTS, *[self.width] * self.depth, self.outputs)
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, int], ...]:
@@ -89,6 +99,10 @@ class Network:
             start += rows * columns
         return matrices
 
+    def tail(self, parameters: Real) -> Real:
+        """[outputs, 1]."""
+        return parameters[-self.outputs :, None]
+
     def random_parameters(self, rng: np.random.Generator, sigma: float) -> Array:
         # A small last layer starts the mean near zero, so that the first policy is almost pure noise.
         gains = [1.0] * self.depth + [0.1]
@@ -96,19 +110,26 @@ class Network:
             rng.normal(0, gain / math.sqrt(columns), rows * columns)
             for gain, (rows, columns) in zip(gains, self.shapes, strict=True)
         ]
-        return np.concatenate([*matrices, [math.log(sigma)]]).astype(np.float32)
+        tail = [0.0] * self.forces or [math.log(sigma)]
+        return np.concatenate([*matrices, tail]).astype(np.float32)
 
     def affine(self, matrix: Real, inputs: Real) -> Real:
         return matrix @ inputs if self.mirror else matrix[:, :-1] @ inputs + matrix[:, -1:]
 
-    def forward(self, parameters: Real, observations: Real) -> list[Real]:
+    def forward(
+        self, parameters: Real, observations: Real, activate: Callable[[Real], Real] = squash
+    ) -> list[Real]:
         """Each layer's input [units, n], and last the network's output."""
         *hidden, last = self.layers(parameters)
         units = [observations[: self.sizes[0]]]
         for matrix in hidden:
-            units.append(squash(self.affine(matrix, units[-1])))
+            units.append(activate(self.affine(matrix, units[-1])))
         return [*units, self.affine(last, units[-1])]
 
-    def mean(self, parameters: Real, observations: Real) -> Real:
-        """The mean action [n], in force limits, for observations [INPUTS, n]."""
-        return self.forward(parameters, observations)[-1][0]
+    def mirrored(self, rows: Real, sign: int) -> Real:
+        """Each force's row, plus or minus that of the opposite force if the policy is a symmetric softmax."""
+        return rows + sign * rows[list(range(self.forces))[::-1]] if self.mirror and self.forces else rows
+
+    def logits(self, parameters: Real, outputs: Real) -> Real:
+        """[forces, n]. In a mirror, the outputs change sign, and so each force trades with its opposite."""
+        return self.mirrored(outputs, -1) + self.mirrored(self.tail(parameters), 1)

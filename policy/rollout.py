@@ -3,11 +3,11 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import types
 from numpy.typing import NDArray
 
-from swingup.policy.config import Config
-from swingup.policy.gaussian import GaussianPolicy
 from swingup.policy.network import INPUTS, observe, squash
+from swingup.policy.snapshot import Policy
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.physics import Array, Coefficients, advance, limit_force
 from swingup.sim.plant import Plant
@@ -25,10 +25,26 @@ class Trajectories(NamedTuple):
     actions: Array  # [steps, worlds], in force limits, before clipping
 
 
+class Restarts(NamedTuple):
+    """Steps that end at a new start, whatever the action was."""
+
+    where: NDArray[np.bool_]  # [steps, worlds]
+    starts: Array  # [count, 4]
+
+
 @inlined
-def _copy(source: Array, target: Array, count: int) -> None:
+def copy(source: Array, target: Array, count: int) -> None:
     for i in range(count):  # a plain loop, with none of slice assignment's checks
         target[i] = source[i]
+
+
+@inlined
+def observe_lanes(scale: tuple[Any, ...], now: Array, units: Array) -> None:
+    """From states to observations. Both are flat [row, lane]."""
+    for i in range(LANES):
+        seen = observe(scale, now[i], now[LANES + i], now[2 * LANES + i], now[3 * LANES + i])
+        for row in range(INPUTS):
+            units[row * LANES + i] = seen[row]
 
 
 @inlined
@@ -51,10 +67,8 @@ def _layer(matrix: Array, inputs: int, outputs: int, biased: bool, units: Array,
 
 
 @inlined
-def _mean_action(
-    parameters: Array, sizes: NDArray[np.int64], biased: bool, units: Array, sums: Array
-) -> None:
-    """From observations in `units` to the mean in the first row of `sums`."""
+def _outputs(parameters: Array, sizes: NDArray[np.int64], biased: bool, units: Array, sums: Array) -> None:
+    """From observations in `units` to the network's outputs in the first rows of `sums`."""
     start = 0
     for layer in range(len(sizes) - 1):
         inputs, outputs = sizes[layer], sizes[layer + 1]
@@ -65,18 +79,44 @@ def _mean_action(
         start += outputs * (inputs + biased)
 
 
-@kernel
+@inlined
+def _likeliest(levels: Array, sums: Array, best: Array) -> None:
+    """From a row of logits for each level, to the level with the largest, in the first row of `sums`."""
+    for i in range(LANES):
+        best[i], sums[i] = sums[i], levels[0]
+    for level in range(1, len(levels)):
+        logits = sums[level * LANES :]
+        for i in range(LANES):
+            sums[i] = levels[level] if logits[i] > best[i] else sums[i]
+            best[i] = max(best[i], logits[i])
+
+
+@kernel(
+    types.void(
+        types.NamedUniTuple(types.f4, len(Coefficients._fields), Coefficients),
+        types.UniTuple(types.f4, 4),
+        types.f4[::1],
+        types.i8[::1],
+        types.boolean,
+        types.f4[::1],
+        types.f4[:, :, ::1],
+        types.boolean[:, ::1],
+        types.f4[:, :, ::1],
+    )
+)
 def _simulate(
     c: Coefficients,
     scale: tuple[Any, ...],
     parameters: Array,
     sizes: NDArray[np.int64],
     biased: bool,
+    levels: Array,
+    noise: Array,
+    restarts: NDArray[np.bool_],
     states: Array,
-    actions: Array,
 ) -> None:
-    """Fill states[:, 1:] from states[:, 0], and add the policy's mean to the noise in `actions`."""
-    steps, worlds = actions.shape
+    """Fill states[:, 1:] from states[:, 0], and put each action in place of its noise[0]."""
+    outputs, steps, worlds = noise.shape
     now = np.zeros(4 * LANES, np.float32)
     units = np.empty(max(sizes.max(), INPUTS) * LANES, np.float32)
     sums = np.empty_like(units)
@@ -84,45 +124,60 @@ def _simulate(
     for first in range(0, worlds, LANES):
         used = min(LANES, worlds - first)
         for row in range(4):
-            _copy(states[row, 0, first:], now[row * LANES :], used)
+            copy(states[row, 0, first:], now[row * LANES :], used)
         for t in range(steps):
-            for i in range(LANES):
-                seen = observe(scale, now[x + i], now[speed + i], now[theta + i], now[spin + i])
-                for row in range(INPUTS):
-                    units[row * LANES + i] = seen[row]
-            _mean_action(parameters, sizes, biased, units, sums)
-            chosen = actions[t, first:]
-            for i in range(used):
-                sums[i] += chosen[i]
-                chosen[i] = sums[i]
+            observe_lanes(scale, now, units)
+            _outputs(parameters, sizes, biased, units, sums)
+            for output in range(outputs):
+                total, added = sums[output * LANES :], noise[output, t, first:]
+                for i in range(used):
+                    total[i] += added[i]
+            if len(levels):
+                _likeliest(levels, sums, units)
+            copy(sums, noise[0, t, first:], used)
             for i in range(LANES):
                 force = limit_force(c, sums[i] * c.max_force)
                 now[x + i], now[speed + i], now[theta + i], now[spin + i] = advance(
                     c, now[x + i], now[speed + i], now[theta + i], now[spin + i], force, _ZERO
                 )
+            for i in range(used if len(restarts) else 0):
+                if restarts[t, first + i]:
+                    for row in range(4):
+                        now[row * LANES + i] = states[row, t + 1, first + i]
             for row in range(4):
-                _copy(now[row * LANES :], states[row, t + 1, first:], used)
+                copy(now[row * LANES :], states[row, t + 1, first:], used)
 
 
-def roll_out(plant: Plant, policy: GaussianPolicy, starts: Array, noise: Array) -> Trajectories:
-    """Run starts [worlds, 4] under the policy, with unit normal noise [steps, worlds], or 0 for the mean."""
-    steps, worlds = noise.shape
-    states = np.empty((4, steps + 1, worlds), np.float32)
+def roll_out(
+    plant: Plant,
+    policy: Policy,
+    starts: Array,
+    steps: int,
+    rng: np.random.Generator | None = None,
+    restarts: Restarts | None = None,
+) -> Trajectories:
+    """Run starts [worlds, 4] under the policy's likeliest action, or under samples if given a generator."""
+    network, shape = policy.network, (steps, len(starts))
+    states = np.empty((4, steps + 1, len(starts)), np.float32)
     states[:, 0] = starts.T
-    actions = np.multiply(noise, policy.sigma, dtype=np.float32, order="C")
+    if restarts:
+        states[:, 1:][:, restarts.where] = restarts.starts.T
+    noise = policy.noise(rng, *shape) if rng else np.zeros((network.outputs, *shape), np.float32)
+    parameters = policy.parameters.copy()
+    if network.forces:
+        # `Network.logits` is linear, so it folds into the last layer and the noise.
+        last = network.layers(parameters)[-1]
+        last[:] = network.mirrored(last, -1)
+        noise += network.mirrored(network.tail(parameters), 1)[..., None]
     _simulate(
         Coefficients._make(np.array(Coefficients.of(plant), np.float32)),
         tuple(policy.input_scale),
-        policy.parameters,
-        np.array(policy.network.sizes, np.int64),
-        not policy.network.mirror,
+        parameters,
+        np.array(network.sizes, np.int64),
+        not network.mirror,
+        network.levels,
+        noise,
+        restarts.where if restarts else np.empty((0, 0), bool),
         states,
-        actions,
     )
-    return Trajectories(states, actions)
-
-
-def load_kernel() -> None:
-    """Compile the rollout, or read it from numba's cache. One compilation serves every network."""
-    policy = GaussianPolicy.random(Config.preset(), np.random.default_rng(0))
-    roll_out(Plant(), policy, np.zeros((1, 4)), np.zeros((1, 1)))
+    return Trajectories(states, noise[0])

@@ -7,21 +7,56 @@ setting therefore still reads as what it was.
 from dataclasses import dataclass
 from typing import Literal
 
-from swingup.sim.setting import Group, Setting, field
+from swingup.sim.plant import SWING_UP
+from swingup.sim.setting import Group, Setting, field, when
 
-_DISCOUNTED = {"objective": "discounted"}
-_NATURAL = {"update": "natural"}
+_GAUSSIAN, _NETWORK = when(policy="gaussian"), when(policy="gaussian softmax")
+_DISCOUNTED = when(objective="discounted")
+_NATURAL, _PPO = when(update="natural"), when(update="ppo")
+_FISHER = _NATURAL + when(estimator="compatible")
+_CRITIC = (
+    when(objective="discounted average-reward")
+    + when(estimator="actor-critic compatible gae")
+    + when(estimator="baseline", baseline="value")
+)
 
 
 @dataclass(frozen=True)
 class Learner(Group):
-    objective: Literal["finite-horizon", "discounted"] = field(
-        "finite-horizon", Setting("Objective", "Whole episodes, or an endless discounted sum.")
+    objective: Literal["finite-horizon", "discounted", "average-reward"] = field(
+        "finite-horizon", Setting("Objective", "An episode's sum, a discounted sum, or a rate.", primary=True)
     )
-    estimator: Literal["rewards-to-go", "gae"] = field(
-        "rewards-to-go", Setting("Estimator", "What multiplies the score of each action.")
+    policy: Literal["gaussian", "softmax", "linear-softmax"] = field(
+        "gaussian", Setting("Policy", "Any force, or a choice among a few.", primary=True)
     )
-    update: Literal["adam", "natural"] = field("adam", Setting("Update", "How the gradient becomes a step."))
+    estimator: Literal["reinforce", "rewards-to-go", "baseline", "actor-critic", "compatible", "gae"] = field(
+        "rewards-to-go", Setting("Estimator", "What multiplies the score of each action.", primary=True)
+    )
+    baseline: Literal["constant", "leave-one-out", "value"] = field(
+        "value",
+        Setting(
+            "Baseline",
+            "What is taken from the rewards-to-go.",
+            primary=True,
+            needs=when(estimator="baseline"),
+        ),
+    )
+    update: Literal["ascent", "adam", "natural", "ppo"] = field(
+        "adam", Setting("Update", "How the gradient becomes a step.", primary=True)
+    )
+    ascent_rate: float = field(
+        1e-5,
+        Setting(
+            "Ascent rate",
+            "The step is this times the gradient.",
+            "×",
+            (1e-12, 1e9),
+            (1e-7, 0.1),
+            live=True,
+            primary=True,
+            needs=when(update="ascent"),
+        ),
+    )
     learning_rate: float = field(
         0.01,
         Setting(
@@ -32,7 +67,7 @@ class Learner(Group):
             (1e-4, 0.3),
             live=True,
             primary=True,
-            needs={"update": "adam"},
+            needs=when(update="adam ppo"),
         ),
     )
     kl_radius: float = field(
@@ -70,6 +105,7 @@ class Learner(Group):
             (8, 500),
             live=True,
             primary=True,
+            needs=SWING_UP,
         ),
     )
     discount: float = field(
@@ -88,30 +124,63 @@ class Learner(Group):
     initial_sigma: float = field(
         0.5,
         Setting(
-            "Initial σ", "Exploration noise at the start.", "× limit", (0.01, 2), (0.05, 1.5), primary=True
+            "Initial σ",
+            "Exploration noise at the start.",
+            "× limit",
+            (0.01, 2),
+            (0.05, 1.5),
+            primary=True,
+            needs=_GAUSSIAN,
         ),
     )
     min_sigma: float = field(
         0.01,
-        Setting("Least σ", "Exploration never falls below this.", "× limit", (0.01, 2), (0.01, 1), live=True),
+        Setting(
+            "Least σ",
+            "Exploration never falls below this.",
+            "× limit",
+            (0.01, 2),
+            (0.01, 1),
+            live=True,
+            needs=_GAUSSIAN,
+        ),
+    )
+    forces: int = field(
+        5,
+        Setting(
+            "Forces",
+            "Spread evenly from one limit to the other.",
+            "count",
+            (2, 21),
+            (2, 11),
+            needs=when(policy="softmax linear-softmax"),
+        ),
     )
     width: int = field(
-        16, Setting("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256))
+        16,
+        Setting("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256), needs=_NETWORK),
     )
     depth: int = field(
-        1, Setting("Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3))
+        1,
+        Setting(
+            "Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3), needs=_NETWORK
+        ),
     )
     mirror: bool = field(True, Setting("Mirror symmetry", "A mirrored state gets the opposite force."))
+    normalise: bool = field(False, Setting("Normalise", "Give the batch's weights mean 0 and spread 1."))
+    discount_weighting: bool = field(
+        False, Setting("Weight by γ^t", "Unbiased, but late steps count for little.", needs=_DISCOUNTED)
+    )
     gae_lambda: float = field(
         0.9,
         Setting(
-            "GAE λ",
-            "0 trusts the critic, 1 the rewards.",
+            "Trace λ",
+            "GAE and critics: 0 trusts V, 1 the rewards.",
             "ratio",
             (0, 1),
             (0, 1),
             live=True,
-            needs=_DISCOUNTED,
+            needs=_CRITIC,
         ),
     )
     discount_warmup: int = field(
@@ -135,7 +204,7 @@ class Learner(Group):
             (1, 1_000_000),
             (50, 2000),
             live=True,
-            needs=_DISCOUNTED,
+            needs=when(objective="discounted average-reward", goal="swing-up"),
         ),
     )
     critic_features: int = field(
@@ -146,7 +215,7 @@ class Learner(Group):
             "count",
             (0, 1024),
             (0, 256),
-            needs=_DISCOUNTED,
+            needs=_CRITIC,
         ),
     )
     critic_memory: float = field(
@@ -158,7 +227,7 @@ class Learner(Group):
             (0, 0.999),
             (0, 0.95),
             live=True,
-            needs=_DISCOUNTED,
+            needs=_CRITIC,
         ),
     )
     damping: float = field(
@@ -170,8 +239,51 @@ class Learner(Group):
             (1e-6, 1e3),
             (1e-3, 1),
             live=True,
-            needs=_NATURAL,
+            needs=_FISHER,
         ),
+    )
+    solver_steps: int = field(
+        10,
+        Setting(
+            "Solver steps",
+            "Of conjugate gradients; 0 solves exactly.",
+            "steps",
+            (0, 1000),
+            (0, 50),
+            live=True,
+            needs=_FISHER,
+        ),
+    )
+    thinning: int = field(
+        1,
+        Setting(
+            "Thinning",
+            "V and a natural step's F use one step in so many.",
+            "steps",
+            (1, 1000),
+            (1, 16),
+            live=True,
+            needs=_CRITIC + _NATURAL,
+        ),
+    )
+    clip_ratio: float = field(
+        0.2,
+        Setting(
+            "Clip ratio",
+            "Past 1 ± this, a likelier action gains nothing.",
+            "ratio",
+            (1e-3, 10),
+            (0.05, 0.5),
+            live=True,
+            needs=_PPO,
+        ),
+    )
+    epochs: int = field(
+        4, Setting("Epochs", "Passes over each batch.", "passes", (1, 100), (1, 16), live=True, needs=_PPO)
+    )
+    minibatches: int = field(
+        4,
+        Setting("Minibatches", "Adam steps in each pass.", "parts", (1, 256), (1, 16), live=True, needs=_PPO),
     )
     step_decay: float = field(
         0.0,
@@ -182,13 +294,25 @@ class Learner(Group):
     position_boost: float = field(
         1.0,
         Setting(
-            "Position boost", "Shaping: train on this times the x² cost.", "×", (0, 1e4), (1, 100), live=True
+            "Position boost",
+            "Shaping: train on this times the x² cost.",
+            "×",
+            (0, 1e4),
+            (1, 100),
+            live=True,
+            needs=SWING_UP,
         ),
     )
     boost_decay: float = field(
         0.0,
         Setting(
-            "Boost decay", "The boost fades by 1 + this × iteration.", "1/iter", (0, 10), (0, 0.1), live=True
+            "Boost decay",
+            "The boost fades by 1 + this × iteration.",
+            "1/iter",
+            (0, 10),
+            (0, 0.1),
+            live=True,
+            needs=SWING_UP,
         ),
     )
     effort_weight: float = field(
@@ -200,11 +324,20 @@ class Learner(Group):
             (0, 1e3),
             (0, 0.1),
             live=True,
+            needs=SWING_UP,
         ),
     )
     upright_focus: float = field(
         0.0,
-        Setting("Upright focus", "Extra weight for actions near upright.", "×", (0, 1e3), (0, 50), live=True),
+        Setting(
+            "Upright focus",
+            "Extra weight for actions near upright.",
+            "×",
+            (0, 1e3),
+            (0, 50),
+            live=True,
+            needs=SWING_UP,
+        ),
     )
 
 

@@ -3,63 +3,60 @@
 import dataclasses
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from swingup.policy.batch import Worlds
+from swingup.policy.batch import Batch, Worlds, observations_of
+from swingup.policy.compute import computing, keep_freed_memory
 from swingup.policy.config import Config
-from swingup.policy.critic import LinearCritic
-from swingup.policy.estimators import ESTIMATORS, upright_emphasis
-from swingup.policy.gaussian import GaussianPolicy
+from swingup.policy.critic import Critic, Forecast
+from swingup.policy.distributions import distribution_at
+from swingup.policy.estimators import ESTIMATORS, Evidence
+from swingup.policy.features import Basis
+from swingup.policy.gradient import Estimate, estimate_gradient
 from swingup.policy.history import Stats
-from swingup.policy.rollout import load_kernel
 from swingup.policy.schedules import discount_at, position_boost_at, step_shrink_at
-from swingup.policy.scores import Scores, gaussian_kl
+from swingup.policy.scores import Scores
+from swingup.policy.snapshot import Policy
 from swingup.policy.updates import UPDATES
+from swingup.policy.value_function import ValueFunction
 from swingup.sim.errors import DivergedError
-from swingup.sim.physics import Array
+from swingup.sim.task import GOALS
 
 MAX_SIGMA = 3.0  # force limits; by then nearly every action is clipped
 DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
-
-
-@contextmanager
-def _torch_threads(count: int) -> Iterator[None]:
-    """Sums differ in their last bits with the thread count, so it is a setting and not the caller's."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
-def _keep_freed_memory() -> None:
-    """Stop glibc from handing each batch's arrays back to the system, which costs a third of an iteration.
-
-    It holds on to twice the largest block ever freed, up to 32 MB, so free one nearly that large.
-    """
-    np.empty(31 * 2**20, np.uint8)
+_MEASURED_STATES = 1024  # about this many of a batch's give the KL divergence and the entropy
 
 
 class Trainer:
     """Learns from random weights. The same config gives the same weights on one machine."""
 
     def __init__(self, config: Config) -> None:
-        weights_rng, critic_rng, worlds_rng = np.random.default_rng(config.run.seed).spawn(3)
-        learner = config.learner
+        weights_rng, critic_rng, worlds_rng, update_rng = np.random.default_rng(config.run.seed).spawn(4)
         self.config = config  # with every change made so far, so that it repeats the run
-        self.policy = GaussianPolicy.random(config, weights_rng)
-        self.stats = Stats(sigma=self.policy.sigma, entropy=self.policy.entropy)
+        self.policy = Policy.random(config, weights_rng)
         self._now = config.after(0)
         self._worlds = Worlds(worlds_rng)
-        self._critic = LinearCritic(critic_rng, learner.critic_features, learner.mirror)
-        self._update = UPDATES[learner.update](len(self.policy.parameters))
-        _keep_freed_memory()
-        load_kernel()  # now, so that `seconds` counts no compilation
+        self._basis, self._critic = Basis(config, critic_rng), Critic(config.learner.objective)
+        self._usual_return = 0.0
+        self._update = UPDATES[config.learner.update](len(self.policy.parameters), update_rng)
+        starts = GOALS[config.task.goal].starts(weights_rng, _MEASURED_STATES).T.astype(np.float32)
+        first = torch.tensor(self.policy.parameters)
+        sigma, entropy, _ = self._measure(
+            torch.from_numpy(observations_of(self.policy, starts)), first, first
+        )
+        self.stats = Stats(sigma=sigma, entropy=entropy)
+        keep_freed_memory()
+
+    @property
+    def value_function(self) -> ValueFunction | None:
+        """The critic's V as last fitted, on the rewards that training uses."""
+        if (weights := self._critic.v.weights) is None:
+            return None
+        discount = discount_at(self._now.learner, self.stats.iteration)
+        return ValueFunction(self._basis, weights, self._now.batch_length, discount)
 
     def change(self, **settings: object) -> None:
         """Change live settings from the next iteration on, and record that in `config`."""
@@ -70,46 +67,55 @@ class Trainer:
         began, done = time.perf_counter(), self.stats.iteration
         if any(change.iteration == done for change in self.config.changes):
             self._now = self.config.after(done)
-        with _torch_threads(self._now.run.threads), torch.enable_grad(), np.errstate(all="ignore"):
-            parameters, gradient_norm, kl = self._improve()
-        if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and np.isfinite(parameters).all()):
+        learner = self._now.learner
+        with computing(self._now.run.threads):
+            batch = self._worlds.collect(self._now, self.policy, position_boost_at(learner, done))
+            old = torch.tensor(self.policy.parameters)
+            estimate = self._estimate(batch, old, discount_at(learner, done))
+            new = old + self._update(estimate, step_shrink_at(learner, done))
+            if learner.policy == "gaussian":
+                new[-1].clamp_(math.log(learner.min_sigma), math.log(MAX_SIGMA))
+            sigma, entropy, kl = self._measure(_some_observations(batch), old, new)
+            gradient_norm = float(estimate.gradient.double().norm())
+        if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and new.isfinite().all()):
             cause = "the simulation overflowed; for this plant and force limit it needs a smaller time step"
             if math.isfinite(gradient_norm):
-                cause = "the update was far too large; try a smaller learning rate or KL radius"
+                cause = "the update was far too large; try a smaller learning rate, ascent rate or KL radius"
             raise DivergedError(f"training diverged at iteration {done + 1}: {cause}")
         self.policy = dataclasses.replace(
-            self.policy, config=self.config, parameters=parameters, iteration=done + 1
+            self.policy, config=self.config, parameters=new.numpy(), iteration=done + 1
         )
-        self.stats = Stats(
-            iteration=done + 1,
-            steps=self.stats.steps + self._now.learner.worlds * self._now.learner.horizon,
-            seconds=self.stats.seconds + time.perf_counter() - began,
-            sigma=self.policy.sigma,
-            entropy=self.policy.entropy,
-            kl=kl,
-            gradient_norm=gradient_norm,
-        )
+        steps = self.stats.steps + int(batch.alive[:-1].sum())
+        seconds = self.stats.seconds + time.perf_counter() - began
+        self.stats = Stats(done + 1, steps, seconds, sigma, entropy, kl, gradient_norm)
         return self.stats
 
-    def _improve(self) -> tuple[Array, float, float]:
-        """New parameters, the gradient's norm and the step's KL divergence."""
-        learner, iteration, network = self._now.learner, self.stats.iteration, self.policy.network
-        batch = self._worlds.collect(self._now, self.policy, position_boost_at(learner, iteration))
+    def _estimate(self, batch: Batch, parameters: Tensor, discount: float) -> Estimate:
+        config, learner = self._now, self._now.learner
+        scores = Scores(self.policy.network, parameters, batch.observations[:, :-1], batch.actions)
+        forecast = self._forecast(batch, scores, discount)
+        evidence = Evidence(batch, scores, forecast, learner, discount, self._usual_return)
+        if config.uses("baseline"):
+            self._usual_return = evidence.mean_return
+        return estimate_gradient(evidence, learner.upright_focus if config.uses("upright_focus") else 0)
 
-        discount = discount_at(learner, iteration)
-        if learner.objective == "discounted":
-            values = self._critic.fit(batch, discount, learner.gae_lambda, learner.critic_memory)
-        else:
-            values = torch.zeros(learner.horizon + 1, learner.worlds)  # nothing follows a finite horizon
-        weights = ESTIMATORS[learner.estimator](batch.rewards, values, discount, learner)
-        if learner.upright_focus:
-            weights = weights * upright_emphasis(batch.states[2, :-1], learner.upright_focus)
+    def _forecast(self, batch: Batch, scores: Scores, discount: float) -> Forecast:
+        learner = self._now.learner
+        if not self._now.uses("critic_features"):
+            return Forecast(torch.zeros_like(batch.alive))
+        features = self._basis.of_batch(batch, scores, discount)
+        earlier = self._critic.forecast(features) if ESTIMATORS[learner.estimator].is_unbiased else None
+        self._critic.fit(features, batch.rewards, learner, discount)
+        return earlier or self._critic.forecast(features)
 
-        old = torch.tensor(self.policy.parameters)
-        scores = Scores(network, old, batch.acted_on, batch.actions.flatten())
-        gradient = scores.weighted_sum(weights.flatten()) / learner.worlds
-        new = old + self._update.step(gradient, scores, learner, step_shrink_at(learner, iteration))
-        new[-1].clamp_(math.log(learner.min_sigma), math.log(MAX_SIGMA))
+    def _measure(self, observations: Tensor, old: Tensor, new: Tensor) -> tuple[float, float, float]:
+        """The new policy's σ and entropy, and its KL divergence from the old, averaged over states."""
+        before, after = (distribution_at(self.policy.network, each, observations) for each in (old, new))
+        kl = before.kl(after)  # type: ignore[arg-type]  # both are of one kind
+        return float(after.sigma.mean()), float(after.entropy.mean()), float(kl.mean())
 
-        kl = gaussian_kl(scores.means, old[-1], network.mean(new, batch.acted_on), new[-1])
-        return new.numpy(), float(gradient.double().norm()), float(kl)
+
+def _some_observations(batch: Batch) -> Tensor:
+    taken = np.flatnonzero(batch.alive[:-1].numpy() > 0)
+    evenly = np.linspace(0, len(taken) - 1, min(len(taken), _MEASURED_STATES)).astype(int)
+    return torch.from_numpy(batch.acted_on.numpy()[:, taken[evenly]])

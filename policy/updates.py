@@ -3,60 +3,85 @@
 from collections.abc import Callable
 from typing import Protocol
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from swingup.policy.scores import Scores
-from swingup.policy.settings import Learner
-
-_SOLVER_STEPS = 10
+from swingup.policy.distributions import distribution_at
+from swingup.policy.fisher import Fisher
+from swingup.policy.gradient import Estimate
 
 
 class Update(Protocol):
-    def step(self, gradient: Tensor, scores: Scores, learner: Learner, shrink: float) -> Tensor:
+    def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
         """The change to the parameters. `shrink` divides the learning rate or the KL radius."""
 
 
-class AdamUpdate:
+def plain_ascent(estimate: Estimate, shrink: float) -> Tensor:
+    return estimate.evidence.learner.ascent_rate / shrink * estimate.gradient
+
+
+class Adam:
     def __init__(self, size: int) -> None:
         # Adam never reads the parameters, so stepping from zero gives the change itself.
         self._change = torch.zeros(size)
         self._adam = torch.optim.Adam([self._change], maximize=True)
 
-    def step(self, gradient: Tensor, scores: Scores, learner: Learner, shrink: float) -> Tensor:
-        self._adam.param_groups[0]["lr"] = learner.learning_rate / shrink
-        self._change.zero_().grad = gradient
+    def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
+        self._adam.param_groups[0]["lr"] = estimate.evidence.learner.learning_rate / shrink
+        self._change.zero_().grad = estimate.gradient
         self._adam.step()
         return self._change.clone()
 
 
-def conjugate_gradients(times: Callable[[Tensor], Tensor], target: Tensor, steps: int) -> Tensor:
-    """Approximately solve A x = target, given only the product with a positive definite A."""
-    solution, residual, direction = torch.zeros_like(target), target, target
-    error = float(residual @ residual)
-    enough = 1e-10 * error
-    for _ in range(steps):
-        if error <= enough:
-            break
-        image = times(direction)
-        length = error / (direction @ image)
-        solution, residual = solution + length * direction, residual - length * image
-        error, previous = float(residual @ residual), error
-        direction = residual + error / previous * direction
-    return solution
-
-
-class NaturalUpdate:
+def natural_step(estimate: Estimate, shrink: float) -> Tensor:
     """The step along (F + damping)⁻¹∇J whose KL divergence is, to second order, at most the radius."""
+    evidence, learner = estimate.evidence, estimate.evidence.learner
+    stride = learner.thinning
+    fisher = Fisher(evidence.scores.thinned(stride), evidence.visits[::stride], learner.damping)
+    if learner.estimator == "compatible" and not (learner.upright_focus or learner.normalise):
+        direction = evidence.compatible_weights  # which is the natural gradient already
+    else:
+        direction = fisher.solve(estimate.gradient, learner.solver_steps)
+    direction = direction / direction.abs().max().clamp(min=1e-30)
+    curvature = (direction @ fisher.times(direction)).clamp(min=1e-30)
+    return direction * (2 * learner.kl_radius / shrink / curvature).sqrt()
 
-    def step(self, gradient: Tensor, scores: Scores, learner: Learner, shrink: float) -> Tensor:
-        # The step's length is set below, so the gradient's own would only risk overflow.
-        gradient = torch.nn.functional.normalize(gradient, dim=0)
-        direction = conjugate_gradients(
-            lambda vector: scores.fisher_times(vector) + learner.damping * vector, gradient, _SOLVER_STEPS
-        )
-        curvature = (direction @ gradient).clamp(min=1e-30)
-        return direction * (2 * learner.kl_radius / shrink / curvature).sqrt()
+
+def clipped_gain(ratios: Tensor, weights: Tensor, clip: float) -> Tensor:
+    """PPO's surrogate: once π_new/π_old has passed 1 ± clip in the helpful direction, it gains no more."""
+    return torch.minimum(ratios * weights, ratios.clamp(1 - clip, 1 + clip) * weights).mean()
 
 
-UPDATES: dict[str, Callable[[int], Update]] = {"adam": AdamUpdate, "natural": lambda _: NaturalUpdate()}
+class Ppo:
+    """Several Adam steps up the clipped gain, each on a random part of the batch."""
+
+    def __init__(self, size: int, rng: np.random.Generator) -> None:
+        self._adam, self._rng = Adam(size), rng
+
+    def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
+        scores, learner = estimate.evidence.scores, estimate.evidence.learner
+        observations, actions = scores.observations.flatten(1), scores.actions.flatten()
+        weights, before = estimate.weights.flatten(), scores.distribution.log_probability(actions)
+        taken = np.flatnonzero(estimate.evidence.alive.numpy())
+        change = torch.zeros_like(scores.parameters)
+        for _ in range(learner.epochs):
+            for part in torch.from_numpy(self._rng.permutation(taken)).chunk(learner.minibatches):
+                with torch.enable_grad():
+                    moved = (scores.parameters + change).requires_grad_()
+                    now = distribution_at(scores.network, moved, observations.index_select(1, part))
+                    ratios = (now.log_probability(actions[part]) - before[part]).exp()
+                    (gradient,) = torch.autograd.grad(
+                        clipped_gain(ratios, weights[part], learner.clip_ratio), moved
+                    )
+                change += self._adam(estimate._replace(gradient=gradient), shrink)
+        return change
+
+
+# Each is made from the number of parameters and a generator of its own.
+UPDATES: dict[str, Callable[[int, np.random.Generator], Update]] = {
+    "ascent": lambda size, rng: plain_ascent,
+    "adam": lambda size, rng: Adam(size),
+    "natural": lambda size, rng: natural_step,
+    "ppo": Ppo,
+}

@@ -19,22 +19,28 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Leaves out "nnan" and "ninf": a run that blows up must still show it.
 OPTIONS = {"fastmath": {"contract", "arcp", "nsz", "afn"}, "error_model": "numpy"}
 
-_sources = {Path(__file__)}
+_inlined: list[Callable[..., Any]] = []
 
 
 def inlined(function: Function) -> Function:
     """Let kernels call a plain function, which stays as it is for Python callers."""
-    _sources.add(Path(inspect.getfile(function)))
+    _inlined.append(function)
     register_jitable(forceinline=True, **OPTIONS)(function)
     return function
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that runs without the GIL, and cache it on disk."""
-    # numba watches only the kernel's own file. Its cache goes by name, so name the other sources too.
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_sources)))
-    function.__qualname__ += "_" + digest.hexdigest()[:12]
-    return cast(Function, numba.njit(nogil=True, cache=True, **OPTIONS)(function))
+def kernel(signature: Any) -> Callable[[Function], Function]:
+    """Compile a function now, or read it from numba's cache. It runs without the GIL."""
+
+    def compile_(function: Function) -> Function:
+        # numba watches only the kernel's own file. Its cache goes by name, so name the other sources too.
+        helpers = (helper for helper in _inlined if function.__globals__.get(helper.__name__) is helper)
+        sources = {__file__, physics.__file__, *map(inspect.getfile, helpers)}
+        digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sorted(sources)))
+        function.__qualname__ += "_" + digest.hexdigest()[:12]
+        return cast(Function, numba.njit(signature, nogil=True, cache=True, **OPTIONS)(function))
+
+    return compile_
 
 
 _TURN, _PER_TURN, _HALF, _ONE = map(np.float32, (2 * np.pi, 0.5 / np.pi, 0.5, 1))

@@ -27,6 +27,7 @@ class Coefficients(NamedTuple):
     dt: float
     half_dt: float
     sixth_dt: float
+    is_euler: float  # 1 or 0, so that the kernel can take every field as float32
 
     @classmethod
     def of(cls, plant: Plant) -> "Coefficients":
@@ -39,12 +40,18 @@ class Coefficients(NamedTuple):
             dt=plant.dt,
             half_dt=plant.dt / 2,
             sixth_dt=plant.dt / 6,
+            is_euler=plant.integrator == "euler",
         )
 
 
 def wrap(angle: Real) -> Real:
     """The same angle in [−π, π)."""
     return (angle + np.pi) % (2 * np.pi) - np.pi
+
+
+def plotted_degrees(angles: Array) -> Array:
+    """Angles along the last axis in degrees, with a gap (NaN) wherever one wraps round."""
+    return np.where(np.abs(np.diff(angles, prepend=angles[..., :1])) > np.pi, np.nan, np.degrees(angles))
 
 
 def sin_cos(angle: Real) -> tuple[Real, Real]:
@@ -76,8 +83,10 @@ def runge_kutta_sum(c: Coefficients, k1: Real, k2: Real, k3: Real, k4: Real) -> 
 def advance(
     c: Coefficients, x: Real, speed: Real, theta: Real, spin: Real, force: Real, torque: Real
 ) -> tuple[Real, Real, Real, Real]:
-    """One step of fourth-order Runge-Kutta. The force is applied as given, with no limit."""
+    """One step of fourth-order Runge-Kutta, or of Euler. The force is applied as given, with no limit."""
     a1, b1 = accelerations(c, theta, spin, force, torque)
+    if c.is_euler:
+        return x + c.dt * speed, speed + c.dt * a1, wrap(theta + c.dt * spin), spin + c.dt * b1
     speed2, spin2 = speed + c.half_dt * a1, spin + c.half_dt * b1
     a2, b2 = accelerations(c, theta + c.half_dt * spin, spin2, force, torque)
     speed3, spin3 = speed + c.half_dt * a2, spin + c.half_dt * b2

@@ -1,8 +1,11 @@
 """The settings of the world: the machine, and what is asked of it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from swingup.sim.setting import Group, Setting, field
+from swingup.sim.setting import Group, Setting, field, when
+
+SWING_UP = when(goal="swing-up")
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,38 @@ class Plant(Group):
     dt: float = field(
         0.02, Setting("Time step", "How long each force is held.", "s", (1e-3, 0.2), (0.005, 0.05))
     )
+    integrator: Literal["rk4", "euler"] = field(
+        "rk4", Setting("Integrator", "Runge-Kutta, or Gymnasium's explicit Euler.")
+    )
 
 
 @dataclass(frozen=True)
 class Task(Group):
-    """A state costs angle_weight·θ² + position_weight·x²."""
+    """In the swing-up, a state costs angle_weight·θ² + position_weight·x². Balancing earns 1 a step."""
 
+    goal: Literal["swing-up", "balance"] = field(
+        "swing-up", Setting("Goal", "From any angle, or only to stay up.")
+    )
     angle_weight: float = field(
-        1.0, Setting("Angle weight", "What θ² costs at each step.", "1/rad²", (1e-6, 1e6), (0.1, 10))
+        1.0,
+        Setting(
+            "Angle weight", "What θ² costs at each step.", "1/rad²", (1e-6, 1e6), (0.1, 10), needs=SWING_UP
+        ),
     )
     position_weight: float = field(
-        0.001, Setting("Position weight", "What x² costs at each step.", "1/m²", (0, 1e6), (1e-4, 0.1))
+        0.001,
+        Setting(
+            "Position weight", "What x² costs at each step.", "1/m²", (0, 1e6), (1e-4, 0.1), needs=SWING_UP
+        ),
+    )
+    step_limit: int = field(
+        500,
+        Setting(
+            "Step limit",
+            "CartPole-v1 has 500, and v0 has 200.",
+            "steps",
+            (1, 10_000),
+            (50, 1000),
+            needs=when(goal="balance"),
+        ),
     )

@@ -3,13 +3,24 @@
 import dataclasses
 import functools
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, TypeAlias, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
 from swingup.sim.errors import SettingError
 
+if TYPE_CHECKING:
+    from _typeshed import SupportsGetItem
+
 _adapter = functools.cache(TypeAdapter)
+
+# Any one of the mappings will do. Within one, each choice must have one of the values listed.
+Needs: TypeAlias = tuple[Mapping[str, list[str]], ...]
+
+
+def when(**choices: str) -> Needs:
+    """A condition such as when(update="adam ppo"). Add two together for either."""
+    return ({choice: values.split() for choice, values in choices.items()},)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,7 +32,7 @@ class Setting:
     slider: tuple[float, float] | None = None  # the useful part of the limits
     live: bool = False  # may change during a run
     primary: bool = False  # shown before the fold
-    needs: Mapping[str, str] = dataclasses.field(default_factory=dict)  # the choices that give it effect
+    needs: Needs = ({},)  # the choices that give it effect
     # From the field that it describes:
     name: str = ""
     kind: Any = None  # bool, int, float, or a Literal of choices
@@ -36,6 +47,16 @@ class Setting:
             low, high = (f"{bound:,}" if self.kind is int else f"{bound:g}" for bound in self.limits)
             return f"{'a whole number' if self.kind is int else 'a number'} from {low} to {high}"
         return " or ".join(self.choices or ("true", "false"))
+
+    @property
+    def condition(self) -> str:
+        return ", or ".join(
+            " and ".join(f"{choice} is {' or '.join(values)}" for choice, values in way.items())
+            for way in self.needs
+        )
+
+    def has_effect(self, choices: "SupportsGetItem[str, Any]") -> bool:
+        return any(all(choices[name] in way[name] for name in way) for way in self.needs)
 
     def checked(self, given: object) -> Any:
         """The plain value of typed text, a number or a NumPy scalar."""

@@ -1,4 +1,8 @@
-"""The swing-up task: where it starts, what it costs, and what counts as success."""
+"""The tasks: where each starts, what it earns, and what counts as success or failure."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +13,7 @@ START_RANGE: Array = np.array([2.0, 1.0, np.pi, 1.0])
 HANGING: Array = np.array([0.0, 0.0, -np.pi, 0.0])
 UPRIGHT_ANGLE = 0.2  # rad either side of vertical
 HOME_DISTANCE = 1.0  # m either side of the origin
+FAIL_ANGLE, FAIL_DISTANCE = math.radians(12), 2.4  # where balancing fails, as in Gymnasium
 
 
 def random_starts(rng: np.random.Generator, count: int) -> Array:
@@ -16,9 +21,14 @@ def random_starts(rng: np.random.Generator, count: int) -> Array:
     return rng.uniform(-1, 1, (count, 4)) * START_RANGE
 
 
+def upright_starts(rng: np.random.Generator, count: int) -> Array:
+    """States [count, 4] that stand nearly still."""
+    return rng.uniform(-0.05, 0.05, (count, 4))
+
+
 def hanging_starts(rng: np.random.Generator, count: int) -> Array:
     """States [count, 4] that hang nearly still."""
-    states = HANGING + rng.uniform(-0.05, 0.05, (count, 4))
+    states = HANGING + upright_starts(rng, count)
     states[:, 2] = wrap(states[:, 2])
     return states
 
@@ -26,3 +36,25 @@ def hanging_starts(rng: np.random.Generator, count: int) -> Array:
 def cost_parts(task: Task, x: Real, theta: Real) -> tuple[Real, Real]:
     """The angle and position parts of a state's cost. The reward is minus their sum."""
     return task.angle_weight * theta * theta, task.position_weight * x * x
+
+
+def has_fallen(x: Real, theta: Real) -> Real:
+    return (abs(theta) > FAIL_ANGLE) | (abs(x) > FAIL_DISTANCE)
+
+
+class Goal(NamedTuple):
+    starts: Callable[[np.random.Generator, int], Array]
+    rewards: Callable[[Task, Array, Array], Array]  # for reaching x and θ
+    fails: Callable[[Real, Real], Real] | None = None  # at x and θ; the episode ends there
+
+    def alive(self, states: Array) -> Array:
+        """For states [4, steps + 1, worlds]: 1 until an episode fails, and 0 from that state on."""
+        if self.fails is None:
+            return np.ones(states.shape[1:], np.float32)
+        return np.logical_and.accumulate(~self.fails(states[0], states[2])).astype(np.float32)
+
+
+GOALS = {
+    "swing-up": Goal(random_starts, lambda task, x, theta: -np.add(*cost_parts(task, x, theta))),
+    "balance": Goal(upright_starts, lambda task, x, theta: np.ones_like(x), has_fallen),
+}

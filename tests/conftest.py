@@ -2,8 +2,11 @@ import importlib.util
 from pathlib import Path
 
 import pytest
+import torch
 
 from swingup.policy import Config, Trainer
+
+torch.set_num_threads(1)  # more only spin, on tensors this small and a machine that may be busy
 
 JUDGE = Path(__file__).parents[2] / "shared" / "yardstick" / "judge.py"
 

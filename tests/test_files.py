@@ -13,7 +13,15 @@ from swingup.policy.config_file import load_config
 FILE = Path("policy é.safetensors")
 
 
-@pytest.mark.parametrize("settings", [{}, {"mirror": False, "depth": 2, "pole_length": np.float32(0.4)}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"policy": "softmax"},
+        {"policy": "linear-softmax", "goal": "balance"},
+        {"mirror": False, "depth": 2, "pole_length": np.float32(0.4)},
+    ],
+)
 def test_a_loaded_policy_gives_the_same_forces(settings):
     policy = train(Config.preset("fast", **settings), 3).policy
     save_policy(policy, FILE)
@@ -54,7 +62,7 @@ def test_a_file_cut_short_is_refused(length):
     ("tensors", "metadata", "message"),
     [
         ({}, {"format": "pt"}, "not a swingup policy"),
-        ({}, {"format_version": "2"}, "format version is 2"),
+        ({}, {"format_version": "3"}, "format version is 3"),
         ({}, {"config": ""}, "settings are missing"),
         ({"layer1": np.zeros((1, 3), np.float32)}, {}, "layer1 of shape"),
         ({"input_scale": np.full(4, np.nan, np.float32)}, {}, "not finite"),

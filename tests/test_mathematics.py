@@ -1,3 +1,5 @@
+"""The policies' scores, the sums of rewards and the steps, on the cart itself."""
+
 import dataclasses
 
 import numpy as np
@@ -7,23 +9,51 @@ from helpers import any_states
 
 from swingup.policy import Config
 from swingup.policy.batch import Worlds
-from swingup.policy.estimators import generalised_advantages, rewards_to_go
-from swingup.policy.gaussian import GaussianPolicy
-from swingup.policy.scores import Scores, gaussian_kl, log_probability
-from swingup.policy.updates import NaturalUpdate, conjugate_gradients
+from swingup.policy.critic import Forecast
+from swingup.policy.distributions import distribution_at
+from swingup.policy.estimators import Evidence
+from swingup.policy.fisher import Fisher, conjugate_gradients
+from swingup.policy.gradient import estimate_gradient, normalised
+from swingup.policy.returns import generalised_advantages, rewards_to_go
+from swingup.policy.scores import Scores
+from swingup.policy.snapshot import Policy
+from swingup.policy.updates import Ppo, clipped_gain, natural_step, plain_ascent
+
+POLICIES = [
+    {},
+    {"mirror": False, "depth": 2, "width": 5},
+    {"depth": 0},
+    {"policy": "softmax"},
+    {"policy": "softmax", "forces": 4, "mirror": False, "depth": 2, "width": 5},
+    {"policy": "linear-softmax"},
+    {"policy": "linear-softmax", "forces": 2, "mirror": False},
+]
 
 
 def sample(seed=1, **settings):
-    config = Config.preset("rewards-to-go", **{"worlds": 20, "horizon": 10} | settings)
-    policy = GaussianPolicy.random(config, np.random.default_rng(0))
-    batch = Worlds(np.random.default_rng(seed)).collect(config, policy, 1)
-    parameters = torch.tensor(policy.parameters)
-    return (
-        policy,
-        batch,
-        parameters,
-        Scores(policy.network, parameters, batch.acted_on, batch.actions.flatten()),
+    config = Config.of("plain", {"worlds": 20, "horizon": 10, "initial_sigma": 0.9} | settings)
+    policy, rng = Policy.random(config, np.random.default_rng(0)), np.random.default_rng(3)
+    if policy.network.forces:  # away from the even odds at the start, which would hide a wrong sign
+        moved = policy.parameters + rng.normal(0, 0.2, len(policy.parameters)).astype(np.float32)
+        policy = dataclasses.replace(policy, parameters=moved)
+    batch = Worlds(np.random.default_rng(seed)).collect(config, policy)
+    scores = Scores(
+        policy.network, torch.tensor(policy.parameters), batch.observations[:, :-1], batch.actions
     )
+    return policy, Evidence(batch, scores, Forecast(0 * batch.alive), config.learner, 1)
+
+
+def torchs_distribution(network, parameters, observations):
+    outputs = network.forward(parameters, observations)[-1]
+    if network.forces:
+        return torch.distributions.Categorical(logits=network.logits(parameters, outputs).T)
+    return torch.distributions.Normal(outputs[0], parameters[-1].exp())
+
+
+def torchs_actions(network, actions):
+    if network.forces:
+        return (actions.flatten()[:, None] - torch.tensor(network.levels)).abs().argmin(1)
+    return actions.flatten()
 
 
 @pytest.mark.parametrize(("following", "expected"), [(10, [10, 10]), (0, [1.9, 1])], ids=["limit", "failure"])
@@ -39,47 +69,91 @@ def test_gae_with_no_trace_is_the_one_step_error():
     assert advantages.flatten().tolist() == [0, 1]
 
 
-@pytest.mark.parametrize("settings", [{}, {"mirror": False, "depth": 2, "width": 5}, {"depth": 0}])
-def test_scores_equal_autograd(settings):
-    policy, batch, parameters, scores = sample(**settings)
-    actions = batch.actions.flatten()
-    assert actions.abs().max() > 1  # some are beyond the force limit, and count as they were sampled
+@pytest.mark.parametrize("weights", [[7.0], [0.1] * 7, [1e30, 1e30]])
+def test_normalising_one_advantage_or_equal_ones_gives_zeros(weights):
+    assert not normalised(torch.tensor([weights]), torch.ones(1, len(weights))).any()
+
+
+def test_normalising_ignores_steps_after_a_failure():
+    assert normalised(torch.tensor([[1.0, 5, 99]]), torch.tensor([[1.0, 1, 0]])).tolist() == [[-1, 1, 0]]
+
+
+@pytest.mark.parametrize("settings", POLICIES)
+def test_closed_form_scores_equal_autograd(settings):
+    policy, evidence = sample(**settings)
+    network, batch, scores = policy.network, evidence.batch, evidence.scores
+    # Some Gaussian actions are beyond the force limit, and count as they were sampled.
+    assert network.forces or batch.actions.abs().max() > 1
 
     def log_pi(weights):
-        return torch.distributions.Normal(
-            policy.network.mean(weights, batch.acted_on), weights[-1].exp()
-        ).log_prob(actions)
+        return torchs_distribution(network, weights, batch.acted_on).log_prob(
+            torchs_actions(network, batch.actions)
+        )
 
-    torch.testing.assert_close(log_probability(actions, scores.means, parameters[-1]), log_pi(parameters))
-    psi = torch.autograd.functional.jacobian(log_pi, parameters)
-    weights, direction = torch.linspace(-1, 2, len(actions)), torch.linspace(1, -1, len(parameters))
+    torch.testing.assert_close(
+        scores.distribution.log_probability(batch.actions.flatten()), log_pi(scores.parameters)
+    )
+    psi = torch.autograd.functional.jacobian(log_pi, scores.parameters)
+    weights, direction = torch.linspace(-1, 2, len(psi)), torch.linspace(1, -1, psi.shape[1])
     close = {"atol": 1e-3, "rtol": 1e-4}
     torch.testing.assert_close(scores.weighted_sum(weights), weights @ psi, **close)
-    torch.testing.assert_close(scores.fisher_times(direction), psi.T @ (psi @ direction) / len(psi), **close)
+    fisher = Fisher(scores, evidence.visits, 0.5)
+    product = fisher.times(direction)
+    torch.testing.assert_close(fisher.solve(product, 0), direction, **close)
+    torch.testing.assert_close(product, psi.T @ (psi @ direction) / len(psi) + 0.5 * direction, **close)
+
+
+def test_the_linear_softmaxs_score_is_its_features_less_their_mean():
+    policy, evidence = sample(policy="linear-softmax", forces=3, mirror=False, worlds=1, horizon=1)
+    seen, eye = torch.cat([evidence.batch.acted_on[:, 0], torch.ones(1)]), torch.eye(3)
+    features = torch.stack([torch.cat([torch.outer(action, seen).flatten(), action]) for action in eye])
+    odds = (features @ torch.tensor(policy.parameters)).softmax(0)
+    expected = features[int(evidence.batch.actions) + 1] - odds @ features
+    torch.testing.assert_close(evidence.scores.weighted_sum(torch.ones(1)), expected)
+
+
+@pytest.mark.parametrize("settings", POLICIES)
+def test_the_score_has_mean_zero(settings):
+    """Which also shows that the compiled rollout samples from the distribution that is scored."""
+
+    def worst_deviation(shift):
+        means = []
+        for seed in range(30):
+            policy, evidence = sample(seed, worlds=200, **settings)
+            batch, moved = evidence.batch, torch.tensor(policy.parameters)
+            moved[-1] += shift
+            scores = Scores(policy.network, moved, batch.observations[:, :-1], batch.actions)
+            means.append(scores.weighted_sum(evidence.alive))
+        means = torch.stack(means)
+        return (means.mean(0).abs() / (1e-6 + means.std(0) / len(means) ** 0.5)).max()
+
+    assert worst_deviation(0) < 4.5 < worst_deviation(0.1)
 
 
 def test_rewards_to_go_estimates_the_slope_of_the_true_return():
     """Against finite differences with common random numbers, in size as well as direction."""
     estimates = []
     for seed in range(16):  # with no baseline, it takes 1.6 million episodes to see through the noise
-        policy, batch, _, scores = sample(seed, worlds=100_000, horizon=15, depth=0)
-        weights = rewards_to_go(batch.rewards, torch.zeros(16, 100_000), 1)
-        estimates.append(scores.weighted_sum(weights.flatten()).numpy() / 100_000)
+        policy, evidence = sample(seed, worlds=100_000, horizon=15, depth=0)
+        estimates.append(estimate_gradient(evidence).gradient.numpy())
     estimate = np.mean(estimates, 0)
 
     def mean_return(change):
         moved = dataclasses.replace(policy, parameters=policy.parameters + change.astype(np.float32))
-        return float(Worlds(np.random.default_rng(2)).collect(policy.config, moved, 1).rewards.sum(0).mean())
+        return float(Worlds(np.random.default_rng(2)).collect(policy.config, moved).rewards.sum(0).mean())
 
     slopes = np.array([(mean_return(e) - mean_return(-e)) / 0.02 for e in 0.01 * np.eye(len(estimate))])
     assert np.linalg.norm(estimate - slopes) < 0.25 * np.linalg.norm(slopes)
 
 
-def test_kl_equals_torchs():
-    means, others, spreads = torch.tensor([0.1, -2]), torch.tensor([0.4, 1]), torch.tensor([0.5, 0.8])
-    old, new = torch.distributions.Normal(means, spreads[0]), torch.distributions.Normal(others, spreads[1])
-    expected = float(torch.distributions.kl_divergence(old, new).mean())
-    assert float(gaussian_kl(means, spreads[0].log(), others, spreads[1].log())) == pytest.approx(expected)
+@pytest.mark.parametrize("settings", POLICIES[::3])
+def test_kl_and_entropy_equal_torchs(settings):
+    policy, evidence = sample(**settings)
+    pair = evidence.scores.parameters, 1.5 * evidence.scores.parameters - 0.1
+    old, new = (distribution_at(policy.network, each, evidence.batch.acted_on) for each in pair)
+    theirs = [torchs_distribution(policy.network, each, evidence.batch.acted_on) for each in pair]
+    torch.testing.assert_close(old.kl(new).float(), torch.distributions.kl_divergence(*theirs))
+    torch.testing.assert_close(old.entropy.mean(), theirs[0].entropy().mean())
 
 
 def test_conjugate_gradients_solve_a_system():
@@ -87,23 +161,63 @@ def test_conjugate_gradients_solve_a_system():
     torch.testing.assert_close(matrix @ conjugate_gradients(lambda v: matrix @ v, target, 10), target)
 
 
-def test_a_natural_step_has_the_kl_asked_for():
-    policy, batch, old, scores = sample(worlds=2000)
-    learner = Config.preset("fast", kl_radius=1e-5, damping=1e-6).learner
-    new = old + NaturalUpdate().step(scores.weighted_sum(batch.rewards.flatten()), scores, learner, 1)
-    kl = gaussian_kl(scores.means, old[-1], policy.network.mean(new, batch.acted_on), new[-1])
-    assert float(kl) == pytest.approx(1e-5, rel=0.1)  # to second order, and with F from a sample
+@pytest.mark.parametrize("settings", [{}, {"policy": "softmax"}, {"estimator": "compatible"}])
+def test_a_natural_step_has_the_kl_asked_for(settings):
+    policy, evidence = sample(worlds=2000, kl_radius=1e-5, damping=1e-6, **settings)
+    new = evidence.scores.parameters + natural_step(estimate_gradient(evidence), 1)
+    kl = evidence.scores.distribution.kl(distribution_at(policy.network, new, evidence.batch.acted_on))
+    assert float(kl.mean()) == pytest.approx(1e-5, rel=0.1)  # to second order, and with F from a sample
 
 
 def test_a_natural_step_with_no_gradient_stays_put():
-    *_, parameters, scores = sample()
-    assert not NaturalUpdate().step(0 * parameters, scores, Config.preset().learner, 1).any()
+    estimate = estimate_gradient(sample()[1])
+    assert not natural_step(estimate._replace(gradient=0 * estimate.gradient), 1).any()
 
 
+def test_plain_ascent_is_the_rate_times_the_gradient():
+    estimate = estimate_gradient(sample(ascent_rate=0.5)[1])
+    torch.testing.assert_close(plain_ascent(estimate, 2), estimate.gradient / 4)
+
+
+@pytest.mark.parametrize(
+    ("ratio", "weight", "slope"), [(1.1, 2, 2), (1.3, 2, 0), (0.7, 2, 2), (0.7, -2, 0), (1.3, -2, -2)]
+)
+def test_ppo_clips_only_a_ratio_that_has_moved_the_helpful_way(ratio, weight, slope):
+    ratios = torch.tensor([ratio], requires_grad=True)
+    clipped_gain(ratios, torch.tensor([weight]), 0.2).backward()
+    assert ratios.grad == slope
+
+
+def test_ppos_first_step_is_adams_on_the_policy_gradient():
+    estimate = estimate_gradient(sample(epochs=1, minibatches=1)[1])
+    step = Ppo(len(estimate.gradient), np.random.default_rng(0))(estimate, 1)
+    torch.testing.assert_close(step, 0.01 * estimate.gradient.sign(), atol=1e-3, rtol=0)
+
+
+def test_the_clip_holds_ppo_back():
+    def kl_after(clip):
+        policy, evidence = sample(worlds=100, epochs=30, normalise=True, learning_rate=0.003, clip_ratio=clip)
+        step = Ppo(len(policy.parameters), np.random.default_rng(0))(estimate_gradient(evidence), 1)
+        new = distribution_at(policy.network, evidence.scores.parameters + step, evidence.batch.acted_on)
+        return evidence.scores.distribution.kl(new).mean()
+
+    assert 5 * kl_after(0.1) < kl_after(10)
+
+
+@pytest.mark.parametrize("kind", ["gaussian", "softmax", "linear-softmax"])
 @pytest.mark.parametrize("mirror", [True, False])
-def test_mirror_symmetry_is_the_setting(mirror):
-    policy, states = sample(mirror=mirror)[0], any_states(100)
+def test_mirror_symmetry_is_the_setting(kind, mirror):
+    policy, states = sample(policy=kind, mirror=mirror)[0], any_states(100)
     assert np.allclose(policy.act(-states), -policy.act(states)) == mirror
+
+
+@pytest.mark.parametrize("settings", POLICIES[::3])
+def test_the_odds_shown_are_those_of_the_samples(settings):
+    policy, state = sample(**settings)[0], any_states(1)[0]
+    forces, odds = policy.odds(state)
+    samples = policy.act(np.tile(state, (50_000, 1)), np.random.default_rng(0))
+    counts = np.bincount(np.abs(samples[:, None] - forces).argmin(1), minlength=len(forces))
+    assert counts / len(samples) == pytest.approx(odds, abs=0.007)
 
 
 def test_whole_turns_do_not_change_the_force(trained):

@@ -110,6 +110,82 @@ def test_choosing_a_preset_keeps_the_plant(launch):
     assert screen.session.runs.current.history.config == Config.preset("rewards-to-go", pole_length=0.5)
 
 
+def test_gymnasiums_task_comes_and_goes_with_its_preset(launch):
+    screen = launch(Config.preset(pole_length=0.5))
+    for preset in ("cartpole-v1", "ppo"):
+        screen.click("##preset")
+        screen.click(preset)
+        assert screen.session.runs.current.history.config == Config.preset(preset)
+
+
+def test_each_part_of_the_method_is_a_choice_and_a_senseless_one_is_refused(watching):
+    for name, value in {"objective": "average-reward", "policy": "softmax", "update": "ppo"}.items():
+        watching.click(f"##{name}")
+        watching.click(value)
+        assert watching.session.runs.draft[name] == value
+    watching.click("##estimator")
+    watching.click("reinforce")
+    assert "no whole return" in watching.session.notices.shown.text
+    assert watching.session.runs.draft["estimator"] == "gae"
+
+
+def test_the_lab_freezes_a_policy_while_training_goes_on_and_follows_the_timeline(launch):
+    screen = launch(Config.preset(iterations=100_000))
+    lab, run = screen.session.lab, screen.session.runs.current
+    screen.click("Full speed")
+    screen.until(lambda: run.history.iteration > 3)
+    screen.click("Gradient lab")
+    frozen = screen.stage.policy.iteration
+    screen.until(lambda: lab.findings and lab.findings.batches > 8 and run.history.iteration > frozen + 5)
+    assert lab.findings.iteration == frozen
+    screen.click("Latest")
+    screen.until(lambda: lab.findings.iteration > frozen)
+    screen.click("Train")
+    assert screen.session.scrubbed is None
+    screen.click("Gradient lab")
+    screen.click("##timeline", 0.005)
+    screen.until(lambda: lab.findings.iteration == 0)
+
+
+def test_the_labs_sliders(watching):
+    lab = watching.session.lab
+    watching.click("Gradient lab")
+    watching.click("##worlds.slider", 0.01)
+    watching.click("##discount.slider", 0.02)
+    watching.enter("gae_lambda", "0.5")
+    watching.until(lambda: lab.is_current and lab.findings.batches > 20)
+    question, before = lab.findings.brief.question, lab.findings
+    assert (question.worlds, question.discount, question.gae_lambda) == (2, 0.9, 0.5)
+    watching.enter("reward_offset", "-10")
+    watching.until(lambda: lab.is_current)
+    assert lab.findings.batches >= before.batches  # the same batches serve
+    assert lab.findings.rows["reinforce"].errors.variance > 1.5 * before.rows["reinforce"].errors.variance
+    watching.click("one scale")
+    watching.move(watching.point("GAE"))
+    watching.enter("worlds", "1")
+    assert "worlds must be" in watching.session.notices.shown.text
+
+
+def test_the_lab_offers_no_offset_where_episodes_can_fail(launch):
+    screen = launch(Config.preset("cartpole-v1"))
+    screen.click("Gradient lab")
+    screen.until(lambda: screen.session.lab.findings)
+    assert "##worlds" in screen.rects
+    assert "##reward_offset" not in screen.rects
+
+
+def test_the_maps_follow_the_timeline_and_reach_the_screen(launch):
+    screen = launch(Config.preset(iterations=20))
+    finish(screen)
+    screen.click("Inside the policy")
+    inside, green = screen.session.inside, []
+    for across, iteration in ((0.99, 20), (0.005, 0)):
+        screen.click("##timeline", across)
+        screen.until(lambda at=iteration: inside.pictures and inside.pictures.policy.iteration == at)
+        green.append((abs(screen.picture()[500:, :600] / 255 - palette.FORCE[:3]).max(2) < 0.02).sum())
+    assert green[0] > 2000 > 10 * green[1]  # a trained policy uses the whole force, and a new one does not
+
+
 def test_the_timeline_puts_earlier_policies_on_the_cart(launch):
     screen = launch(Config.preset(iterations=20))
     finish(screen)

@@ -3,8 +3,8 @@ import pytest
 from helpers import any_states
 
 from swingup.policy import Config
-from swingup.policy.gaussian import GaussianPolicy
-from swingup.policy.rollout import roll_out
+from swingup.policy.rollout import Restarts, roll_out
+from swingup.policy.snapshot import Policy
 from swingup.sim import Plant, step
 from swingup.sim.physics import Coefficients, accelerations, wrap
 
@@ -72,16 +72,35 @@ def test_a_step_agrees_with_the_judge(judge):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"mirror": False, "depth": 2, "width": 7}, {"depth": 0}, {"width": 1}, vars(OTHER_PLANT)],
+    [
+        {},
+        {"mirror": False, "depth": 2, "width": 7},
+        {"depth": 0},
+        {"width": 1},
+        vars(OTHER_PLANT),
+        {"policy": "softmax", "integrator": "euler"},
+        {"policy": "linear-softmax", "forces": 21, "mirror": False},
+    ],
 )
 def test_the_kernel_agrees_with_step_and_act(settings):
-    config, rng = Config.preset("fast", **settings), np.random.default_rng(0)
-    policy = GaussianPolicy.random(config, rng)
-    starts, noise = any_states(150), rng.standard_normal((3, 150))  # not a whole number of lanes
-    states, actions = roll_out(config.plant, policy, starts, noise)
-    limit = config.plant.max_force
-    assert np.abs(actions).max() > 1  # recorded before clipping
+    config = Config.preset("fast", **settings)
+    policy, limit = Policy.random(config, np.random.default_rng(0)), config.plant.max_force
+    starts = any_states(150)  # not a whole number of lanes
+    states, actions = roll_out(config.plant, policy, starts, 3)
     for t in range(3):
-        means = actions[t] - policy.sigma * noise[t]
-        assert limit * means.clip(-1, 1) == pytest.approx(policy.act(states[:, t].T), abs=1e-4)
+        assert limit * actions[t].clip(-1, 1) == pytest.approx(policy.act(states[:, t].T), abs=1e-4)
+    states, actions = roll_out(config.plant, policy, starts, 3, np.random.default_rng(1))
+    assert policy.network.forces or np.abs(actions).max() > 1  # recorded before clipping
+    for t in range(3):
         assert difference(step(config.plant, states[:, t].T, limit * actions[t]), states[:, t + 1].T) < 1e-4
+
+
+def test_a_restart_puts_one_cart_at_its_new_start_and_it_runs_on_from_there():
+    policy, where = Policy.random(Config.preset(), np.random.default_rng(0)), np.zeros((3, 70), bool)
+    where[1, 66] = True
+    plain, restarted = (
+        roll_out(Plant(), policy, any_states(70), 3, restarts=restarts).states
+        for restarts in (None, Restarts(where, np.array([[1, 0, 0.5, 0]])))
+    )
+    assert np.argwhere((plain != restarted).any(0)).tolist() == [[2, 66], [3, 66]]
+    assert restarted[:, 3, 66] == pytest.approx([1, 0, 0.5, 0], abs=0.3)

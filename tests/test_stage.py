@@ -5,12 +5,13 @@ import pytest
 
 from swingup.app.spring import Spring
 from swingup.app.stage import REPLAY_SECONDS, Control, Stage, Start
+from swingup.policy import Config, Trainer
 from swingup.sim import Plant, step
 
 
 def make_stage(control, plant=None):
     log = []
-    return Stage(plant or Plant(), control, log.append), log
+    return Stage(Config.preset(**vars(plant or Plant())), control, log.append), log
 
 
 def play(stage, seconds):
@@ -28,7 +29,7 @@ def test_time_is_real_at_any_frame_rate(rate):
 
 def test_each_logged_step_leads_to_the_next(trained):
     stage, log = make_stage(Control.POLICY)
-    stage.show(trained, Plant())
+    stage.show(trained, trained.config)
     play(stage, 2)
     table = np.array([entry[1:6] for entry in log])
     assert table[:, 4] == pytest.approx(trained.act(table[:, :4]))
@@ -65,7 +66,7 @@ def test_a_tap_between_two_steps_still_shoves():
 @pytest.mark.parametrize("is_touched", [False, True])
 def test_the_cart_replays_from_hanging_until_touched(trained, is_touched):
     stage, _ = make_stage(Control.POLICY)
-    stage.show(trained, Plant())
+    stage.show(trained, trained.config)
     stage.replaying = True
     if is_touched:
         stage.reset(Start.UPRIGHT)
@@ -89,3 +90,13 @@ def test_a_blown_up_plant_starts_again():
     stage.reset(Start.RANDOM)
     play(stage, 5)
     assert np.isfinite(stage.states).all()
+
+
+def test_a_failed_episode_of_balancing_starts_again_upright():
+    stage, log = make_stage(Control.POLICY)
+    policy = Trainer(Config.preset("cartpole-v1")).policy
+    stage.show(policy, policy.config)
+    play(stage, 10)
+    starts = [entry for entry in log if entry.x == entry.x_dot == 0]
+    assert len(starts) > 3
+    assert max(abs(entry.theta) for entry in starts) < 0.02

@@ -1,9 +1,13 @@
+import itertools
+
 import numpy as np
 import pytest
 import torch
 from helpers import EXAMPLES, train
 
 from swingup.policy import Config, DivergedError, SettingError, Trainer, load_policy
+from swingup.policy.combinations import SENSELESS
+from swingup.policy.config import SETTINGS
 from swingup.policy.evaluation import evaluate, score
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
@@ -35,21 +39,60 @@ def test_an_untrained_policy_fails():
     assert score(policy).success == 0
 
 
-def test_rewards_to_go_learns_to_swing_up_within_its_run():
-    trainer = Trainer(Config.preset("rewards-to-go", seed=1))
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("fast", "cartpole-v1")])
+def test_each_preset_learns_to_swing_up_within_its_run(preset):
+    trainer = Trainer(Config.preset(preset, seed=1))
     while (result := score(trainer.policy)).success < 0.95 or result.reward < -500:
         assert trainer.step().iteration < trainer.config.run.iterations
 
 
-def test_rewards_to_go_has_nothing_added():
-    config = Config.preset("rewards-to-go")
-    plain = {
-        "objective": "finite-horizon",
-        "estimator": "rewards-to-go",
-        "position_boost": 1,
-        "upright_focus": 0,
-    }
-    assert plain.items() <= config.values().items()
+@pytest.mark.parametrize("preset", ["reinforce", "rewards-to-go", "baseline"])
+def test_the_textbook_presets_have_nothing_added(preset):
+    plain = {"objective": "finite-horizon", "estimator": preset, "normalise": False}
+    plain |= {"position_boost": 1, "upright_focus": 0, "effort_weight": 0}
+    assert plain.items() <= Config.preset(preset).values().items()
+
+
+def test_every_combination_trains_or_is_refused_with_its_reason():
+    names, reasons = ("objective", "policy", "estimator", "update", "goal"), set()
+    for values in itertools.product(*(SETTINGS[name].choices for name in names)):
+        small = {"worlds": 3, "horizon": 8, "step_limit": 20, "critic_features": 4, "epochs": 1}
+        try:
+            config = Config.of("plain", dict(zip(names, values, strict=True)) | small)
+        except SettingError as error:
+            reasons.add(str(error).split(": ")[1])
+            continue
+        trainer = Trainer(config)
+        before = trainer.policy.parameters
+        assert np.isfinite(list(vars(trainer.step()).values())).all()
+        trainer.step()
+        assert not np.array_equal(before, trainer.policy.parameters), values
+    assert reasons < {reason for _, reason in SENSELESS}
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
+    config = Config.preset(preset, worlds=12, horizon=25, episode_steps=40, step_limit=25, discount_warmup=0)
+    usual = train(config, 3).policy.parameters
+    for name, setting in SETTINGS.items():
+        if setting.choices or name in ("iterations", "pace", "threads"):
+            continue
+        others = {bool: not config[name], int: config[name] + 3, float: 0.6 * config[name] + 0.03}
+        other = {"min_sigma": 1.5, "episode_steps": 26, "clip_ratio": 0.001}.get(name, others[setting.kind])
+        changed = train(config.replace(**{name: other}), 3).policy.parameters
+        is_idle = name == "boost_decay" and config["position_boost"] == 1
+        assert np.array_equal(changed, usual) == (is_idle or not config.uses(name)), name
+
+
+@pytest.mark.parametrize("estimator", ["baseline", "compatible"])
+def test_an_unbiased_estimators_critic_has_not_seen_the_batch_that_it_scores(estimator):
+    """So on the first batch it knows nothing, and the gradient is that of the plain rewards-to-go."""
+    settings = {"worlds": 200, "horizon": 20, "depth": 0, "solver_steps": 50, "damping": 1e-6}
+    plain, aided = (
+        Trainer(Config.of("plain", settings | {"estimator": name})) for name in ("rewards-to-go", estimator)
+    )
+    assert aided.step().gradient_norm == pytest.approx(plain.step().gradient_norm, rel=0.01)
+    assert aided.step().gradient_norm < 0.5 * plain.step().gradient_norm
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -109,7 +152,7 @@ def test_log_sigma_is_bounded(shove, monkeypatch):
     trainer = Trainer(Config.preset("rewards-to-go", worlds=8))
     change = torch.zeros(len(trainer.policy.parameters))
     change[-1] = shove
-    monkeypatch.setattr("swingup.policy.updates.AdamUpdate.step", lambda *_: change)
+    monkeypatch.setattr("swingup.policy.updates.Adam.__call__", lambda *_: change)
     for _ in range(3):
         stats = trainer.step()
         assert 0.0099 < stats.sigma < 3.01

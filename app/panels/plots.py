@@ -19,13 +19,18 @@ class Chart(NamedTuple):
     title: str
     lines: dict[str, Colour]  # by metric
     limits: tuple[float, float] | None = None
+    is_for_any_task: bool = True
 
 
 _TRAJECTORIES = "Trajectories"
 TABS: dict[str, tuple[Chart, ...]] = {
     _TRAJECTORIES: (),
     "Cost and success": (
-        Chart("Parts of the cost", {"angle_cost": palette.ANGLE, "position_cost": palette.POSITION}),
+        Chart(
+            "Parts of the cost",
+            {"angle_cost": palette.ANGLE, "position_cost": palette.POSITION},
+            is_for_any_task=False,
+        ),
         Chart("Share of starts that end upright", {"success": palette.SUCCESS}, limits=(-0.04, 1.04)),
     ),
     "Exploration": (
@@ -52,8 +57,13 @@ def plots_panel(session: Session) -> None:
         placeholder("Waiting for the simulator." if session.stage.policy else "Waiting for a policy.")
     elif history and history.iteration:
         with font_size(SMALL_FONT_SIZE):
-            axis, width = ProgressAxis(view, [history]), share_of_line(2)
-            for chart in TABS[tab]:
+            charts = [
+                chart
+                for chart in TABS[tab]
+                if chart.is_for_any_task or history.config.task.goal == "swing-up"
+            ]
+            axis, width = ProgressAxis(view, [history]), share_of_line(len(charts))
+            for chart in charts:
                 _progress(history, chart, axis, width)
                 imgui.same_line()
     else:
@@ -61,9 +71,12 @@ def plots_panel(session: Session) -> None:
 
 
 def _trajectories(paths: Paths, width: float) -> None:
-    if begin_chart("Angle (°); bold is from hanging", "time (s)", width):
-        implot.setup_axis_limits(Y, -195, 195, implot.Cond_.always)
-        implot.setup_axis_ticks(Y, -180, 180, 5)
+    if begin_chart(
+        "Angle (°); bold is from hanging" if paths.is_swing_up else "Angle (°)", "time (s)", width
+    ):
+        limit = 180 if paths.is_swing_up else 12
+        implot.setup_axis_limits(Y, -1.08 * limit, 1.08 * limit, implot.Cond_.always)
+        implot.setup_axis_ticks(Y, -limit, limit, 5)
         _bundle(paths.times, paths.angles, palette.ANGLE)
         implot.end_plot()
     imgui.same_line()

@@ -15,7 +15,10 @@ from swingup.app.training import Training
 from swingup.app.widgets import choice, font_size
 from swingup.policy.config import SETTINGS
 
-_TITLE = "Return of 500 steps: mean, and 10th to 90th percentile"
+_TITLES = {
+    "swing-up": "Return of 500 steps: mean, and 10th to 90th percentile",
+    "balance": "Steps balanced: mean, and 10th to 90th percentile",
+}
 _NAMED_RUNS = _NAMED_CHANGES = 3  # the latest; more labels would hide the curves
 
 
@@ -33,11 +36,12 @@ def reward_panel(session: Session) -> None:
     if not run or not run.history.checkpoints:
         placeholder("The reward curve appears when training starts.")
         return
-    axis = ProgressAxis(view, runs.histories)
+    goal = run.history.config.task.goal  # the returns of two tasks cannot share a plot
+    axis = ProgressAxis(view, [history for history in runs.histories if history.config.task.goal == goal])
     with font_size(SMALL_FONT_SIZE):
-        if axis.begin_chart(_TITLE, legend=implot.Location_.south_east if len(runs.all) > 1 else None):
+        if axis.begin_chart(_TITLES[goal], legend=implot.Location_.south_east if len(runs.all) > 1 else None):
             for index, (other, history) in enumerate(zip(runs.all, runs.histories, strict=True)):
-                if other is not run:
+                if other is not run and history.config.task.goal == goal:
                     label = runs.title(other) if index >= len(runs.all) - _NAMED_RUNS else f"##{index}"
                     colour = faded(palette.run_colour(index), 0.8)
                     line(label, axis.places(history), history.columns["reward"], colour, 1.3)

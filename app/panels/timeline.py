@@ -1,15 +1,20 @@
-"""The timeline: any earlier policy of the run, back on the cart."""
+"""The timeline: any earlier policy of the run, back on the cart or into the gradient lab."""
 
 from imgui_bundle import imgui
 
 from swingup.app.session import Session
 from swingup.app.theme import px
-from swingup.app.widgets import SLIDER, button, caption, enabled, icons
+from swingup.app.widgets import SLIDER, button, caption, choice, enabled, icons
 
 
 def timeline_panel(session: Session) -> None:
     run, shown = session.viewed, session.checkpoint
     checkpoints = run.history.checkpoints if run else ()
+    if not session.lab.is_open:
+        view = session.preferences
+        if (pressed := choice(["Progress", "Inside the policy"], int(view.shows_maps))) is not None:
+            view.shows_maps = bool(pressed)
+        imgui.same_line(0, px(16))
     with enabled(checkpoints):
         caption("Timeline")
         last = max(0, len(checkpoints) - 1)
@@ -24,6 +29,6 @@ def timeline_panel(session: Session) -> None:
         if run and checkpoints and changed:
             session.view(run, checkpoints[round(share * last)])
         imgui.same_line()
-        label, is_behind = f"{icons.ICON_FA_FORWARD_FAST}  Latest", bool(session.scrubbed or session.loaded)
+        label, is_behind = f"{icons.ICON_FA_FORWARD_FAST}  Latest", not shown or index < last
         if button(label, "Follow the newest policy", width=-1, lit=is_behind and bool(checkpoints)) and run:
             session.view(run)

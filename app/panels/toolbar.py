@@ -8,7 +8,7 @@ from swingup.app.theme import px
 from swingup.app.widgets import SLIDER, button, caption, choice, enabled, end_dialog, icons
 
 _CONTROL_TIPS = ("The policy drives; the keys shove (M)", "You drive with the keys (M)", "No motor at all")
-_ACTION_TIPS = ("Apply the policy's mean force", "Add the exploration noise, as in training")
+_ACTION_TIPS = ("Apply the policy's likeliest force", "Add the exploration noise, as in training")
 _GAP = 16
 
 
@@ -26,7 +26,8 @@ def toolbar_panel(session: Session) -> None:
         imgui.set_item_tooltip("The force that a key gives")
     else:
         with enabled(stage.control is Control.POLICY):
-            if (pressed := choice(["Mean", "Sampled"], int(stage.is_sampled), _ACTION_TIPS)) is not None:
+            likeliest = "Mode" if stage.policy and stage.policy.network.forces else "Mean"
+            if (pressed := choice([likeliest, "Sampled"], int(stage.is_sampled), _ACTION_TIPS)) is not None:
                 stage.sampled = bool(pressed)
 
     imgui.same_line(0, px(_GAP))

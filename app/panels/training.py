@@ -15,7 +15,7 @@ def training_panel(session: Session) -> None:
     runs, live = session.runs, session.runs.live
     caption("Preset")
     imgui.set_next_item_width(-1)
-    if imgui.begin_combo("##preset", runs.draft.name):
+    if imgui.begin_combo("##preset", runs.draft.name, imgui.ComboFlags_.height_largest):
         for name, preset in PRESETS.items():
             if imgui.selectable(name, name == runs.draft.name)[0]:
                 session.choose_preset(name)

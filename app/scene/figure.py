@@ -11,6 +11,7 @@ from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
 from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Control, Pose, Stage
 from swingup.sim.physics import Array
+from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 
 # In pole lengths, with the hinge at height 0.
 CART_HALF_WIDTH, CART_TOP, CART_BOTTOM = 0.25, 0.03, -0.13
@@ -24,6 +25,8 @@ def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: fl
     xs, thetas = stage.poses()
     x, theta = float(xs[0]), float(thetas[0])
     _track(shapes, camera, size, ui_scale)
+    if stage.goal.fails:
+        _bounds(shapes, x, size, 0.5 * ui_scale / camera.scale)
     if preferences.show_swarm and stage.policy and stage.control is Control.POLICY:
         _swarm(shapes, xs[1:], thetas[1:], stage.swarm_ages, size)
     if preferences.show_trail and len(stage.trail) > 1:
@@ -69,6 +72,19 @@ def _track(shapes: Shapes, camera: Camera, size: float, ui_scale: float) -> None
     middle = (top + bottom) / 2
     shapes.bar((left, middle), (right, middle), palette.RAIL, half_width=top - middle, gloss=0.35)
     shapes.bar((0, bottom - 20 * hair), (0, bottom), palette.TEXT, half_width=12 * hair, end_half_width=0)
+
+
+def _bounds(shapes: Shapes, x: float, size: float, hair: float) -> None:
+    """Where balancing fails: two posts on the track, and a wedge above the hinge."""
+    sides, colour = np.array([-1.0, 1]), faded(palette.ERROR, 0.5)
+    shapes.bar(
+        (FAIL_DISTANCE * sides, RAIL_TOP * size),
+        (FAIL_DISTANCE * sides, 0.3 * size),
+        colour,
+        half_width=3 * hair,
+    )
+    tips = x + 1.1 * size * math.sin(FAIL_ANGLE) * sides, 1.1 * size * math.cos(FAIL_ANGLE)
+    shapes.bar((x + 0 * sides, 0), tips, colour, half_width=hair)
 
 
 def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> None:

@@ -1,0 +1,94 @@
+"""The gradient lab in the window: the question on screen, and the job that answers it."""
+
+import time
+from typing import TYPE_CHECKING
+
+from swingup.app import loading
+from swingup.app.jobs import Priority, Work, Worker, describe
+from swingup.policy.lab.findings import Findings
+from swingup.policy.lab.question import MAX_DISCOUNT, Brief
+from swingup.policy.snapshot import Policy
+from swingup.sim.errors import SettingError
+
+if TYPE_CHECKING:
+    from swingup.policy.lab.experiment import Experiment
+
+BATCHES = 400
+_FIRST_BATCHES = 4
+_SHARE_SAMPLING = 0.85  # of the job's time; the rest goes to summing up
+
+
+class Lab:
+    def __init__(self, worker: Worker) -> None:
+        self.is_open = False
+        self.brief: Brief | None = None
+        self.findings: Findings | None = None  # the last, which stays up until newer ones come
+        self.error = ""
+        self.shares_scale = False
+        self._worker = worker
+        self._policy: Policy | None = None
+        self._asked: dict[str, object] = {}  # the user's own choices, which outlast a move on the timeline
+        self._answered: tuple[Policy, Brief] | None = None
+        self._experiment: Experiment | None = None  # only the job touches this
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the findings answer the question on screen."""
+        return self._answered == (self._policy, self.brief)
+
+    def follow(self, policy: Policy) -> None:
+        if policy is self._policy:
+            return
+        self._policy = policy
+        # Another policy may not allow the same question, and very long episodes allow only a small batch.
+        questions: list[dict[str, object]] = [self._asked, {}, {"worlds": 2}]
+        for asked in questions:
+            try:
+                self._ask(policy, asked)
+                return
+            except SettingError as error:
+                self.brief, self.findings, self.error = None, None, str(error)
+
+    def edit(self, name: str, value: object) -> None:
+        """A bad value changes nothing."""
+        if self._policy and self.brief:
+            asked = self._asked | {name: value}
+            if name == "objective":
+                asked.pop("discount", None)  # it means something else under each
+            elif (
+                name == "discount"
+                and isinstance(value, float)
+                and self.brief.question.objective == "discounted"
+            ):
+                asked[name] = min(value, MAX_DISCOUNT)  # the slider runs on to 1
+            self._ask(self._policy, asked)
+
+    def close(self) -> None:
+        self._policy = None
+        self._worker.cancel("lab")
+
+    def _ask(self, policy: Policy, asked: dict[str, object]) -> None:
+        self.brief, self._asked, self.error = Brief.about(policy.config, **asked), asked, ""
+        self._worker.submit("lab", self._work(policy, self.brief), Priority.TRAINING)
+
+    def _work(self, policy: Policy, brief: Brief) -> Work:
+        try:
+            yield from loading.load_learner()
+            from swingup.policy.lab.experiment import Experiment
+
+            experiment = self._experiment
+            if not (experiment and experiment.serves(policy, brief)):
+                experiment = self._experiment = Experiment(policy, brief, earlier=experiment)
+            due, is_done = 0.0, False
+            while not is_done:
+                is_done = experiment.batches >= min(BATCHES, experiment.most_batches)
+                if experiment.batches >= _FIRST_BATCHES and (is_done or time.monotonic() > due):
+                    began = time.monotonic()
+                    self.findings = experiment.findings(brief.question.reward_offset)
+                    self._answered = policy, brief
+                    due = began + max(0.1, (time.monotonic() - began) / (1 - _SHARE_SAMPLING))
+                else:
+                    experiment.sample()
+                yield 0
+        except Exception as error:
+            self.findings, self.error = None, describe(error)

@@ -1,0 +1,77 @@
+"""The gradient lab, which takes the place of the scene."""
+
+from imgui_bundle import imgui
+
+from swingup.app import palette, reports
+from swingup.app.charts import placeholder
+from swingup.app.panels.lab_charts import lab_charts_panel
+from swingup.app.panels.lab_clouds import lab_clouds_panel
+from swingup.app.session import Session
+from swingup.app.theme import SMALL_FONT_SIZE, px
+from swingup.app.widgets import font_size, note
+from swingup.policy.lab.findings import Findings
+from swingup.policy.lab.question import VARIANTS
+
+_TABLE_WIDTH = 404
+_STALE_OPACITY = 0.45
+
+
+def lab_panel(session: Session) -> None:
+    lab, findings = session.lab, session.lab.findings
+    if not findings:
+        placeholder(lab.error or ("Drawing the first batches." if lab.brief else "Waiting for a policy."))
+        return
+    imgui.push_style_var(imgui.StyleVar_.alpha, 1 if lab.is_current else _STALE_OPACITY)
+    with font_size(19):
+        imgui.text(f"Iteration {findings.iteration:,}: the gradient of {findings.brief.objective_text}")
+    note(reports.reference(findings))
+    upper = 0.52 * imgui.get_content_region_avail().y
+    with font_size(SMALL_FONT_SIZE):
+        imgui.begin_child("clouds", (-px(_TABLE_WIDTH), upper))
+        lab_clouds_panel(findings, lab.shares_scale)
+        imgui.end_child()
+        imgui.same_line(0, px(12))
+        imgui.begin_child("table", (0, upper))
+        singled_out = _table(findings)
+        imgui.end_child()
+        lab_charts_panel(findings, singled_out)
+    imgui.pop_style_var()
+
+
+def _table(findings: Findings) -> str | None:
+    """Returns the row under the mouse."""
+    hovered = None
+    imgui.push_style_var(
+        imgui.StyleVar_.cell_padding, (px(5), max(px(2), imgui.get_content_region_avail().y / 48))
+    )
+    if imgui.begin_table(
+        "errors",
+        1 + len(reports.ERROR_COLUMNS),
+        imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.sizing_stretch_prop,
+    ):
+        imgui.table_next_column()
+        _cells(reports.ERROR_COLUMNS, palette.MUTED)
+        for name, row in findings.rows.items():
+            imgui.table_next_column()
+            imgui.push_style_color(imgui.Col_.text, palette.estimator_colour(name))
+            imgui.selectable(VARIANTS[name].label, False, imgui.SelectableFlags_.span_all_columns)
+            imgui.pop_style_color()
+            hovered = name if imgui.is_item_hovered() else hovered
+            cells = reports.error_cells(row.errors)
+            _cells(cells[:1], palette.TEXT)
+            _cells(cells[1:3], palette.WARNING if row.errors.bias_interval[0] > 0 else palette.MUTED)
+            _cells(cells[3:], palette.TEXT)
+        imgui.end_table()
+    imgui.pop_style_var()
+    note(
+        "Bias is in lengths of the reference, and is yellow once its interval leaves out zero. Variance and "
+        "mean squared error are in that length squared. The cosine is a single batch's, on average. "
+        "Point at a row to single it out below."
+    )
+    return hovered
+
+
+def _cells(texts: tuple[str, ...], colour: palette.Colour) -> None:
+    for text in texts:
+        imgui.table_next_column()
+        imgui.text_colored(colour, text)

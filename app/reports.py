@@ -1,0 +1,65 @@
+"""Results as text, for the terminal and for the window's tables."""
+
+from typing import TYPE_CHECKING
+
+from swingup.policy.lab.findings import Errors, Findings
+from swingup.sim.plant import Task
+
+if TYPE_CHECKING:
+    from swingup.policy.evaluation import BalanceVerdict, Verdict
+
+ERROR_COLUMNS = ("variance", "bias", "95% interval", "cosine", "MSE")
+
+
+def swing_up(verdict: "Verdict") -> str:
+    return (
+        f"upright {verdict.upright:7.1%}  of starts stay within 0.2 rad of vertical from 7 s to 10 s\n"
+        f"parked  {verdict.parked:7.1%}  also stay within 1 m of the origin from 15 s to 20 s\n"
+        f"cost    {verdict.cost:7.1f}  mean over the first 500 steps"
+    )
+
+
+def balance(verdict: "BalanceVerdict", task: Task) -> str:
+    return (
+        f"steps         {verdict.steps:7.1f}  in a mean episode, under the likeliest action\n"
+        f"sampled_steps {verdict.sampled_steps:7.1f}  under sampled actions\n"
+        f"success       {verdict.success:7.1%}  of episodes reach the limit of {task.step_limit:,} steps"
+    )
+
+
+def figure(number: float) -> str:
+    """Two or three digits, at any size."""
+    if number >= 1e6:
+        return f"{number:.1e}".replace("+0", "").replace("+", "")
+    return f"{float(f'{number:.3g}'):,.0f}" if number >= 10 else f"{number:.2g}"
+
+
+def error_cells(errors: Errors) -> tuple[str, ...]:
+    interval = " to ".join(map(figure, errors.bias_interval))
+    return figure(errors.variance), figure(errors.bias), interval, f"{errors.cosine:z.2f}", figure(errors.mse)
+
+
+def reference(findings: Findings) -> str:
+    return (
+        f"{findings.batches} batches of {findings.brief.question.worlds}. The reference has length "
+        f"{figure(findings.reference_norm)} ± {findings.reference_error:.0%}, "
+        f"from {findings.reference_episodes:,} other episodes."
+    )
+
+
+def gradients(findings: Findings) -> str:
+    table = {"estimator": ERROR_COLUMNS} | {
+        name: error_cells(row.errors) for name, row in findings.rows.items()
+    }
+    rows = (f"{name:24}" + "{:>10}{:>8}{:>17}{:>8}{:>10}".format(*cells) for name, cells in table.items())
+    directions = findings.directions
+    return "\n".join(
+        [
+            f"The gradient of {findings.brief.objective_text}.",
+            reference(findings),
+            "Bias is in lengths of the reference; variance and mean squared error are in its square.\n",
+            *rows,
+            f"\nThe natural gradient is {directions.degrees:.0f}° from the plain one, "
+            f"and gains {directions.gain:.1f} times as much for the same KL divergence.",
+        ]
+    )

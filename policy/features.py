@@ -1,0 +1,87 @@
+"""The fixed features in which the critics are linear."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from swingup.policy.batch import Batch
+from swingup.policy.config import Config
+from swingup.policy.loops import fill_waves
+from swingup.policy.network import ODD_INPUTS
+from swingup.policy.returns import accumulate
+from swingup.policy.scores import Scores
+from swingup.sim.physics import Array
+
+_PAIRS = np.triu_indices(4)
+_WAVE_SPREAD = (0.2, 0.3, 0.9, 1.3, 0, 1.9, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them
+_GATE = 4.0
+_PLAIN = 14  # the first features, which are neither gated nor random
+_SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
+
+
+class Features(NamedTuple):
+    state: Tensor  # [count, steps + 1, worlds]; zero where nothing follows. With no horizon, the first is 1.
+    action: Tensor | None = None  # [count, steps, worlds]: what q has beyond the state's
+
+
+class Basis:
+    """Quadratic near upright, where that is nearly exact, and random cosines through the swing.
+
+    A symmetric policy has V(−s) = V(s), so then every feature is even.
+    """
+
+    def __init__(self, config: Config, rng: np.random.Generator) -> None:
+        learner = config.learner
+        self._mirror, self._is_timed = learner.mirror, learner.objective == "finite-horizon"
+        self._has_q = learner.estimator == "actor-critic"
+        self._waves = rng.normal(0, _WAVE_SPREAD, (learner.critic_features, 7)).astype(np.float32)
+        for phase in (6,) if learner.mirror else (4, 6):
+            self._waves[:, phase] = rng.uniform(0, 2 * np.pi, learner.critic_features)
+
+    def of_batch(self, batch: Batch, scores: Scores, discount: float) -> Features:
+        state = self.of_states(batch.observations, batch.states, len(batch.rewards), discount)
+        if not batch.alive[-1].all():
+            state *= batch.alive
+        return Features(state, self._of_actions(batch, scores, batch.alive[:-1]) if self._has_q else None)
+
+    def of_states(self, observations: Tensor, states: Tensor, horizon: int, discount: float) -> Tensor:
+        """[count, times, worlds] for states [4, times, worlds], with `horizon` steps left at first."""
+        timeless = self._timeless(observations.flatten(1).numpy(), states.flatten(1).numpy())
+        features = torch.from_numpy(timeless).view(-1, *states.shape[1:])
+        if not self._is_timed:
+            return features
+        # What a reward of 1 a step still comes to.
+        left = accumulate(torch.cat([torch.ones(horizon, 1), torch.zeros(1, 1)]), discount)[: states.shape[1]]
+        share, fade = left / left[0], -torch.expm1(-left / _SETTLING_STEPS)
+        growing = features[:_PLAIN] * share
+        return torch.cat([features.mul_(fade), growing, growing[:2] * share])
+
+    def _timeless(self, seen: Array, states: Array) -> Array:
+        cos = seen[-1:]
+        near_top = np.exp(_GATE * (cos - 1))
+        # The cost goes on growing with x where the policy's input saturates, so the value must too.
+        linear = np.concatenate([states[:1] / 4, seen[1:4]])
+        quadratic = linear[_PAIRS[0]] * linear[_PAIRS[1]]
+        plain = [np.ones_like(cos), cos, states[2:3] ** 2, seen[:1] * seen[1:2], quadratic / 4]
+        lopsided = [] if self._mirror else [linear, linear * near_top]
+        parts = [*plain, *lopsided, near_top, quadratic * near_top]
+        count = sum(map(len, parts))
+        features = np.empty((count + len(self._waves), seen.shape[1]), np.float32)
+        np.concatenate(parts, out=features[:count])
+        fill_waves(self._waves, seen, 1 - near_top[0], features[count:])
+        return features
+
+    def _of_actions(self, batch: Batch, scores: Scores, presence: Tensor) -> Tensor:
+        """One step's force barely moves the state, so q is close to linear in it.
+
+        The force is measured from the policy's mean, which leaves the rest of q to the state's features.
+        """
+        seen = batch.observations.flatten(1).numpy()
+        odd_waves = np.empty((len(self._waves), seen.shape[1]), np.float32)
+        quarter_turn = np.float32(np.pi / 2) * np.eye(7, dtype=np.float32)[4]
+        fill_waves(self._waves + quarter_turn, seen, np.ones_like(seen[0]), odd_waves)
+        slopes = torch.from_numpy(np.concatenate([seen[: ODD_INPUTS if self._mirror else None], odd_waves]))
+        surplus = batch.actions.clamp(-1, 1) - scores.distribution.mean.clamp(-1, 1).view_as(presence)
+        return slopes.view(-1, *batch.alive.shape)[:, :-1] * (surplus * presence)

@@ -1,0 +1,39 @@
+"""The policy gradient theorem: ∇J = E[Σₜ ψₜ · weightₜ], with each step counted as the objective counts it."""
+
+from typing import NamedTuple
+
+from torch import Tensor
+
+from swingup.policy.estimators import ESTIMATORS, Evidence
+from swingup.sim.task import UPRIGHT_ANGLE
+
+
+class Estimate(NamedTuple):
+    evidence: Evidence
+    weights: Tensor  # [steps, worlds]
+    gradient: Tensor  # [parameters]
+
+
+def normalised(weights: Tensor, alive: Tensor) -> Tensor:
+    """With mean 0 and spread 1 over the steps that took place. Equal weights become zeros."""
+    centred = alive * (weights.double() - (weights.double() * alive).sum() / alive.sum())
+    return (centred / ((centred.square().sum() / alive.sum()).sqrt() + 1e-8)).float()
+
+
+def upright_emphasis(theta: Tensor, focus: float) -> Tensor:
+    """A factor of 1 + focus at upright that falls to about 1 in the swing.
+
+    Advantages while balancing are tiny beside those of the swing, and would otherwise drown in its noise.
+    """
+    return 1 + focus * (1 + (theta / UPRIGHT_ANGLE).square()).reciprocal()
+
+
+def estimate_gradient(evidence: Evidence, upright_focus: float = 0) -> Estimate:
+    estimator = ESTIMATORS[evidence.learner.estimator]
+    weights = estimator.weights(evidence)
+    if evidence.learner.normalise:
+        weights = normalised(weights, evidence.alive)
+    if upright_focus:
+        weights = weights * upright_emphasis(evidence.batch.states[2, :-1], upright_focus)
+    weights = weights * (evidence.alive * evidence.visits[0] if estimator.is_whole else evidence.visits)
+    return Estimate(evidence, weights, evidence.scores.weighted_sum(weights) / weights.shape[1])

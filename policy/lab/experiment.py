@@ -1,0 +1,126 @@
+"""Draws batch after batch of a frozen policy, and scores each with every estimator."""
+
+import dataclasses
+import math
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from swingup.policy.compute import computing, keep_freed_memory
+from swingup.policy.frozen import Draw, FittedCritic, Source
+from swingup.policy.gradient import Estimate, estimate_gradient
+from swingup.policy.lab import statistics
+from swingup.policy.lab.findings import OFFSETS, Findings, Row
+from swingup.policy.lab.question import MAX_PARAMETERS, VARIANTS, Brief
+from swingup.policy.lab.reference import Reference
+from swingup.policy.snapshot import Policy
+from swingup.sim.errors import SwingupError
+from swingup.sim.physics import plotted_degrees
+
+_STORED_NUMBERS = 50_000_000
+
+
+class Experiment:
+    """Every estimate, with its critics refitted, is linear in the rewards. So each batch is scored twice,
+    on its rewards and on rewards of 1, and those two give the estimate at any reward offset.
+    """
+
+    def __init__(
+        self, policy: Policy, brief: Brief, seed: int = 0, earlier: "Experiment | None" = None
+    ) -> None:
+        """An earlier experiment on the same policy and objective hands on its reference."""
+        if (size := len(policy.parameters)) > MAX_PARAMETERS:
+            raise SwingupError(
+                f"this network has {size:,} weights, and the lab's limit is {MAX_PARAMETERS:,}"
+            )
+        self.policy, self.brief = policy, brief
+        self.most_batches = _STORED_NUMBERS // (2 * len(VARIANTS) * size)
+        variants = (VARIANTS[name] for name in brief.variants)
+        self._learners = [
+            brief.config(estimator=each.estimator, baseline=each.baseline).learner for each in variants
+        ]
+        self._gradients: list[Tensor] = []  # for each batch, [reward sets, variants, parameters]
+        reference_rng, rng = np.random.default_rng(seed).spawn(2)
+        keep_freed_memory()
+        with computing(1):
+            if earlier and earlier.policy is policy and earlier.brief.objective_text == brief.objective_text:
+                self._reference: Reference = earlier._reference
+            else:
+                self._reference = Reference(policy, brief, reference_rng)
+            self._source = Source(brief.config(estimator="actor-critic"), policy, brief.discount, rng)
+            draws = self._reward_sets(self._source.draw_for_fitting())
+            self._critics = [FittedCritic(self._source, draw) for draw in draws]
+
+    @property
+    def batches(self) -> int:
+        return len(self._gradients)
+
+    def serves(self, policy: Policy, brief: Brief) -> bool:
+        """Whether its batches answer this question too."""
+        return policy is self.policy and brief.offset_by(0) == self.brief.offset_by(0)
+
+    def sample(self) -> None:
+        """One more batch, and one more for the reference."""
+        with computing(1):
+            draw = self._source.draw()
+            estimates = list(map(self._estimates, self._critics, self._reward_sets(draw)))
+            if not self._gradients:
+                steps = int(draw.batch.alive[:-1, 0].sum())
+                self._degrees = plotted_degrees(draw.batch.states[2, :steps, 0].double().numpy())
+                self._weights = _stacked([[each.weights[:steps, 0] for each in row] for row in estimates])
+            self._gradients.append(_stacked([[each.gradient for each in row] for row in estimates]))
+            if len(self._reference.samples) < self.batches:
+                self._reference.sample()
+
+    def findings(self, offset: float | None = None) -> Findings:
+        """After two batches or more. A reward offset other than the question's needs no new ones."""
+        brief, rng = self.brief if offset is None else self.brief.offset_by(offset), np.random.default_rng(0)
+        mixture = torch.tensor([1, brief.question.reward_offset])[: len(self._critics)]
+        with computing(1):
+            gradients, references = torch.stack(self._gradients, 2), torch.stack(self._reference.samples)
+            # In lengths of the reference, where float32 has room for the squares.
+            unit = float(references.double().mean(0).norm())
+            if not (gradients.isfinite().all() and math.isfinite(unit)):
+                raise SwingupError("the simulation overflowed; this plant needs a smaller time step")
+            if not unit:
+                raise SwingupError("the gradient is zero here: no action makes a difference to the return")
+            gradients, references = gradients.div_(unit), references / unit
+            clouds, weights = (
+                torch.tensordot(mixture, gradients, 1),
+                torch.tensordot(mixture, self._weights, 1),
+            )
+            axes = statistics.cloud_axes(references.mean(0), list(clouds))
+            noise, rows = statistics.resampled_noise(references, rng), {}
+            for index, name in enumerate(brief.variants):
+                by_offset = None
+                if brief.uses("reward_offset"):
+                    plain, per_unit = gradients[:, index]
+                    by_offset = statistics.variance_by_offset(plain, per_unit, OFFSETS)
+                errors = statistics.errors(clouds[index], references, noise, rng)
+                cloud = (axes @ clouds[index].T).double().numpy()
+                rows[name] = Row(errors, cloud, weights[index].double().numpy(), by_offset)
+            directions = statistics.directions(references.mean(0), self._reference.fisher)
+        error = math.sqrt(statistics.variance(references) / len(references))
+        return Findings(
+            brief,
+            self.policy.iteration,
+            self.batches,
+            unit,
+            error,
+            self._reference.episodes,
+            rows,
+            self._degrees,
+            directions,
+        )
+
+    def _reward_sets(self, draw: Draw) -> list[Draw]:
+        return [draw, draw.with_unit_rewards()] if self.brief.uses("reward_offset") else [draw]
+
+    def _estimates(self, critic: FittedCritic, draw: Draw) -> list[Estimate]:
+        evidence = critic.evidence(draw, self._learners[0])
+        return [estimate_gradient(dataclasses.replace(evidence, learner=each)) for each in self._learners]
+
+
+def _stacked(rows: list[list[Tensor]]) -> Tensor:
+    return torch.stack([torch.stack(row) for row in rows])

@@ -1,0 +1,182 @@
+"""What the lab is asked: an objective, a batch size and the estimators' own settings."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from swingup.policy.config import Config
+from swingup.sim.errors import SettingError
+from swingup.sim.plant import SWING_UP
+from swingup.sim.setting import Group, Setting, field, when
+
+MAX_DISCOUNT = 0.998  # of the discounted objective, whose episodes run until γᵗ is negligible
+MAX_STEPS, MAX_PARAMETERS = 400_000, 100_000
+_NEGLIGIBLE = 1e-3
+_USUAL_HORIZON = 300
+_MOST_SOLVED = 700
+_NETWORK = ("policy", "forces", "width", "depth", "mirror")
+
+
+class Variant(NamedTuple):
+    """A row of the lab."""
+
+    label: str
+    weight: str
+    estimator: str
+    baseline: str = "value"
+
+
+VARIANTS = {
+    "reinforce": Variant("REINFORCE", "the whole trajectory's return", "reinforce"),
+    "rewards-to-go": Variant("rewards-to-go", "R, the rewards from then on", "rewards-to-go"),
+    "baseline-constant": Variant("less a constant", "R − its usual size", "baseline", "constant"),
+    "baseline-leave-one-out": Variant(
+        "leave-one-out", "R − the other carts' mean R", "baseline", "leave-one-out"
+    ),
+    "baseline-value": Variant("less V", "R − a learned V(s)", "baseline"),
+    "actor-critic": Variant("actor-critic", "q(s, a) − V(s), both learned", "actor-critic"),
+    "compatible": Variant("compatible", "w · score, with w fitted to R − V", "compatible"),
+    "gae": Variant("GAE", "V's errors ahead, fading by γλ", "gae"),
+}
+
+
+@dataclass(frozen=True)
+class Question(Group):
+    objective: Literal["finite-horizon", "discounted", "average-reward"] = field(
+        "finite-horizon", Setting("Objective", "Whose gradient counts as the truth.")
+    )
+    worlds: int = field(
+        16, Setting("Batch size", "Trajectories behind each estimate.", "carts", (2, 1024), (2, 256))
+    )
+    horizon: int = field(
+        _USUAL_HORIZON,
+        Setting(
+            "Horizon",
+            "Steps in each trajectory.",
+            "steps",
+            (1, 10_000),
+            (20, 500),
+            needs=when(objective="finite-horizon average-reward", goal="swing-up"),
+        ),
+    )
+    discount: float = field(
+        1.0,
+        Setting(
+            "Discount γ",
+            "What a reward one step later is worth.",
+            "per step",
+            (0, 1),
+            (0.9, 1),
+            needs=when(objective="finite-horizon discounted"),
+        ),
+    )
+    discount_weighting: bool = field(
+        True,
+        Setting(
+            "Weight by γ^t", "Most code leaves this out, which is biased.", needs=when(objective="discounted")
+        ),
+    )
+    gae_lambda: float = field(
+        0.9, Setting("GAE λ", "0 trusts the critic, 1 the rewards.", "ratio", (0, 1), (0, 1))
+    )
+    reward_offset: float = field(
+        0.0,
+        Setting(
+            "Reward offset",
+            "Added to every reward; the gradient is the same.",
+            "per step",
+            (-1e3, 1e3),
+            (-10, 10),
+            needs=SWING_UP,
+        ),
+    )
+
+
+def steps_until_negligible(discount: float) -> int:
+    return max(1, math.ceil(math.log(_NEGLIGIBLE) / math.log(max(discount, _NEGLIGIBLE))))
+
+
+@dataclass(frozen=True)
+class Brief:
+    """A question about a policy. The lab uses its true rewards, with none of the aids that trained it."""
+
+    trained: Config
+    question: Question
+
+    @classmethod
+    def about(cls, trained: Config, /, **settings: object) -> "Brief":
+        """The policy's own objective, γ, λ and horizon, unless others are given."""
+        learner = trained.learner
+        objective = Question(objective=settings.get("objective", learner.objective)).objective  # type: ignore[arg-type]
+        usual = {
+            "objective": objective,
+            "horizon": learner.horizon if learner.objective == "finite-horizon" else _USUAL_HORIZON,
+            "discount": min(learner.discount, MAX_DISCOUNT) if objective == "discounted" else 1,
+            "gae_lambda": learner.gae_lambda,
+        }
+        return cls(trained, Question(**usual | settings))  # type: ignore[arg-type]
+
+    def __post_init__(self) -> None:
+        question = self.question
+        if question.objective == "discounted" and question.discount > MAX_DISCOUNT:
+            raise SettingError(f"the lab's discounted objective needs a discount of at most {MAX_DISCOUNT}")
+        if question.reward_offset and not self.uses("reward_offset"):
+            raise SettingError("where episodes can fail, a reward offset would change the objective")
+        if (steps := question.worlds * self.length) > MAX_STEPS:
+            raise SettingError(f"a batch would have {steps:,} steps, and the lab's limit is {MAX_STEPS:,}")
+        self.config()  # refuses an objective that does not go with the task
+
+    def offset_by(self, offset: float) -> "Brief":
+        return Brief(self.trained, replace(self.question, reward_offset=offset))
+
+    def uses(self, name: str) -> bool:
+        (setting,) = (setting for setting in Question.settings() if setting.name == name)
+        return setting.has_effect({"objective": self.question.objective, "goal": self.trained.task.goal})
+
+    @property
+    def discount(self) -> float:
+        return self.question.discount if self.uses("discount") else 1.0
+
+    @property
+    def restart_steps(self) -> int:
+        """Under the average reward, the mean time between a cart's restarts."""
+        return min(self.trained.learner.episode_steps, round(1 / (1 - MAX_DISCOUNT)))
+
+    @property
+    def length(self) -> int:
+        if self.question.objective == "discounted":
+            return steps_until_negligible(self.discount)
+        return self.question.horizon if self.uses("horizon") else self.trained.task.step_limit
+
+    @property
+    def objective_text(self) -> str:
+        return {
+            "finite-horizon": f"the undiscounted return of {self.length:,} steps",
+            "discounted": f"the return discounted by γ = {self.discount:g}",
+            "average-reward": f"the average reward, with a restart every {self.restart_steps} steps or so",
+        }[self.question.objective]
+
+    @property
+    def variants(self) -> list[str]:
+        is_endless = self.question.objective == "average-reward"
+        return [name for name in VARIANTS if not (is_endless and name == "reinforce")]
+
+    def config(self, **settings: object) -> Config:
+        """A plain learner that draws and scores batches as the question asks."""
+        trained, question = self.trained, self.question
+        values = {
+            **vars(trained.plant),
+            **vars(trained.task),
+            **{name: trained[name] for name in _NETWORK},
+            "objective": question.objective,
+            "worlds": question.worlds,
+            "horizon": self.length,
+            "step_limit": self.length,
+            "episode_steps": self.restart_steps,
+            "discount_weighting": question.discount_weighting,
+            "gae_lambda": question.gae_lambda,
+            # So that the compatible critic is fitted as nearly as the network's size allows.
+            "damping": 1e-4,
+            "solver_steps": 0 if trained.most_weights <= _MOST_SOLVED else 40,
+        }
+        return Config.of(trained.name, values | settings)

@@ -1,0 +1,27 @@
+"""A critic's V, frozen at one moment, for looking at."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from swingup.policy.batch import observations_of
+from swingup.policy.features import Basis
+from swingup.policy.snapshot import Policy
+from swingup.sim.physics import Array
+
+
+class ValueFunction(NamedTuple):
+    basis: Basis
+    weights: Tensor
+    horizon: int
+    discount: float
+
+    def at(self, policy: Policy, states: Array) -> Array:
+        """V [n] of states [n, 4]. Under a finite horizon, it is that at the start of an episode."""
+        rows = states.T[:, None].astype(np.float32)
+        seen = torch.from_numpy(observations_of(policy, rows))
+        features = self.basis.of_states(seen, torch.from_numpy(rows), self.horizon, self.discount)
+        values: Array = (self.weights @ features[:, 0]).numpy()
+        return values
