@@ -93,7 +93,7 @@ class Config:
         key = name.strip().lower()
         if key not in PRESETS:
             raise unknown("preset", name, PRESETS)
-        return cls.of(key, PRESETS[key].settings | settings)
+        return cls.of(key, {**PRESETS[key].settings, **settings})
 
     @classmethod
     def of(cls, name: str, values: Mapping[str, object]) -> "Config":

@@ -1,5 +1,6 @@
 """Presets are data: the settings that differ from the plain defaults."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from swingup.sim.plant import Plant
@@ -7,14 +8,17 @@ from swingup.sim.plant import Plant
 
 class Preset(NamedTuple):
     summary: str
-    settings: dict[str, object]
+    settings: Mapping[str, object]
 
 
 DEFAULT_PRESET = "fast"
 
-# Carts that run on between short batches, for the methods with a critic to look ahead.
+_EPISODES = {"horizon": 300, "initial_sigma": 0.9}
+# Carts run on between short batches, and a critic looks beyond them. It sees too little of the faint
+# position cost to keep the cart from running away, hence the boost.
 _STREAM = {
     "objective": "discounted",
+    "estimator": "gae",
     "worlds": 192,
     "horizon": 64,
     "episode_steps": 320,
@@ -22,10 +26,13 @@ _STREAM = {
     "gae_lambda": 0.95,
     "critic_memory": 0.75,
     "thinning": 2,
+    "initial_sigma": 0.8,
+    "min_sigma": 0.4,
+    "position_boost": 15,
     "iterations": 400,
-    "pace": 30,
+    "pace": 12,
 }
-_ADAM = {"learning_rate": 0.02, "step_decay": 0.01}
+_NATURAL = _STREAM | {"update": "natural", "kl_radius": 0.02, "step_decay": 0.03, "damping": 0.03}
 
 PRESETS = {
     "fast": Preset(
@@ -56,89 +63,102 @@ PRESETS = {
     ),
     "reinforce": Preset(
         "Every action is credited with the whole return.",
-        {
+        _EPISODES
+        | {
             "estimator": "reinforce",
             "worlds": 512,
-            "horizon": 300,
-            "initial_sigma": 0.9,
             "learning_rate": 0.02,
-            "step_decay": 0.001,
-            "iterations": 4000,
-            "pace": 400,
+            "step_decay": 0.002,
+            "iterations": 3000,
+            "pace": 200,
         },
     ),
     "rewards-to-go": Preset(
         "The classic experiment: only later rewards count.",
-        {
-            "worlds": 320,
-            "horizon": 300,
-            "initial_sigma": 0.9,
-            "learning_rate": 0.03,
-            "step_decay": 0.003,
-            "iterations": 1500,
-            "pace": 100,
-        },
+        _EPISODES
+        | {"worlds": 320, "learning_rate": 0.03, "step_decay": 0.003, "iterations": 1500, "pace": 80},
     ),
     "baseline": Preset(
         "Rewards-to-go, less a learned V.",
-        {
+        _EPISODES
+        | {
             "estimator": "baseline",
             "worlds": 96,
-            "horizon": 300,
             "gae_lambda": 0.97,
             "critic_memory": 0.75,
             "thinning": 4,
-            "initial_sigma": 0.9,
-            **_ADAM,
+            "learning_rate": 0.02,
+            "step_decay": 0.01,
             "iterations": 600,
-            "pace": 50,
+            "pace": 30,
         },
     ),
     "actor-critic": Preset(
         "A learned q, less a learned V.",
-        {**_STREAM, **_ADAM, "estimator": "actor-critic"},
+        # The policy soon exploits any error in q, so q has more features and the steps are more timid.
+        _NATURAL
+        | {
+            "estimator": "actor-critic",
+            "critic_features": 160,
+            "gae_lambda": 0.97,
+            "thinning": 1,
+            "kl_radius": 0.01,
+            "damping": 0.3,
+            "position_boost": 8,
+            "upright_focus": 8,
+            "iterations": 200,
+        },
     ),
     "compatible": Preset(
         "A critic linear in the score, and its natural gradient.",
-        {
-            **_STREAM,
-            "estimator": "compatible",
-            "update": "natural",
-            "kl_radius": 0.02,
-            "step_decay": 0.03,
-            "damping": 0.03,
-            "min_sigma": 0.3,
-            "initial_sigma": 0.8,
-        },
+        _NATURAL | {"estimator": "compatible"},
     ),
     "average-reward": Preset(
         "The reward per step of an endless stream.",
-        {**_STREAM, **_ADAM, "objective": "average-reward", "estimator": "gae"},
+        _NATURAL
+        | {
+            "objective": "average-reward",
+            "worlds": 384,
+            "episode_steps": 160,
+            "gae_lambda": 0.98,
+            "kl_radius": 0.01,
+            "step_decay": 0.02,
+            "damping": 0.1,
+            "position_boost": 8,
+            "upright_focus": 8,
+            "iterations": 600,
+            "pace": 25,
+        },
     ),
-    "softmax": Preset(
-        "A network chooses among five forces.",
-        {**_STREAM, **_ADAM, "policy": "softmax", "estimator": "gae"},
-    ),
+    "softmax": Preset("A network chooses among five forces.", _NATURAL | {"policy": "softmax"}),
     "linear-softmax": Preset(
         "A softmax that is linear in fixed features.",
-        {**_STREAM, **_ADAM, "policy": "linear-softmax", "estimator": "gae"},
+        _NATURAL
+        | {
+            "policy": "linear-softmax",
+            "gae_lambda": 0.98,
+            "worlds": 384,
+            "position_boost": 8,
+            "upright_focus": 8,
+        },
     ),
     "ppo": Preset(
         "Several steps on each batch, with a clipped ratio.",
-        {
-            **_STREAM,
-            "estimator": "gae",
+        _STREAM
+        | {
             "update": "ppo",
             "normalise": True,
             "learning_rate": 0.005,
             "step_decay": 0.01,
+            "initial_sigma": 0.9,
+            "position_boost": 10,
             "iterations": 250,
         },
     ),
     "cartpole-v1": Preset(
         "Gymnasium's balancing task, exactly.",
-        {
-            **vars(Plant(integrator="euler")),
+        vars(Plant(integrator="euler"))
+        | {
             "goal": "balance",
             "step_limit": 500,
             "policy": "softmax",
@@ -146,9 +166,9 @@ PRESETS = {
             "estimator": "baseline",
             "baseline": "leave-one-out",
             "worlds": 32,
-            "learning_rate": 0.02,
+            "learning_rate": 0.01,
             "iterations": 200,
-            "pace": 20,
+            "pace": 15,
         },
     ),
 }

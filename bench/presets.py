@@ -1,0 +1,72 @@
+"""How each preset's final policies do over seeds, as a Markdown table. One run on each core at a time.
+
+Usage: python bench/presets.py [SEEDS [PRESET ...]]
+The outside judge scores the policies if ../shared/yardstick is there; otherwise `evaluate` does.
+"""
+
+import math
+import statistics
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+from typing import NamedTuple
+
+import gymnasium
+from yardstick import PASS_RATE, verdict_on
+
+from swingup.policy import Config, Trainer
+from swingup.policy.evaluation import evaluate
+from swingup.policy.history import is_milestone
+from swingup.policy.presets import PRESETS
+from swingup.policy.snapshot import Policy
+
+
+class Result(NamedTuple):
+    policy: Policy
+    seconds: float
+    first_upright: float  # the iteration, by `evaluate`
+
+
+def run(preset: str, seed: int) -> Result:
+    trainer, first = Trainer(Config.preset(preset, seed=seed)), math.inf
+    is_swing_up = trainer.config.task.goal == "swing-up"
+    for _ in range(trainer.config.run.iterations):
+        iteration = trainer.step().iteration
+        if is_swing_up and first > iteration and is_milestone(iteration) and evaluate(trainer.policy).upright >= PASS_RATE:
+            first = iteration
+    return Result(trainer.policy, trainer.stats.seconds, first)
+
+
+def gymnasium_score(policy: Policy, episodes: int = 100) -> float:
+    world, total = gymnasium.make("CartPole-v1"), 0.0
+    for seed in range(episodes):
+        (state, _), is_over = world.reset(seed=seed), False
+        while not is_over:
+            state, reward, has_failed, is_cut, _ = world.step(int(policy.act([state])[0] > 0))
+            total, is_over = total + float(reward), has_failed or is_cut
+    return total / episodes
+
+
+def cells(results: list[Result]) -> list[str]:
+    policies, seconds, firsts = zip(*results, strict=True)
+    config = policies[0].config
+    size = [f"{config.run.iterations:,} × {config.learner.worlds * config.batch_length:,}", f"{max(seconds):.1f}"]
+    if config.task.goal == "balance":
+        return [*size, "", "", "", "Gymnasium: " + ", ".join(f"{gymnasium_score(each):.0f}" for each in policies)]
+    upright, parked, costs = zip(*map(verdict_on, policies), strict=True)
+    passes = [f"{sum(share >= PASS_RATE for share in shares)} of {len(results)}" for shares in (upright, parked)]
+    spread = f"{statistics.median(costs):,.0f} ({min(costs):,.0f} to {max(costs):,.0f})"
+    return [*size, f"{statistics.median(firsts):g}", *passes, spread]
+
+
+def main(seeds: str = "5", *presets: str) -> None:
+    print("| preset | iterations × steps | longest run (s) | first upright | `upright` | `parked` | median cost (range) |")
+    print("| --- " * 7 + "|")
+    with ProcessPoolExecutor() as pool:
+        runs = {name: pool.map(run, repeat(name), range(int(seeds))) for name in presets or PRESETS}
+        for name, results in runs.items():
+            print(f"| `{name}` | {' | '.join(cells(list(results)))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

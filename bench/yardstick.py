@@ -1,0 +1,20 @@
+"""The outside judge and the peers, where ../shared/yardstick lies beside this checkout."""
+
+import sys
+from pathlib import Path
+
+from swingup.policy.evaluation import evaluate
+from swingup.policy.snapshot import Policy
+
+FOLDER = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
+PASS_RATE = 0.95
+sys.path.append(str(FOLDER))
+
+
+def verdict_on(policy: Policy) -> tuple[float, ...]:
+    """Upright, parked and cost: the judge's if it is there, and otherwise our own."""
+    if not FOLDER.is_dir():
+        return evaluate(policy)
+    from judge import judge
+
+    return judge(policy.act)[:3]
