@@ -17,7 +17,7 @@ from swingup.app.jobs import POLL_SECONDS, Work
 @functools.cache
 def start_compiler() -> subprocess.Popen[bytes]:
     """Fill numba's cache from a child process: compiling holds the GIL and cannot be interrupted."""
-    program = "import swingup.policy.loops"
+    program = "import swingup.policy.loops, swingup.policy.basis_functions"
     # If it fails, the same call in this process fails too, and that error is the one shown.
     child = subprocess.Popen([sys.executable, "-P", "-c", program], stderr=subprocess.DEVNULL)
     atexit.register(child.kill)

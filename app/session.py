@@ -17,10 +17,11 @@ from swingup.app.picker import Picker
 from swingup.app.preferences import Preferences, is_storable
 from swingup.app.preview import Preview
 from swingup.app.recorder import Recorder
+from swingup.app.retraining import Retraining
 from swingup.app.runs import Runs
 from swingup.app.stage import Control, Stage, Step
 from swingup.app.training import Phase, Training
-from swingup.policy.config import Config
+from swingup.policy.config import WORLD_SETTINGS, Config
 from swingup.policy.config_file import load_config
 from swingup.policy.files import POLICY_FILE, SUFFIX, load_policy, save_policy
 from swingup.policy.history import Checkpoint, History
@@ -46,6 +47,7 @@ class Session:
         self.preferences = preferences
         self.worker = Worker()
         self.runs = Runs(self.worker, launch.config)
+        self.retraining = Retraining(self.runs)
         self.preview = Preview(self.worker)
         self.inside, self.lab = Inside(self.worker), Lab(self.worker)
         self.stage = Stage(launch.config, Control(launch.control), self._record)
@@ -77,8 +79,22 @@ class Session:
             return None
         return self.scrubbed or self.viewed.history.checkpoints[-1]
 
+    @property
+    def is_moving(self) -> bool:
+        return not (self.stage.paused or self.lab.is_open)
+
+    def news(self) -> tuple[object, ...]:
+        """All that can change with no input. Each is replaced whole when it does."""
+        run = self.runs.current
+        progress = (run.history, run.phase, run.folder) if run else (None,) * 3
+        pictures = self.preview.paths, self.inside.pictures, self.lab.findings, self.lab.error
+        return *progress, *pictures, self.loaded, self.notices.shown, self.worker.failures.empty()
+
     def update(self, seconds: float) -> None:
         """Once a frame: take in what the worker has done, and move the cart on."""
+        if run := self.retraining.update():
+            self.viewed, self.scrubbed, self.loaded = run, None, None
+            self.notices.dismiss("training")
         self._follow_training()
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
@@ -88,10 +104,15 @@ class Session:
         checkpoint = self.checkpoint
         source = self.loaded or checkpoint
         policy = source.policy if source else None
-        self.stage.show(policy, policy.config if policy else self.runs.draft)
+        if self.retraining.stand_in:
+            self.stage.plant = self.runs.draft.plant  # under the cart as it moves, with no reset
+            self.stage.show(self.retraining.stand_in, self.runs.draft)
+        else:
+            self.stage.show(policy, policy.config if policy else self.runs.draft)
         live = self.runs.live
         self.stage.replaying = live is not None and live.phase is Phase.RUNNING and not self.loaded
-        self.stage.advance(seconds)
+        if self.is_moving:
+            self.stage.advance(seconds)
         if policy and self.lab.is_open:
             self.lab.follow(policy)
         elif policy and self.preferences.shows_maps:
@@ -154,7 +175,14 @@ class Session:
 
     def edit(self, name: str, value: object) -> None:
         with self._reporting("setting"):
+            before = self.runs.draft
             self.runs.edit(name, value)
+            if self.retrains_on(name) and self.runs.draft != before:
+                self.retraining.note_move(self.stage.policy)
+                self.stage.touched = True
+
+    def retrains_on(self, name: str) -> bool:
+        return self.retraining.is_on and name in WORLD_SETTINGS
 
     def resume(self) -> None:
         """Train on. A finished run goes on to twice its length."""
@@ -174,6 +202,7 @@ class Session:
             self.view(run)
 
     def view(self, run: Training, checkpoint: Checkpoint | None = None) -> None:
+        self.retraining.forget()
         is_latest = checkpoint is not None and checkpoint is run.history.checkpoints[-1]
         self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
 
@@ -201,6 +230,7 @@ class Session:
                 self.restart()
             else:
                 self.loaded = Loaded(path, load_policy(path))
+                self.retraining.forget()
                 self.preferences.remember(path)
                 self.stage.replay()
                 if self.stage.control is not Control.POLICY:

@@ -10,7 +10,7 @@ import numpy as np
 from swingup.app.spring import Spring
 from swingup.policy.config import Config
 from swingup.policy.snapshot import Policy
-from swingup.sim.physics import Array, Coefficients, advance, plotted_degrees, wrap
+from swingup.sim.physics import Array, Coefficients, advance, limit_force, plotted_degrees, wrap
 from swingup.sim.task import GOALS, HANGING, random_starts
 
 SWARM_SIZE = 24
@@ -190,10 +190,11 @@ class Stage:
 
     @np.errstate(all="ignore")
     def _step(self) -> None:
-        dt = self.plant.dt
+        c, dt = Coefficients.of(self.plant), self.plant.dt
         forces, torques = np.zeros((2, len(self.states)))
         if self.policy:
-            forces[:] = self.policy.act(self.states, self._rng if self.is_sampled else None)
+            asked = self.policy.act(self.states, self._rng if self.is_sampled else None)
+            forces[:] = limit_force(c, asked)  # the policy may be another plant's
         keys = self._direction if self._key or self.time < self._release_at - dt / 2 else 0
         self.push, torques[0] = self.spring.pull(self.plant, self.states[0]) if self.spring else (0.0, 0.0)
         if self.control is Control.MANUAL:
@@ -213,9 +214,7 @@ class Stage:
 
         self._previous = self.states
         xs, speeds, thetas, spins = self.states.T
-        self.states = np.stack(
-            advance(Coefficients.of(self.plant), xs, speeds, thetas, spins, forces, torques), 1
-        )
+        self.states = np.stack(advance(c, xs, speeds, thetas, spins, forces, torques), 1)
         self.time += dt
         self._renew(dt)
 

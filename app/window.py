@@ -16,6 +16,7 @@ import glfw
 from moderngl_window.context.glfw.window import Window
 from PIL import Image
 
+from swingup.app.idling import Idling
 from swingup.app.interface import Interface
 from swingup.app.preferences import Preferences
 from swingup.app.session import Launch, Session
@@ -61,12 +62,18 @@ def _open(size: tuple[int, int]) -> Window:
 def _loop(window: Window, session: Session, interrupted: threading.Event) -> None:
     handle, interface = window._window, Interface(window.ctx, session)
     imgui.backends.glfw_init_for_opengl(ctypes.cast(handle, ctypes.c_void_p).value or 0, True)
+    idling = Idling(session)
     glfw.set_drop_callback(handle, lambda _, paths: session.open(Path(paths[0])))
+    glfw.set_window_refresh_callback(handle, idling.stir)
+    glfw.set_framebuffer_size_callback(handle, idling.stir)
     content_scale = glfw.get_window_content_scale
     while not (window.is_closing or interrupted.is_set()):
+        if idling.nap():
+            continue
         began = time.perf_counter()
         imgui.backends.glfw_new_frame()
         io = imgui.get_io()
+        idling.skip_the_nap(io)
         # On macOS and Wayland the framebuffer carries the scale; elsewhere the window's size does.
         display_scale = content_scale(handle)[0] / (io.display_framebuffer_scale.x or 1)
         interface.build(display_scale)

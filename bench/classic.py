@@ -33,12 +33,19 @@ def train(seed: int) -> History:
 def draw_statistics(history: History) -> None:
     figure, axes = plt.subplots(2, 2, figsize=(9, 5), sharex=True, layout="constrained")
     columns = history.columns
-    labels = {"reward": "return of 500 steps", "success": "share of starts that end upright", "sigma": "σ (force limits)", "gradient_norm": "length of the gradient estimate"}
+    labels = {
+        "reward": "return of 500 steps",
+        "success": "share of starts that end upright",
+        "sigma": "σ (force limits)",
+        "gradient_norm": "length of the gradient estimate",
+    }
     for axis, (metric, label) in zip(axes.flat, labels.items(), strict=True):
         axis.plot(columns["iteration"], columns[metric], color=BLUE)
         axis.set_title(label)
         axis.set_xscale("symlog", linthresh=1, linscale=0.3)
-    axes[0, 0].fill_between(columns["iteration"], columns["reward_p10"], columns["reward_p90"], color=BLUE, alpha=0.2, linewidth=0)
+    axes[0, 0].fill_between(
+        columns["iteration"], columns["reward_p10"], columns["reward_p90"], color=BLUE, alpha=0.2, linewidth=0
+    )
     axes[1, 1].set(yscale="log", xlim=(0, history.iteration))
     figure.supxlabel("iteration", size="medium")
     figure.savefig(DOCS / "classic-training.png")
@@ -51,7 +58,9 @@ def draw_trajectories(history: History) -> None:
     figure, axes = plt.subplots(2, 3, figsize=(9, 5), sharex=True, sharey="row", layout="constrained")
     starts = np.vstack([random_starts(np.random.default_rng(1), 5), HANGING])
     times = history.config.plant.dt * np.arange(RETURN_STEPS + 1)
-    for (angles, places), (name, index) in zip(axes.T, {"early": 1, "midway": midway, "end": -1}.items(), strict=True):
+    for (angles, places), (name, index) in zip(
+        axes.T, {"early": 1, "midway": midway, "end": -1}.items(), strict=True
+    ):
         policy = history.checkpoints[index].policy
         x, _, theta, _ = mean_paths(policy, starts, RETURN_STEPS)
         for axis, paths, colour in ((angles, plotted_degrees(theta.T).T, ORANGE), (places, x, BLUE)):

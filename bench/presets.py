@@ -28,11 +28,16 @@ class Result(NamedTuple):
 
 
 def run(preset: str, seed: int) -> Result:
-    trainer, first = Trainer(Config.preset(preset, seed=seed)), math.inf
+    trainer, first = Trainer(Config.preset(preset, seed=seed, threads=1)), math.inf
     is_swing_up = trainer.config.task.goal == "swing-up"
     for _ in range(trainer.config.run.iterations):
         iteration = trainer.step().iteration
-        if is_swing_up and first > iteration and is_milestone(iteration) and evaluate(trainer.policy).upright >= PASS_RATE:
+        if (
+            is_swing_up
+            and first > iteration
+            and is_milestone(iteration)
+            and evaluate(trainer.policy).upright >= PASS_RATE
+        ):
             first = iteration
     return Result(trainer.policy, trainer.stats.seconds, first)
 
@@ -50,17 +55,30 @@ def gymnasium_score(policy: Policy, episodes: int = 100) -> float:
 def cells(results: list[Result]) -> list[str]:
     policies, seconds, firsts = zip(*results, strict=True)
     config = policies[0].config
-    size = [f"{config.run.iterations:,} × {config.learner.worlds * config.batch_length:,}", f"{max(seconds):.1f}"]
+    size = [
+        f"{config.run.iterations:,} × {config.learner.worlds * config.batch_length:,}",
+        f"{max(seconds):.1f}",
+    ]
     if config.task.goal == "balance":
-        return [*size, "", "", "", "Gymnasium: " + ", ".join(f"{gymnasium_score(each):.0f}" for each in policies)]
+        return [
+            *size,
+            "",
+            "",
+            "",
+            "Gymnasium: " + ", ".join(f"{gymnasium_score(each):.0f}" for each in policies),
+        ]
     upright, parked, costs = zip(*map(verdict_on, policies), strict=True)
-    passes = [f"{sum(share >= PASS_RATE for share in shares)} of {len(results)}" for shares in (upright, parked)]
+    passes = [
+        f"{sum(share >= PASS_RATE for share in shares)} of {len(results)}" for shares in (upright, parked)
+    ]
     spread = f"{statistics.median(costs):,.0f} ({min(costs):,.0f} to {max(costs):,.0f})"
     return [*size, f"{statistics.median(firsts):g}", *passes, spread]
 
 
 def main(seeds: str = "5", *presets: str) -> None:
-    print("| preset | iterations × steps | longest run (s) | first upright | `upright` | `parked` | median cost (range) |")
+    print(
+        "| preset | iterations × steps | longest run (s) | first upright | `upright` | `parked` | median cost (range) |"
+    )
     print("| --- " * 7 + "|")
     with ProcessPoolExecutor() as pool:
         runs = {name: pool.map(run, repeat(name), range(int(seeds))) for name in presets or PRESETS}

@@ -9,9 +9,12 @@ from torch import Tensor
 from swingup.policy.config import Config
 from swingup.policy.loops import observe_all
 from swingup.policy.rollout import Restarts, Trajectories, roll_out
+from swingup.policy.schedules import position_boost_at, worlds_at
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array
 from swingup.sim.task import GOALS, cost_parts
+
+_WILD_DISTANCE, _WILD_SPIN = 6, 5  # times the usual; swing rates, in place of the usual 1 rad/s
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,8 @@ class Worlds:
         self._ages: Array = np.empty(0)
         self._steps = 0
 
-    def collect(self, config: Config, policy: Policy, position_boost: float = 1) -> Batch:
-        states, actions = self.run(config, policy)
+    def collect(self, config: Config, policy: Policy, iteration: int = 0) -> Batch:
+        states, actions = self.run(config, policy, worlds_at(config, iteration))
         goal, x, theta = GOALS[config.task.goal], states[0, 1:], states[2, 1:]
         alive, rewards = goal.alive(states), goal.rewards(config.task, x, theta)
         if goal.fails:
@@ -55,23 +58,29 @@ class Worlds:
             states, actions = np.where(alive, states, 0), np.where(alive[:-1], actions, 0)
             rewards *= alive[:-1]
         else:
-            rewards -= (position_boost - 1) * cost_parts(config.task, x, theta)[1]
+            rewards -= (position_boost_at(config.learner, iteration) - 1) * cost_parts(config.task, x, theta)[
+                1
+            ]
             rewards -= config.learner.effort_weight * actions.clip(-1, 1) ** 2
         ages = (self._ages - config.batch_length).astype(np.float32)
         arrays = observations_of(policy, states), states, actions, rewards, alive, ages
         return Batch(*map(torch.from_numpy, arrays))
 
-    def run(self, config: Config, policy: Policy) -> Trajectories:
+    def run(self, config: Config, policy: Policy, worlds: int) -> Trajectories:
         learner, steps, goal = config.learner, config.batch_length, GOALS[config.task.goal]
-        starts, ages, restarts = goal.starts(self._rng, learner.worlds), np.zeros(learner.worlds), None
-        running = np.arange(min(len(self._states), learner.worlds) if config.uses("episode_steps") else 0)
+        starts, ages, restarts = goal.starts(self._rng, worlds), np.zeros(worlds), None
+        if learner.wild_starts and config.uses("wild_starts"):
+            # Fewer while the batch is still small, when they would drown out the rest.
+            is_wild = self._rng.random(worlds) < learner.wild_starts * worlds / config.grown_worlds
+            starts[is_wild] *= [_WILD_DISTANCE, 1, 1, _WILD_SPIN * config.plant.swing_rate]
+        running = np.arange(min(len(self._states), worlds) if config.uses("episode_steps") else 0)
         if learner.objective == "average-reward":
             # Restarts at random are part of this process, and give it a stationary distribution.
-            where = self._rng.random((steps, learner.worlds), np.float32) < 1 / learner.episode_steps
+            where = self._rng.random((steps, worlds), np.float32) < 1 / learner.episode_steps
             restarts = Restarts(where, goal.starts(self._rng, int(where.sum())))
         else:
             # Ages are staggered, so that every batch holds both swinging and balancing.
-            due = self._steps + running * learner.episode_steps // learner.worlds
+            due = self._steps + running * learner.episode_steps // worlds
             running = running[due % learner.episode_steps >= steps]
         starts[running], ages[running] = self._states[running], self._ages[running]
         paths = roll_out(config.plant, policy, starts, steps, self._rng, restarts)

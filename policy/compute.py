@@ -6,20 +6,24 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 
+from swingup.policy.parallel import THREADS
+
 
 @contextmanager
-def computing(threads: int) -> Iterator[None]:
-    """Sums differ in their last bits with the thread count, so it is a setting and not the caller's.
+def computing(threads: int = 0) -> Iterator[None]:
+    """Work is shared among so many threads, or all the cores if 0, by `parallel` alone.
 
+    torch's own threads would change the last bits of its sums, and they spin while the window needs a core.
     Overflow is quiet here: whoever computes checks that the result is finite.
     """
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
+    before, token = torch.get_num_threads(), THREADS.set(threads)
+    torch.set_num_threads(1)
     try:
         with np.errstate(all="ignore"):
             yield
     finally:
         torch.set_num_threads(before)
+        THREADS.reset(token)
 
 
 def keep_freed_memory() -> None:

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ SETTINGS: dict[str, Setting] = {
     setting.name: setting for group in SECTIONS.values() for setting in group.settings()
 }
 SECTION_OF = {setting.name: section for section, group in SECTIONS.items() for setting in group.settings()}
+WORLD_SETTINGS = tuple(name for name, section in SECTION_OF.items() if section in ("plant", "task"))
 
 
 class Change(NamedTuple):
@@ -63,16 +65,26 @@ class Config:
             raise SettingError(
                 "this network's Fisher matrix is too large to solve exactly; raise solver_steps above 0"
             )
-        steps = learner.worlds * self.batch_length
+        if (steps := learner.worlds * self.batch_length) > self._most_steps:
+            length = "horizon" if self.uses("horizon") else "step_limit"
+            raise SettingError(
+                f"worlds × {length} is {steps:,} steps; with this network the limit is {self._most_steps:,}"
+            )
+
+    @cached_property
+    def _most_steps(self) -> int:
+        learner = self.learner
         units = 4 * learner.width * learner.depth if self.uses("width") else 0
         features = learner.critic_features if self.uses("critic_features") else 0
         features *= 3 if learner.estimator == "actor-critic" else 1
-        most = min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, units, features))
-        if steps > most:
-            length = "horizon" if self.uses("horizon") else "step_limit"
-            raise SettingError(
-                f"worlds × {length} is {steps:,} steps; with this network the limit is {most:,}"
-            )
+        return min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, units, features))
+
+    @cached_property
+    def grown_worlds(self) -> int:
+        """Where the batch's growth ends, which is never past the limit."""
+        learner = self.learner
+        most = learner.most_worlds if learner.worlds_growth else 0
+        return max(learner.worlds, min(most, self._most_steps // self.batch_length))
 
     @property
     def most_weights(self) -> int:
@@ -117,8 +129,9 @@ class Config:
     def under_preset(self, name: str) -> "Config":
         """Another learner on the same plant, task and seed, but for what either preset fixes of those."""
         fixed = {key for each in (self.name, name) if each in PRESETS for key in PRESETS[each].settings}
-        same = {**vars(self.plant), **vars(self.task), "seed": self.run.seed}
-        return Config.preset(name, **{key: value for key, value in same.items() if key not in fixed})
+        return Config.preset(
+            name, **{key: self[key] for key in (*WORLD_SETTINGS, "seed") if key not in fixed}
+        )
 
     def with_changes(self, changes: Iterable[Change]) -> "Config":
         """The same start, followed by these changes. Each is checked now, not when its turn comes."""

@@ -11,7 +11,9 @@ from swingup.policy.presets import DEFAULT_PRESET
 from swingup.policy.storage import explained, refuse_larger
 from swingup.sim.errors import FileError, SettingError
 
-FORMAT_VERSION = 2  # 1 is the same, with fewer settings
+FORMAT_VERSION = 2
+# Version 1 had none of the aids that its presets have gained since, so its runs repeat without them.
+_IN_VERSION_1 = {"thinning": 1, "solver_steps": 10, "worlds_growth": 0, "wild_starts": 0, "weight_clip": 0}
 
 
 class Document(NamedTuple):
@@ -47,6 +49,7 @@ def parse(text: str) -> Document:
                 raise SettingError(f"{name} is set twice")
             values[name] = value
     preset = values.pop("preset", None)
+    values = _IN_VERSION_1 | values if version == 1 else values
     return Document(None if preset is None else str(preset), values, changes)
 
 

@@ -1,15 +1,19 @@
 """What is learned about returns: V(s), q(s, a) and the average reward, each by least squares."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from swingup.policy.features import Features
+from swingup.policy.loops import trace_features
+from swingup.policy.parallel import each, parts
 from swingup.policy.returns import accumulate, generalised_advantages
 from swingup.policy.settings import Learner
 
-_RIDGE = 1e-4
+_RIDGE = 8e-4
+_PART_ENTRIES, _PART_SAMPLES = 1_500_000, 3072
 
 
 class Forecast(NamedTuple):
@@ -28,10 +32,16 @@ class LeastSquares:
     def fit(self, features: Tensor, regressors: Tensor, targets: Tensor, memory: float) -> None:
         """Solve Σ features · (targets − weights · regressors) = 0. Each has a column for each sample."""
         features, regressors, targets = features.flatten(1), regressors.flatten(1), targets.flatten()
-        self._system = memory * self._system + (features @ regressors.T).double() / len(targets)
-        self._target = memory * self._target + (features @ targets).double() / len(targets)
-        weights, _ = torch.linalg.solve_ex(self._system + _RIDGE * torch.eye(len(features)), self._target)
-        self.weights = weights.float()
+        products = each(
+            lambda part: features[:, part] @ regressors[:, part].T, parts(len(targets), _PART_SAMPLES)
+        )
+        self._system = (memory * self._system).add(
+            reduce(torch.add, products).double(), alpha=1 / len(targets)
+        )
+        self._target = (memory * self._target).add((features @ targets).double(), alpha=1 / len(targets))
+        system = self._system.clone()
+        system.diagonal().add_(_RIDGE)
+        self.weights = torch.linalg.solve_ex(system, self._target).result.float()
 
     def predict(self, features: Tensor) -> Tensor:
         if self.weights is None:
@@ -55,13 +65,20 @@ class Critic:
 
     def _fit_values(self, features: Tensor, rewards: Tensor, learner: Learner, discount: float) -> None:
         """LSTD(λ): the V whose GAE(λ) advantages are uncorrelated with every feature."""
-        factor, kept = discount * learner.gae_lambda, slice(None, None, learner.thinning)
-        now = features[:, :-1]
-        drops = torch.add(now, features[:, 1:], alpha=-discount)
+        factor, stride = discount * learner.gae_lambda, learner.thinning
+        returns = accumulate(rewards.clone(), factor)[::stride]
+        now, drops = torch.empty(2, len(features), *returns.shape)
+        every, *traced = (tensor.numpy() for tensor in (features, now, drops))
+        each(
+            lambda rows: trace_features(
+                every[rows], discount, factor, stride, traced[0][rows], traced[1][rows]
+            ),
+            parts(len(features), _PART_ENTRIES // rewards.numel()),
+        )
         if self._is_average:
-            drops[0] = 1  # a constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can be r̄
-        drops, returns = accumulate(drops, factor), accumulate(rewards.clone(), factor)
-        self.v.fit(now[:, kept], drops[:, kept], returns[kept], learner.critic_memory)
+            # A constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can stand for r̄.
+            drops[0] = accumulate(torch.ones_like(rewards), factor)[::stride]
+        self.v.fit(now, drops, returns, learner.critic_memory)
         if self._is_average and self.v.weights is not None:
             self._average_reward = float(self.v.weights[0])
             self.v.weights[0] = 0

@@ -1,12 +1,13 @@
 """π(a|s) in each state of a batch, from the network's outputs [outputs, n]. Actions are in force limits."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from swingup.policy.network import Network
+from swingup.policy.network import Network, squash
 
 _LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 
@@ -82,6 +83,7 @@ def distribution_from(network: Network, parameters: Tensor, outputs: Tensor) -> 
     return Gaussian(outputs[0], parameters[-1])
 
 
-def distribution_at(network: Network, parameters: Tensor, observations: Tensor) -> Gaussian | Softmax:
-    """Autograd can differentiate this."""
-    return distribution_from(network, parameters, network.forward(parameters, observations)[-1])
+def distribution_at(
+    network: Network, parameters: Tensor, observations: Tensor, activate: Callable[[Tensor], Tensor] = squash
+) -> Gaussian | Softmax:
+    return distribution_from(network, parameters, network.forward(parameters, observations, activate)[-1])

@@ -6,18 +6,24 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from swingup.policy.basis_functions import (
+    ALL_TERMS,
+    EVEN_TERMS,
+    PLAIN_TERMS,
+    SWINGING,
+    fill_polynomials,
+    fill_waves,
+)
 from swingup.policy.batch import Batch
 from swingup.policy.config import Config
-from swingup.policy.loops import fill_waves
 from swingup.policy.network import ODD_INPUTS
+from swingup.policy.parallel import each, parts
 from swingup.policy.returns import accumulate
 from swingup.policy.scores import Scores
 from swingup.sim.physics import Array
 
-_PAIRS = np.triu_indices(4)
-_WAVE_SPREAD = (0.2, 0.3, 0.9, 1.3, 0, 1.9, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them
-_GATE = 4.0
-_PLAIN = 14  # the first features, which are neither gated nor random
+_WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them
+_PART_STATES = 8192
 _SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
 
 
@@ -55,22 +61,18 @@ class Basis:
         # What a reward of 1 a step still comes to.
         left = accumulate(torch.cat([torch.ones(horizon, 1), torch.zeros(1, 1)]), discount)[: states.shape[1]]
         share, fade = left / left[0], -torch.expm1(-left / _SETTLING_STEPS)
-        growing = features[:_PLAIN] * share
+        growing = features[:PLAIN_TERMS] * share
         return torch.cat([features.mul_(fade), growing, growing[:2] * share])
 
     def _timeless(self, seen: Array, states: Array) -> Array:
-        cos = seen[-1:]
-        near_top = np.exp(_GATE * (cos - 1))
-        # The cost goes on growing with x where the policy's input saturates, so the value must too.
-        linear = np.concatenate([states[:1] / 4, seen[1:4]])
-        quadratic = linear[_PAIRS[0]] * linear[_PAIRS[1]]
-        plain = [np.ones_like(cos), cos, states[2:3] ** 2, seen[:1] * seen[1:2], quadratic / 4]
-        lopsided = [] if self._mirror else [linear, linear * near_top]
-        parts = [*plain, *lopsided, near_top, quadratic * near_top]
-        count = sum(map(len, parts))
+        count = EVEN_TERMS if self._mirror else ALL_TERMS
         features = np.empty((count + len(self._waves), seen.shape[1]), np.float32)
-        np.concatenate(parts, out=features[:count])
-        fill_waves(self._waves, seen, 1 - near_top[0], features[count:])
+
+        def fill(part: slice) -> None:
+            fill_polynomials(seen, states, features[:count], part.start, part.stop)
+            fill_waves(self._waves, seen, features[SWINGING], features[count:], part.start, part.stop)
+
+        each(fill, parts(seen.shape[1], _PART_STATES))
         return features
 
     def _of_actions(self, batch: Batch, scores: Scores, presence: Tensor) -> Tensor:
@@ -81,7 +83,11 @@ class Basis:
         seen = batch.observations.flatten(1).numpy()
         odd_waves = np.empty((len(self._waves), seen.shape[1]), np.float32)
         quarter_turn = np.float32(np.pi / 2) * np.eye(7, dtype=np.float32)[4]
-        fill_waves(self._waves + quarter_turn, seen, np.ones_like(seen[0]), odd_waves)
+        waves, ungated = self._waves + quarter_turn, np.ones_like(seen[0])
+        each(
+            lambda part: fill_waves(waves, seen, ungated, odd_waves, part.start, part.stop),
+            parts(len(ungated), _PART_STATES),
+        )
         slopes = torch.from_numpy(np.concatenate([seen[: ODD_INPUTS if self._mirror else None], odd_waves]))
         surplus = batch.actions.clamp(-1, 1) - scores.distribution.mean.clamp(-1, 1).view_as(presence)
         return slopes.view(-1, *batch.alive.shape)[:, :-1] * (surplus * presence)

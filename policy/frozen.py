@@ -44,7 +44,7 @@ class Source:
             config.learner.objective == "average-reward"
         ):  # its states must come from the stationary distribution
             for _ in range(_BURN_IN * config.learner.episode_steps // config.batch_length + 1):
-                worlds.run(config, policy)
+                worlds.run(config, policy, config.learner.worlds)
         batch = worlds.collect(config, policy)
         scores = Scores(
             policy.network, torch.tensor(policy.parameters), batch.observations[:, :-1], batch.actions

@@ -20,6 +20,12 @@ def normalised(weights: Tensor, alive: Tensor) -> Tensor:
     return (centred / ((centred.square().sum() / alive.sum()).sqrt() + 1e-8)).float()
 
 
+def clipped(weights: Tensor, alive: Tensor, multiple: float) -> Tensor:
+    """Within a multiple of their mean size, so that one runaway cart cannot steer the whole step."""
+    limit = multiple * (weights.abs() * alive).sum() / alive.sum()
+    return weights.clamp(-limit, limit)
+
+
 def upright_emphasis(theta: Tensor, focus: float) -> Tensor:
     """A factor of 1 + focus at upright that falls to about 1 in the swing.
 
@@ -31,6 +37,8 @@ def upright_emphasis(theta: Tensor, focus: float) -> Tensor:
 def estimate_gradient(evidence: Evidence, upright_focus: float = 0) -> Estimate:
     estimator = ESTIMATORS[evidence.learner.estimator]
     weights = estimator.weights(evidence)
+    if evidence.learner.weight_clip:
+        weights = clipped(weights, evidence.alive, evidence.learner.weight_clip)
     if evidence.learner.normalise:
         weights = normalised(weights, evidence.alive)
     if upright_focus:

@@ -31,13 +31,12 @@ class Maps(NamedTuple):
 def maps_of(policy: Policy, value_function: ValueFunction | None) -> Maps:
     """With no critic from training, one is fitted for the picture."""
     plant, goal, rng = policy.config.plant, GOALS[policy.config.task.goal], np.random.default_rng(0)
-    swing_rate = math.sqrt(plant.gravity / plant.pole_length)
     # A pole that falls from upright passes the bottom at 2.45 swing rates.
-    limits = (FAIL_ANGLE, 0.6 * swing_rate) if goal.fails else (math.pi, 3.2 * swing_rate)
+    limits = (FAIL_ANGLE, 0.6 * plant.swing_rate) if goal.fails else (math.pi, 3.2 * plant.swing_rate)
     centres = (np.arange(CELLS) + 0.5) * 2 / CELLS - 1
     grid = np.zeros((CELLS * CELLS, 4))
     grid[:, 2], grid[:, 3] = np.tile(limits[0] * centres, CELLS), np.repeat(limits[1] * centres, CELLS)
-    with computing(1):
+    with computing():
         value = (value_function or _fitted(policy, rng)).at(policy, grid)
         states = roll_out(plant, policy, goal.starts(rng, _VISITORS), _VISIT_STEPS, rng).states
         angles, spins = states[2:, goal.alive(states) > 0]
@@ -56,6 +55,8 @@ def _fitted(policy: Policy, rng: np.random.Generator) -> ValueFunction:
     config = trained.replace(
         horizon=horizon,
         worlds=2,
+        wild_starts=0,
+        position_boost=1,
         effort_weight=0,
         estimator="gae",
         critic_features=64,

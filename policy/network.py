@@ -34,8 +34,7 @@ def squash_slope(squashed: Real) -> Real:
 
 def input_scale(plant: Plant) -> Array:
     """Factors for (x, ẋ, θ, θ̇) that make plants of any size look alike to the network."""
-    swing_rate = math.sqrt(plant.gravity / plant.pole_length)
-    length = plant.pole_length
+    length, swing_rate = plant.pole_length, plant.swing_rate
     return np.array([1 / (8 * length), 0.8 / (length * swing_rate), 0.3, 1 / swing_rate], np.float32)
 
 
@@ -90,6 +89,10 @@ class Network:
     def shapes(self) -> tuple[tuple[int, int], ...]:
         """[outputs, inputs] of each layer. A bias, if there is one, is one more column."""
         return tuple((outputs, inputs + (not self.mirror)) for inputs, outputs in pairwise(self.sizes))
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(math.prod, self.shapes)) + self.outputs
 
     def layers(self, parameters: Real) -> list[Real]:
         """Views of each layer's matrix."""

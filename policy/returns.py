@@ -11,8 +11,8 @@ from swingup.policy.loops import sum_backward
 
 
 def accumulate(terms: Tensor, factor: float) -> Tensor:
-    """Replace each of terms [..., steps, worlds] with Σ_k factorᵏ · terms[t + k], in place."""
-    sum_backward(terms.view(-1, *terms.shape[-2:]).numpy(), factor)
+    """Replace each of terms [steps, worlds] with Σ_k factorᵏ · terms[t + k], in place."""
+    sum_backward(terms.numpy(), factor)
     return terms
 
 

@@ -1,5 +1,6 @@
 """The tuned path: many worlds stepped under one policy, in one compiled loop that releases the GIL."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from swingup.policy.network import INPUTS, observe, squash
+from swingup.policy.parallel import each, parts
 from swingup.policy.snapshot import Policy
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.physics import Array, Coefficients, advance, limit_force
@@ -14,6 +16,7 @@ from swingup.sim.plant import Plant
 
 # Worlds advanced together. A constant, so that the compiler knows which rows cannot overlap.
 LANES = 64
+_PART_WORK, _PHYSICS_WORK = 12_000_000, 400  # in multiplications, roughly: half a millisecond, and one step
 _ZERO = np.float32(0)
 
 inlined(squash)
@@ -102,6 +105,8 @@ def _likeliest(levels: Array, sums: Array, best: Array) -> None:
         types.f4[:, :, ::1],
         types.boolean[:, ::1],
         types.f4[:, :, ::1],
+        types.i8,
+        types.i8,
     )
 )
 def _simulate(
@@ -114,15 +119,17 @@ def _simulate(
     noise: Array,
     restarts: NDArray[np.bool_],
     states: Array,
+    begin: int,
+    end: int,
 ) -> None:
-    """Fill states[:, 1:] from states[:, 0], and put each action in place of its noise[0]."""
-    outputs, steps, worlds = noise.shape
+    """For some worlds, fill states[:, 1:] from states[:, 0], and put each action in place of its noise[0]."""
+    outputs, steps, _ = noise.shape
     now = np.zeros(4 * LANES, np.float32)
     units = np.empty(max(sizes.max(), INPUTS) * LANES, np.float32)
     sums = np.empty_like(units)
     x, speed, theta, spin = 0, LANES, 2 * LANES, 3 * LANES  # where each row of `now` starts
-    for first in range(0, worlds, LANES):
-        used = min(LANES, worlds - first)
+    for first in range(begin, end, LANES):
+        used = min(LANES, end - first)
         for row in range(4):
             copy(states[row, 0, first:], now[row * LANES :], used)
         for t in range(steps):
@@ -169,7 +176,8 @@ def roll_out(
         last = network.layers(parameters)[-1]
         last[:] = network.mirrored(last, -1)
         noise += network.mirrored(network.tail(parameters), 1)[..., None]
-    _simulate(
+    simulate = partial(
+        _simulate,
         Coefficients._make(np.array(Coefficients.of(plant), np.float32)),
         tuple(policy.input_scale),
         parameters,
@@ -180,4 +188,6 @@ def roll_out(
         restarts.where if restarts else np.empty((0, 0), bool),
         states,
     )
+    worlds = _PART_WORK // (steps * (network.size + _PHYSICS_WORK))
+    each(lambda part: simulate(part.start, part.stop), parts(len(starts), worlds, LANES))
     return Trajectories(states, noise[0])

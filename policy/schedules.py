@@ -1,8 +1,14 @@
 """The settings that drift with the iteration. None depends on how long the run will be."""
 
+from swingup.policy.config import Config
 from swingup.policy.settings import Learner
 
 _FIRST_FORESIGHT = 1 / 3
+
+
+def worlds_at(config: Config, iteration: int) -> int:
+    """Early on the way is plain, and small batches find it sooner. Fine tuning needs large ones."""
+    return min(config.grown_worlds, config.learner.worlds + int(config.learner.worlds_growth * iteration))
 
 
 def discount_at(learner: Learner, iteration: int) -> float:

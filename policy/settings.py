@@ -87,7 +87,7 @@ class Learner(Group):
         256,
         Setting(
             "Worlds",
-            "Carts simulated in each iteration.",
+            "Carts in each iteration, before any growth.",
             "carts",
             (1, 100_000),
             (8, 2048),
@@ -182,6 +182,21 @@ class Learner(Group):
             live=True,
             needs=_CRITIC,
         ),
+    )
+    worlds_growth: float = field(
+        0.0,
+        Setting(
+            "Batch growth",
+            "Carts added to the batch at each iteration.",
+            "carts",
+            (0, 1000),
+            (0, 4),
+            live=True,
+        ),
+    )
+    most_worlds: int = field(
+        768,
+        Setting("Grown batch", "The batch stops growing here.", "carts", (1, 100_000), (64, 4096), live=True),
     )
     discount_warmup: int = field(
         0,
@@ -327,6 +342,29 @@ class Learner(Group):
             needs=SWING_UP,
         ),
     )
+    wild_starts: float = field(
+        0.0,
+        Setting(
+            "Wild starts",
+            "Far out and whirling, to learn to recover.",
+            "share",
+            (0, 1),
+            (0, 0.5),
+            live=True,
+            needs=SWING_UP,
+        ),
+    )
+    weight_clip: float = field(
+        0.0,
+        Setting(
+            "Weight clip",
+            "Caps weights at this × their mean size; 0 is off.",
+            "×",
+            (0, 1e3),
+            (0, 20),
+            live=True,
+        ),
+    )
     upright_focus: float = field(
         0.0,
         Setting(
@@ -367,7 +405,7 @@ class Schedule(Group):
         ),
     )
     threads: int = field(
-        1, Setting("Threads", "For torch; it affects the weights' last bits.", "threads", (1, 256), (1, 8))
+        0, Setting("Threads", "For large batches; 0 is one for each core.", "threads", (0, 256), (0, 8))
     )
     pace: int = field(
         25,

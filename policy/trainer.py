@@ -17,8 +17,9 @@ from swingup.policy.estimators import ESTIMATORS, Evidence
 from swingup.policy.features import Basis
 from swingup.policy.gradient import Estimate, estimate_gradient
 from swingup.policy.history import Stats
-from swingup.policy.schedules import discount_at, position_boost_at, step_shrink_at
-from swingup.policy.scores import Scores
+from swingup.policy.network import INPUTS
+from swingup.policy.schedules import discount_at, step_shrink_at
+from swingup.policy.scores import Scores, fast_squash
 from swingup.policy.snapshot import Policy
 from swingup.policy.updates import UPDATES
 from swingup.policy.value_function import ValueFunction
@@ -27,7 +28,7 @@ from swingup.sim.task import GOALS
 
 MAX_SIGMA = 3.0  # force limits; by then nearly every action is clipped
 DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
-_MEASURED_STATES = 1024  # about this many of a batch's give the KL divergence and the entropy
+_MEASURED_STATES = 512  # about this many of a batch's give the KL divergence and the entropy
 
 
 class Trainer:
@@ -44,9 +45,10 @@ class Trainer:
         self._update = UPDATES[config.learner.update](len(self.policy.parameters), update_rng)
         starts = GOALS[config.task.goal].starts(weights_rng, _MEASURED_STATES).T.astype(np.float32)
         first = torch.tensor(self.policy.parameters)
-        sigma, entropy, _ = self._measure(
-            torch.from_numpy(observations_of(self.policy, starts)), first, first
-        )
+        with computing():
+            sigma, entropy, _ = self._measure(
+                torch.from_numpy(observations_of(self.policy, starts)), first, first
+            )
         self.stats = Stats(sigma=sigma, entropy=entropy)
         keep_freed_memory()
 
@@ -69,7 +71,7 @@ class Trainer:
             self._now = self.config.after(done)
         learner = self._now.learner
         with computing(self._now.run.threads):
-            batch = self._worlds.collect(self._now, self.policy, position_boost_at(learner, done))
+            batch = self._worlds.collect(self._now, self.policy, done)
             old = torch.tensor(self.policy.parameters)
             estimate = self._estimate(batch, old, discount_at(learner, done))
             new = old + self._update(estimate, step_shrink_at(learner, done))
@@ -110,12 +112,14 @@ class Trainer:
 
     def _measure(self, observations: Tensor, old: Tensor, new: Tensor) -> tuple[float, float, float]:
         """The new policy's σ and entropy, and its KL divergence from the old, averaged over states."""
-        before, after = (distribution_at(self.policy.network, each, observations) for each in (old, new))
+        before, after = (
+            distribution_at(self.policy.network, each, observations, fast_squash) for each in (old, new)
+        )
         kl = before.kl(after)  # type: ignore[arg-type]  # both are of one kind
         return float(after.sigma.mean()), float(after.entropy.mean()), float(kl.mean())
 
 
 def _some_observations(batch: Batch) -> Tensor:
-    taken = np.flatnonzero(batch.alive[:-1].numpy() > 0)
-    evenly = np.linspace(0, len(taken) - 1, min(len(taken), _MEASURED_STATES)).astype(int)
-    return torch.from_numpy(batch.acted_on.numpy()[:, taken[evenly]])
+    taken = np.flatnonzero(batch.alive.numpy()[:-1] > 0)
+    stride = len(taken) // _MEASURED_STATES | 1  # odd, so that it does not keep to a few worlds
+    return torch.from_numpy(batch.observations.numpy().reshape(INPUTS, -1).take(taken[::stride], 1))

@@ -39,7 +39,9 @@ def natural_step(estimate: Estimate, shrink: float) -> Tensor:
     evidence, learner = estimate.evidence, estimate.evidence.learner
     stride = learner.thinning
     fisher = Fisher(evidence.scores.thinned(stride), evidence.visits[::stride], learner.damping)
-    if learner.estimator == "compatible" and not (learner.upright_focus or learner.normalise):
+    if learner.estimator == "compatible" and not (
+        learner.upright_focus or learner.normalise or learner.weight_clip
+    ):
         direction = evidence.compatible_weights  # which is the natural gradient already
     else:
         direction = fisher.solve(estimate.gradient, learner.solver_steps)

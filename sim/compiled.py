@@ -17,7 +17,8 @@ from swingup.sim.physics import Real
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Leaves out "nnan" and "ninf": a run that blows up must still show it.
-OPTIONS = {"fastmath": {"contract", "arcp", "nsz", "afn"}, "error_model": "numpy"}
+_FAST_MATH = {"contract", "arcp", "nsz", "afn"}
+OPTIONS = {"fastmath": _FAST_MATH, "error_model": "numpy"}
 
 _inlined: list[Callable[..., Any]] = []
 
@@ -29,8 +30,11 @@ def inlined(function: Function) -> Function:
     return function
 
 
-def kernel(signature: Any) -> Callable[[Function], Function]:
-    """Compile a function now, or read it from numba's cache. It runs without the GIL."""
+def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
+    """Compile a function now, or read it from numba's cache. It runs without the GIL.
+
+    `liberties` are LLVM fast-math flags beyond the usual ones.
+    """
 
     def compile_(function: Function) -> Function:
         # numba watches only the kernel's own file. Its cache goes by name, so name the other sources too.
@@ -38,7 +42,8 @@ def kernel(signature: Any) -> Callable[[Function], Function]:
         sources = {__file__, physics.__file__, *map(inspect.getfile, helpers)}
         digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sorted(sources)))
         function.__qualname__ += "_" + digest.hexdigest()[:12]
-        return cast(Function, numba.njit(signature, nogil=True, cache=True, **OPTIONS)(function))
+        options = OPTIONS | {"fastmath": {*_FAST_MATH, *liberties}}
+        return cast(Function, numba.njit(signature, nogil=True, cache=True, **options)(function))
 
     return compile_
 

@@ -1,5 +1,6 @@
 """The settings of the world: the machine, and what is asked of it."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,6 +34,11 @@ class Plant(Group):
     integrator: Literal["rk4", "euler"] = field(
         "rk4", Setting("Integrator", "Runge-Kutta, or Gymnasium's explicit Euler.")
     )
+
+    @property
+    def swing_rate(self) -> float:
+        """√(g/l) in rad/s, which sets the pace of all that the pole does."""
+        return math.sqrt(self.gravity / self.pole_length)
 
 
 @dataclass(frozen=True)

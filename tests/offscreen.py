@@ -93,6 +93,11 @@ class Screen:
         self.mouse(True)
         self.mouse(False)
 
+    def scroll_sidebar(self, notches):
+        self.move((20, 400))
+        self.io.add_mouse_wheel_event(0, notches)
+        self.frames(3)
+
     def hold(self, key, down):
         self.io.add_key_event(key, down)
         self.frames()

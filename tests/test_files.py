@@ -77,7 +77,9 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
         load_policy(FILE)
 
 
-@pytest.mark.parametrize("name", ["format-1-mirror", "format-1-biased"])
+@pytest.mark.parametrize(
+    "name", ["format-1-mirror", "format-1-biased", "format-2-softmax", "format-2-balance"]
+)
 def test_a_stored_run_still_gives_its_forces(name):
     stored = Path(__file__).parent / "stored" / name
     expected = np.loadtxt(stored / "forces.csv", delimiter=",", skiprows=1)

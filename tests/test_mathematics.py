@@ -13,7 +13,7 @@ from swingup.policy.critic import Forecast
 from swingup.policy.distributions import distribution_at
 from swingup.policy.estimators import Evidence
 from swingup.policy.fisher import Fisher, conjugate_gradients
-from swingup.policy.gradient import estimate_gradient, normalised
+from swingup.policy.gradient import clipped, estimate_gradient, normalised
 from swingup.policy.returns import generalised_advantages, rewards_to_go
 from swingup.policy.scores import Scores
 from swingup.policy.snapshot import Policy
@@ -72,6 +72,34 @@ def test_gae_with_no_trace_is_the_one_step_error():
 @pytest.mark.parametrize("weights", [[7.0], [0.1] * 7, [1e30, 1e30]])
 def test_normalising_one_advantage_or_equal_ones_gives_zeros(weights):
     assert not normalised(torch.tensor([weights]), torch.ones(1, len(weights))).any()
+
+
+def test_clipping_caps_weights_at_a_multiple_of_their_mean_size():
+    assert clipped(torch.tensor([[1.0, -1, -10, 99]]), torch.tensor([[1.0, 1, 1, 0]]), 2)[0, :3].tolist() == [
+        1,
+        -1,
+        -8,
+    ]
+
+
+def test_a_batch_in_parts_gives_what_it_does_whole(monkeypatch):
+    def products():
+        scores = sample(worlds=300)[1].scores
+        fisher, direction = (
+            Fisher(scores, torch.ones(10, 300), 0.1),
+            torch.linspace(1, -1, scores.network.size),
+        )
+        return len(scores._parts), (
+            scores.along(direction),
+            fisher.times(direction),
+            fisher.solve(direction, 0),
+        )
+
+    one, whole = products()
+    monkeypatch.setattr("swingup.policy.scores._PART_ENTRIES", 1)
+    several, in_parts = products()
+    assert one == 1 < several
+    torch.testing.assert_close(in_parts, whole, atol=1e-3, rtol=1e-3)
 
 
 def test_normalising_ignores_steps_after_a_failure():
@@ -157,8 +185,8 @@ def test_kl_and_entropy_equal_torchs(settings):
 
 
 def test_conjugate_gradients_solve_a_system():
-    matrix, target = torch.tensor([[4.0, 1, 0], [1, 3, 1], [0, 1, 2]]), torch.tensor([1.0, -2, 3])
-    torch.testing.assert_close(matrix @ conjugate_gradients(lambda v: matrix @ v, target, 10), target)
+    matrix, target = np.array([[4.0, 1, 0], [1, 3, 1], [0, 1, 2]]), np.array([1.0, -2, 3])
+    assert matrix @ conjugate_gradients(lambda v: matrix @ v, target, 10) == pytest.approx(target)
 
 
 @pytest.mark.parametrize("settings", [{}, {"policy": "softmax"}, {"estimator": "compatible"}])

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, rows, train
+from helpers import EXPERT, eventually, rows, train
 from imgui_bundle.imgui import Key
 from offscreen import Screen
 
 from swingup.app import palette
 from swingup.app.session import Launch
-from swingup.app.stage import Control
+from swingup.app.stage import Control, Start
 from swingup.app.training import Phase, kept_runs_folder
 from swingup.policy import Config, load_policy
 from swingup.policy.config_file import load_config
@@ -392,3 +392,38 @@ def test_a_click_on_the_reward_curve_puts_that_policy_on_the_cart(launch):
     screen.mouse(True)
     screen.mouse(False)
     assert 0 < screen.stage.policy.iteration < 20
+
+
+def test_dragging_a_plant_slider_retrains_and_keeps_only_the_runs_that_matter(launch):
+    screen = launch(Config.preset(iterations=60))
+    first, session = finish(screen), screen.session
+    screen.stage.reset(Start.UPRIGHT)
+    screen.click("Plant")
+    screen.scroll_sidebar(-8)
+    screen.click("Retrain as you drag")
+    screen.move(screen.point("##pole_length.slider"))
+    screen.mouse(True)
+    for across in (0.6, 0.7, 0.8):
+        screen.move(screen.point("##pole_length.slider", across))
+        assert screen.stage.plant == session.runs.draft.plant != first.history.config.plant
+    screen.until(
+        lambda: screen.stage.policy.config.plant == session.runs.draft.plant
+    )  # with the button still down
+    screen.mouse(False)
+    last = finish(screen)
+    assert session.runs.all == [first, last]
+    assert np.array_equal(screen.stage.policy.parameters, train(session.runs.draft, 60).policy.parameters)
+    screen.close()
+    assert len(list(kept_runs_folder().iterdir())) == 2
+
+
+def test_a_paused_window_has_no_news_until_something_happens(launch):
+    screen = launch(Config.preset(iterations=2))
+    run, session = finish(screen), screen.session
+    screen.until(lambda: run.folder and session.preview.paths)
+    assert session.is_moving
+    screen.press(Key.space)
+    assert not session.is_moving
+    history, *_ = session.news()
+    run.step_once()
+    eventually(lambda: session.news()[0] is not history)

@@ -8,9 +8,10 @@ from helpers import EXAMPLES, train
 from swingup.policy import Config, DivergedError, SettingError, Trainer, load_policy
 from swingup.policy.combinations import SENSELESS
 from swingup.policy.config import SETTINGS
-from swingup.policy.evaluation import evaluate, score
+from swingup.policy.evaluation import evaluate, mean_paths, score
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
+from swingup.policy.schedules import worlds_at
 from swingup.sim import Plant, step
 
 
@@ -72,15 +73,28 @@ def test_every_combination_trains_or_is_refused_with_its_reason():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
-    config = Config.preset(preset, worlds=12, horizon=25, episode_steps=40, step_limit=25, discount_warmup=0)
+    config = Config.preset(
+        preset, worlds=12, horizon=25, episode_steps=40, step_limit=25, discount_warmup=0, most_worlds=14
+    )
     usual = train(config, 3).policy.parameters
     for name, setting in SETTINGS.items():
         if setting.choices or name in ("iterations", "pace", "threads"):
             continue
         others = {bool: not config[name], int: config[name] + 3, float: 0.6 * config[name] + 0.03}
-        other = {"min_sigma": 1.5, "episode_steps": 26, "clip_ratio": 0.001}.get(name, others[setting.kind])
+        other = {
+            "min_sigma": 1.5,
+            "episode_steps": 26,
+            "clip_ratio": 0.001,
+            "worlds_growth": 2,
+            "most_worlds": 12,
+            "wild_starts": 1,
+            "weight_clip": 1,
+        }.get(name, others[setting.kind])
         changed = train(config.replace(**{name: other}), 3).policy.parameters
-        is_idle = name == "boost_decay" and config["position_boost"] == 1
+        is_idle = {
+            "boost_decay": config["position_boost"] == 1,
+            "most_worlds": not config["worlds_growth"],
+        }.get(name)
         assert np.array_equal(changed, usual) == (is_idle or not config.uses(name)), name
 
 
@@ -116,7 +130,7 @@ def test_training_works_where_the_caller_has_turned_gradients_off():
 
 
 def test_changes_apply_next_and_are_replayed():
-    trainer = train(Config.preset(), 3)
+    trainer = train(Config.preset(worlds_growth=0), 3)
     trainer.change(worlds=200, kl_radius=0.5)
     trainer.change(kl_radius=0.002)
     before = trainer.stats.steps
@@ -157,6 +171,24 @@ def test_log_sigma_is_bounded(shove, monkeypatch):
         stats = trainer.step()
         assert 0.0099 < stats.sigma < 3.01
         assert np.isfinite(list(vars(stats).values())).all()
+
+
+@pytest.mark.parametrize("preset", ["rewards-to-go", "actor-critic", "compatible"])
+def test_the_number_of_threads_does_not_change_the_weights(preset):
+    alone, shared = (train(Config.preset(preset, worlds=700, threads=threads), 2) for threads in (1, 3))
+    assert np.array_equal(alone.policy.parameters, shared.policy.parameters)
+
+
+def test_a_batch_grows_up_to_its_setting_and_never_past_the_limit():
+    config = Config.preset("fast", worlds=10, worlds_growth=2, most_worlds=15)
+    assert [worlds_at(config, iteration) for iteration in range(5)] == [10, 12, 14, 15, 15]
+    assert worlds_at(config.replace(worlds=99), 9) == 99
+    assert worlds_at(config.replace(horizon=10_000, most_worlds=9999), 9999) == 200
+
+
+@pytest.mark.parametrize("start", [[20, 0, 0, 0], [0, 0, 0, 15], [0, 0, np.pi, 15]])
+def test_fast_comes_home_from_far_out_or_a_spin(trained, start):
+    assert np.abs(mean_paths(trained, np.array([start]), 1500)[:, -1]).max() < 0.1
 
 
 def test_the_smallest_batch_stays_finite():

@@ -55,6 +55,8 @@ def _headline(session: Session) -> tuple[str, str]:
         return "You are driving", "Move the cart under the pole. R stands it up again."
     if stage.control is Control.NONE:
         return "No control", "The motor is off."
+    if session.retraining.stand_in:
+        return "Retraining…", "The last policy holds on until the new one is ready."
     if session.loaded:
         policy = session.loaded.policy
         name = format_filename(policy_name(session.loaded.path))

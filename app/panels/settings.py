@@ -26,15 +26,27 @@ def settings_panel(session: Session) -> None:
         if imgui.is_item_toggled_open():
             unfolded ^= {section}
         if is_open:
+            if section in ("plant", "task"):
+                _retraining_switch(session, section)
             for setting in in_use:
                 if SECTION_OF[setting.name] == section and not setting.primary:
                     _setting_row(session, setting)
 
 
+def _retraining_switch(session: Session, section: str) -> None:
+    retraining = session.retraining
+    _, retraining.is_on = imgui.checkbox(f"Retrain as you drag##{section}", retraining.is_on)
+    imgui.set_item_tooltip(
+        "Each change to the plant or the task trains a new policy from scratch, at full speed."
+    )
+
+
 def _setting_row(session: Session, setting: Setting) -> None:
     name, draft = setting.name, session.runs.draft
-    is_waiting = session.runs.awaits_restart(name)
-    setting_widget(setting, draft[name], session.edit, palette.WARNING if is_waiting else palette.TEXT)
+    retrains = session.retrains_on(name)
+    is_waiting = session.runs.awaits_restart(name) and not (retrains and session.retraining.stand_in)
+    colour = palette.WARNING if is_waiting else palette.TEXT
+    setting_widget(setting, draft[name], session.edit, colour, while_dragged=retrains)
     if is_waiting:
         note("Changed: press Restart to apply it.", palette.WARNING)
     elif changes := [change for change in draft.changes if change.setting == name]:

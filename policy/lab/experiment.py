@@ -43,7 +43,7 @@ class Experiment:
         self._gradients: list[Tensor] = []  # for each batch, [reward sets, variants, parameters]
         reference_rng, rng = np.random.default_rng(seed).spawn(2)
         keep_freed_memory()
-        with computing(1):
+        with computing():
             if earlier and earlier.policy is policy and earlier.brief.objective_text == brief.objective_text:
                 self._reference: Reference = earlier._reference
             else:
@@ -62,7 +62,7 @@ class Experiment:
 
     def sample(self) -> None:
         """One more batch, and one more for the reference."""
-        with computing(1):
+        with computing():
             draw = self._source.draw()
             estimates = list(map(self._estimates, self._critics, self._reward_sets(draw)))
             if not self._gradients:
@@ -77,7 +77,7 @@ class Experiment:
         """After two batches or more. A reward offset other than the question's needs no new ones."""
         brief, rng = self.brief if offset is None else self.brief.offset_by(offset), np.random.default_rng(0)
         mixture = torch.tensor([1, brief.question.reward_offset])[: len(self._critics)]
-        with computing(1):
+        with computing():
             gradients, references = torch.stack(self._gradients, 2), torch.stack(self._reference.samples)
             # In lengths of the reference, where float32 has room for the squares.
             unit = float(references.double().mean(0).norm())

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from swingup.policy.config import Config
+from swingup.policy.config import WORLD_SETTINGS, Config
 from swingup.sim.errors import SettingError
 from swingup.sim.plant import SWING_UP
 from swingup.sim.setting import Group, Setting, field, when
@@ -165,9 +165,7 @@ class Brief:
         """A plain learner that draws and scores batches as the question asks."""
         trained, question = self.trained, self.question
         values = {
-            **vars(trained.plant),
-            **vars(trained.task),
-            **{name: trained[name] for name in _NETWORK},
+            **{name: trained[name] for name in (*WORLD_SETTINGS, *_NETWORK)},
             "objective": question.objective,
             "worlds": question.worlds,
             "horizon": self.length,

@@ -1,0 +1,46 @@
+"""When nothing on screen can change, the window waits and draws nothing."""
+
+import time
+
+import glfw
+from imgui_bundle import imgui
+
+from swingup.app.session import Session
+
+_AWAKE_SECONDS = 1.0  # after input or news: time for tooltips to open and the camera to settle
+_NAP_SECONDS = 0.05
+_USUAL_FRAME = 1 / 60
+
+
+class Idling:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._seen = session.news()
+        self._stirred_at = time.monotonic()
+        self._has_napped = False
+
+    def nap(self) -> bool:
+        """If no frame is needed, wait a little for an event, and return True."""
+        session, now = self._session, time.monotonic()
+        news = session.news()
+        has_input = len(imgui.get_current_context().input_events_queue) or imgui.is_any_mouse_down()
+        if (
+            has_input
+            or session.is_moving
+            or any(new is not old for new, old in zip(news, self._seen, strict=True))
+        ):
+            self._seen, self._stirred_at = news, now
+        if now - self._stirred_at < _AWAKE_SECONDS:
+            return False
+        glfw.wait_events_timeout(_NAP_SECONDS)
+        self._has_napped = True
+        return True
+
+    def stir(self, *_: object) -> None:
+        """For events that ImGui does not see, such as the window being uncovered."""
+        self._stirred_at = time.monotonic()
+
+    def skip_the_nap(self, io: imgui.IO) -> None:
+        """Or a cart that has just been unpaused would race to catch up."""
+        if self._has_napped:
+            io.delta_time, self._has_napped = _USUAL_FRAME, False

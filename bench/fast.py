@@ -1,0 +1,92 @@
+"""How `fast` does over many seeds, on other plants, after a knock, and when trained for longer.
+
+Usage: python bench/fast.py [seeds] [plants] [longer]
+"""
+
+import math
+import sys
+
+import numpy as np
+from yardstick import PASS_RATE, verdict_on
+
+from swingup.policy import Config, Trainer
+from swingup.policy.evaluation import fixed_starts, mean_paths
+from swingup.policy.snapshot import Policy
+from swingup.sim.physics import Coefficients, advance
+from swingup.sim.task import HOME_DISTANCE, UPRIGHT_ANGLE
+
+
+def finished(trainer: Trainer) -> Policy:
+    while trainer.stats.iteration < trainer.config.run.iterations:
+        trainer.step()
+    return trainer.policy
+
+
+def recoveries(policy: Policy) -> dict[str, bool]:
+    """Whether it is parked from 25 s to 30 s after each knock, given both upright and hanging."""
+    c, shoved = Coefficients.of(policy.config.plant), np.zeros((1, 4))
+    for _ in range(25):  # on top of the motor's own force
+        shoved = np.stack(advance(c, *shoved.T, policy.act(shoved) + 10, 0), 1)
+    knocks = {
+        "shove": shoved,
+        "spin": [[0, 0, 0, 15], [0, 0, -np.pi, 15]],
+        "20 m out": [[20, 0, 0, 0], [20, 0, -np.pi, 0]],
+    }
+    ends = {
+        name: np.abs(mean_paths(policy, np.array(starts), 1500)[:, 1250:]) for name, starts in knocks.items()
+    }
+    return {name: end[0].max() < HOME_DISTANCE and end[2].max() < UPRIGHT_ANGLE for name, end in ends.items()}
+
+
+def seconds_to_park(trainer: Trainer) -> float:
+    judged_at = 0.0
+    while trainer.stats.iteration < trainer.config.run.iterations:
+        if (seconds := trainer.step().seconds) > 1.2 * judged_at + 0.02:
+            judged_at = seconds
+            if verdict_on(trainer.policy)[1] >= PASS_RATE:
+                return seconds
+    return math.inf
+
+
+def spread(name: str, figures: list[float], form: str) -> None:
+    print(f"{name}: median {np.median(figures):{form}}, from {min(figures):{form}} to {max(figures):{form}}")
+
+
+def seeds() -> None:
+    trainers = [Trainer(Config.preset("fast", seed=seed)) for seed in range(50)]
+    spread("seconds to park, 50 seeds", list(map(seconds_to_park, trainers)), ".3f")
+    policies = list(map(finished, trainers))
+    _, parked, costs = zip(*map(verdict_on, policies), strict=True)
+    spread("seconds a run", [trainer.stats.seconds for trainer in trainers], ".2f")
+    spread("cost at the end", list(costs), ".1f")
+    print("parked at the end:", sum(share >= PASS_RATE for share in parked))
+    outcomes = list(map(recoveries, policies))
+    print("recover:", {name: sum(int(each[name]) for each in outcomes) for name in outcomes[0]})
+
+
+def plants() -> None:
+    rng, passed = np.random.default_rng(0), 0
+    for seed in range(40):
+        length, cart, ratio, strength = np.exp(rng.uniform(*np.log([[0.3, 0.2, 0.05, 0.5], [2, 5, 0.5, 3]])))
+        plant = {"pole_length": length, "cart_mass": cart, "pole_mass": ratio * cart}
+        config = Config.preset("fast", seed=seed, max_force=strength * cart * (1 + ratio) * 9.8, **plant)
+        angles = mean_paths(finished(Trainer(config)), fixed_starts(256), 1000)[2, 751:]
+        passed += (np.abs(angles) < UPRIGHT_ANGLE).all(0).mean() >= PASS_RATE
+    print(f"upright from 15 s to 20 s on {passed} of 40 plants")
+
+
+def longer() -> None:
+    costs = []
+    for seed in range(9):
+        trainer = Trainer(Config.preset("fast", seed=seed))
+        policy = trainer.policy
+        while trainer.step().seconds <= 10:
+            policy = trainer.policy
+        costs.append(verdict_on(policy)[2])
+    spread("cost after 10 s, 9 seeds", costs, ".1f")
+
+
+if __name__ == "__main__":
+    for part in (seeds, plants, longer):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

@@ -1,0 +1,36 @@
+"""Large batches are worked on in parts, on every core.
+
+Where a batch is cut depends only on its size, and the parts' results are combined in order. So the
+number of threads never changes a result.
+"""
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from typing import TypeVar
+
+Part, Result = TypeVar("Part"), TypeVar("Result")
+
+THREADS = ContextVar("threads", default=0)  # 0 is one for each core
+
+
+@functools.cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """One for each process, since a fork leaves its parent's threads behind."""
+    return ThreadPoolExecutor(threads or os.cpu_count(), "swingup-part")
+
+
+def parts(count: int, most: int, multiple: int = 1) -> list[slice]:
+    """range(count) in even parts of about `most` at most, each starting on a multiple."""
+    pieces = -(-count // max(1, most))
+    pieces += pieces % 2 if pieces > 1 else 0
+    size = multiple * -(-count // (multiple * max(1, pieces)))
+    return [slice(first, min(count, first + size)) for first in range(0, count, max(1, size))]
+
+
+def each(work: Callable[[Part], Result], items: Sequence[Part]) -> list[Result]:
+    threads = THREADS.get()
+    mapping = map if len(items) == 1 or threads == 1 else _pool(threads, os.getpid()).map
+    return list(mapping(work, items))
