@@ -1,6 +1,7 @@
-"""Start-up, frame times and exit of the real window. Needs a display: xvfb-run -s '-screen 0 1280x720x24'.
+"""Start-up, frames, memory and exit of the real window. Needs a display: xvfb-run -s '-screen 0 1280x720x24'.
 
-Usage: python bench/frames.py [SECONDS [swingup's own arguments]]
+Usage: python bench/frames.py [SECONDS [SCENE [swingup's own arguments]]]
+SCENE is one of: watch, full-speed, maps, lab, paused, dragging. Processor time and memory are Linux's.
 """
 
 import os
@@ -8,50 +9,116 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 
+_SETTLED = 6  # seconds from launch
 
-def watch(launched: float, seconds: float, arguments: list[str]) -> None:
+
+def megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+class Director:
+    """Plays the user's part in a scene, a frame at a time."""
+
+    def __init__(self, scene: str) -> None:
+        self.scene, self.waits, self._since, self._next = scene, [], 0.0, 0.0
+
+    def act(self, session, age: float) -> None:
+        if self.scene != "watch":
+            session.runs.set_paced(self.scene in ("maps", "lab"))
+        session.preferences.shows_maps = self.scene == "maps"
+        if age < _SETTLED:
+            return
+        if self.scene == "paused":
+            session.stage.paused = True
+        elif self.scene == "lab":
+            session.lab.is_open, session.show_lab = True, lambda _: None
+            self._repeat(
+                age,
+                session.lab.is_current,
+                lambda: session.view(session.viewed, session.viewed.history.checkpoints[len(self.waits) % 2]),
+            )
+        elif self.scene == "dragging":
+            session.retraining.is_on = True
+            is_new = session.stage.policy.config.plant == session.runs.draft.plant
+            self._repeat(
+                age, is_new, lambda: session.edit("pole_length", np.random.default_rng().uniform(0.5, 1.5))
+            )
+
+    def _repeat(self, age: float, is_answered: bool, ask) -> None:
+        if self._since and is_answered:
+            self.waits.append(age - self._since)
+            self._since, self._next = 0, age + 1.5
+        elif not self._since and age > self._next:
+            ask()
+            self._since = age
+
+
+def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> None:
     """Run the window in this process, with a clock on each frame."""
-    from swingup.app import cli
-    from swingup.app.interface import Interface
+    from swingup.app import cli, interface
 
-    frames: dict[str, list[tuple[float, float]]] = {}
-    build, began = Interface.build, []
+    frames, director = defaultdict(list), Director(scene)
+    build, compose, last = interface.Interface.build, interface.compose, {"began": 0.0, "own": 0.0}
 
-    def timed_build(interface: Interface, display_scale: float) -> None:
-        start = time.time()
-        build(interface, display_scale)
-        run = interface.session.runs.current
+    def timed_compose(*parts):
+        start, shapes = time.time(), compose(*parts)
+        last["own"] += time.time() - start
+        return shapes
+
+    def timed_build(self, display_scale: float) -> None:
+        start, run = time.time(), self.session.runs.current
         phase = run.phase.value if run else "No training"
-        if phase not in frames:
-            print(f"{start - launched:6.2f} s  {phase}")
-        if len(began) == 1:
-            print(f"{start - launched:6.2f} s  first frame shown")
-        frames.setdefault(phase, []).append((start - began[-1] if began else 0, time.time() - start))
-        began.append(start)
-        if start - launched > seconds:
-            os.kill(os.getpid(), signal.SIGINT)
+        if last["began"]:
+            if phase not in frames:
+                print(f"{start - launched:6.2f} s  {phase}{'' if frames else ': the first frame is up'}")
+            frames[phase].append((start - last["began"], last["own"]))
+            frames[f"minute {int(start - launched) // 60 + 1}"].append((start - last["began"], last["own"]))
+        director.act(self.session, start - launched)
+        build(self, display_scale)
+        last.update(began=start, own=time.time() - start)
 
-    Interface.build = timed_build
+    def keep_time() -> None:
+        time.sleep(min(seconds, _SETTLED + 2))
+        while (left := launched + seconds - time.time()) > 0:
+            used, span = time.process_time(), min(left, 60)
+            time.sleep(span)
+            print(
+                f"{time.time() - launched:6.0f} s  {megabytes():.0f} MB, {(time.process_time() - used) / span:.1%} of a core",
+                flush=True,
+            )
+        last["stopped"] = time.time()
+        os.kill(os.getpid(), signal.SIGINT)
+
+    interface.Interface.build, interface.compose = timed_build, timed_compose
+    threading.Thread(target=keep_time, daemon=True).start()
     cli.run(arguments)
-    print(f"{time.time() - began[-1]:6.2f} s  from Ctrl-C until stopped and saved")
-    for phase, times in frames.items():
+    print(f"{time.time() - last['stopped']:6.2f} s  from Ctrl-C until stopped and saved")
+    for phase, times in sorted(frames.items(), key=lambda item: item[0].startswith("minute")):
         whole, own = 1000 * np.array(times).T
         print(
             f"{phase:24} whole frame: median {np.median(whole):5.1f} ms, worst {whole.max():4.0f}; "
-            f"input, physics and panels: median {np.median(own):4.1f} ms, 99% {np.percentile(own, 99):4.1f}"
+            f"the thread's own work: median {np.median(own):4.1f} ms, 99% {np.percentile(own, 99):4.1f}"
+        )
+    if director.waits:
+        print(
+            f"from asking to the answer: median {np.median(director.waits):.2f} s, worst {max(director.waits):.2f} s"
         )
 
 
 if __name__ == "__main__":
     if "LAUNCHED" in os.environ:
-        watch(float(os.environ["LAUNCHED"]), float(sys.argv[1]), sys.argv[2:])
+        watch(float(os.environ["LAUNCHED"]), float(sys.argv[1]), sys.argv[2], sys.argv[3:])
     else:
         with tempfile.TemporaryDirectory() as home:
             folders = {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home, "LAUNCHED": str(time.time())}
+            usual = ["40", "watch"][len(sys.argv) - 1 :]
             subprocess.run(
-                [sys.executable, __file__, *(sys.argv[1:] or ["50"])], env=os.environ | folders, check=True
+                [sys.executable, __file__, *sys.argv[1:], *usual], env=os.environ | folders, check=True
             )

@@ -18,6 +18,7 @@ from swingup.policy import Config, Trainer
 from swingup.policy.evaluation import evaluate
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
+from swingup.policy.schedules import worlds_at
 from swingup.policy.snapshot import Policy
 
 
@@ -55,8 +56,9 @@ def gymnasium_score(policy: Policy, episodes: int = 100) -> float:
 def cells(results: list[Result]) -> list[str]:
     policies, seconds, firsts = zip(*results, strict=True)
     config = policies[0].config
+    worlds = worlds_at(config, config.run.iterations - 1)
     size = [
-        f"{config.run.iterations:,} × {config.learner.worlds * config.batch_length:,}",
+        f"{config.run.iterations:,} × {worlds * config.batch_length:,}",
         f"{max(seconds):.1f}",
     ]
     if config.task.goal == "balance":
@@ -76,9 +78,7 @@ def cells(results: list[Result]) -> list[str]:
 
 
 def main(seeds: str = "5", *presets: str) -> None:
-    print(
-        "| preset | iterations × steps | longest run (s) | first upright | `upright` | `parked` | median cost (range) |"
-    )
+    print("| preset | iterations × steps | seconds | first upright | `upright` | `parked` | cost |")
     print("| --- " * 7 + "|")
     with ProcessPoolExecutor() as pool:
         runs = {name: pool.map(run, repeat(name), range(int(seeds))) for name in presets or PRESETS}

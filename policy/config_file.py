@@ -13,7 +13,14 @@ from swingup.sim.errors import FileError, SettingError
 
 FORMAT_VERSION = 2
 # Version 1 had none of the aids that its presets have gained since, so its runs repeat without them.
-_IN_VERSION_1 = {"thinning": 1, "solver_steps": 10, "worlds_growth": 0, "wild_starts": 0, "weight_clip": 0}
+_IN_VERSION_1 = {
+    "thinning": 1,
+    "solver_steps": 10,
+    "worlds_growth": 0,
+    "wild_starts": 0,
+    "weight_clip": 0,
+    "critic_ridge": 1e-4,
+}
 
 
 class Document(NamedTuple):

@@ -12,7 +12,6 @@ from swingup.policy.parallel import each, parts
 from swingup.policy.returns import accumulate, generalised_advantages
 from swingup.policy.settings import Learner
 
-_RIDGE = 8e-4
 _PART_ENTRIES, _PART_SAMPLES = 1_500_000, 3072
 
 
@@ -29,18 +28,19 @@ class LeastSquares:
         self.weights: Tensor | None = None
         self._system = self._target = torch.zeros((), dtype=torch.float64)
 
-    def fit(self, features: Tensor, regressors: Tensor, targets: Tensor, memory: float) -> None:
+    def fit(self, features: Tensor, regressors: Tensor, targets: Tensor, learner: Learner) -> None:
         """Solve Σ features · (targets − weights · regressors) = 0. Each has a column for each sample."""
         features, regressors, targets = features.flatten(1), regressors.flatten(1), targets.flatten()
         products = each(
             lambda part: features[:, part] @ regressors[:, part].T, parts(len(targets), _PART_SAMPLES)
         )
+        memory = learner.critic_memory
         self._system = (memory * self._system).add(
             reduce(torch.add, products).double(), alpha=1 / len(targets)
         )
         self._target = (memory * self._target).add((features @ targets).double(), alpha=1 / len(targets))
         system = self._system.clone()
-        system.diagonal().add_(_RIDGE)
+        system.diagonal().add_(learner.critic_ridge)
         self.weights = torch.linalg.solve_ex(system, self._target).result.float()
 
     def predict(self, features: Tensor) -> Tensor:
@@ -78,7 +78,7 @@ class Critic:
         if self._is_average:
             # A constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can stand for r̄.
             drops[0] = accumulate(torch.ones_like(rewards), factor)[::stride]
-        self.v.fit(now, drops, returns, learner.critic_memory)
+        self.v.fit(now, drops, returns, learner)
         if self._is_average and self.v.weights is not None:
             self._average_reward = float(self.v.weights[0])
             self.v.weights[0] = 0
@@ -90,7 +90,7 @@ class Critic:
         """Ordinary least squares, to the λ-returns."""
         values, joined = self.v.predict(features.state), _joined(features)
         returns = values[:-1] + generalised_advantages(rewards, values, discount, learner.gae_lambda)
-        self._q.fit(joined, joined, returns, learner.critic_memory)
+        self._q.fit(joined, joined, returns, learner)
 
 
 def _joined(features: Features) -> Tensor:

@@ -68,4 +68,5 @@ class Fisher:
         product = self._scores.summed(
             lambda part, shares: part.weighted_sum(shares * part.along(vector)), self._shares
         )
-        return product.numpy() + self._damping * direction
+        damped: Array = product.numpy() + self._damping * direction
+        return damped

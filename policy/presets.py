@@ -25,6 +25,7 @@ _STREAM = {
     "discount": 0.987,
     "gae_lambda": 0.95,
     "critic_memory": 0.75,
+    "critic_ridge": 8e-4,
     "thinning": 2,
     "initial_sigma": 0.8,
     "min_sigma": 0.4,
@@ -52,6 +53,7 @@ PRESETS = {
             "gae_lambda": 0.99,
             "critic_features": 80,
             "critic_memory": 0.85,
+            "critic_ridge": 8e-4,
             "thinning": 6,
             "kl_radius": 0.045,
             "damping": 0.035,
@@ -106,14 +108,16 @@ PRESETS = {
         _NATURAL
         | {
             "estimator": "actor-critic",
-            "critic_features": 160,
-            "gae_lambda": 0.97,
+            "critic_features": 128,
+            "critic_memory": 0.88,
+            "episode_steps": 240,
+            "gae_lambda": 0.99,
             "thinning": 1,
             "kl_radius": 0.01,
             "damping": 0.3,
             "position_boost": 8,
             "upright_focus": 8,
-            "iterations": 200,
+            "iterations": 300,
         },
     ),
     "compatible": Preset(
@@ -143,9 +147,10 @@ PRESETS = {
         _NATURAL
         | {
             "policy": "linear-softmax",
-            "gae_lambda": 0.98,
+            "gae_lambda": 0.99,
             "worlds": 384,
-            "position_boost": 8,
+            "weight_clip": 6,
+            "iterations": 600,
             "upright_focus": 8,
         },
     ),

@@ -245,6 +245,18 @@ class Learner(Group):
             needs=_CRITIC,
         ),
     )
+    critic_ridge: float = field(
+        1e-4,
+        Setting(
+            "Critic ridge",
+            "Shrinks its weights, to steady the fit.",
+            "ratio",
+            (1e-9, 10),
+            (1e-5, 0.01),
+            live=True,
+            needs=_CRITIC,
+        ),
+    )
     damping: float = field(
         0.1,
         Setting(

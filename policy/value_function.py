@@ -20,7 +20,7 @@ class ValueFunction(NamedTuple):
 
     def at(self, policy: Policy, states: Array) -> Array:
         """V [n] of states [n, 4]. Under a finite horizon, it is that at the start of an episode."""
-        rows = states.T[:, None].astype(np.float32)
+        rows = np.ascontiguousarray(states.T[:, None], np.float32)
         seen = torch.from_numpy(observations_of(policy, rows))
         features = self.basis.of_states(seen, torch.from_numpy(rows), self.horizon, self.discount)
         values: Array = (self.weights @ features[:, 0]).numpy()

@@ -89,6 +89,7 @@ def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
             "most_worlds": 12,
             "wild_starts": 1,
             "weight_clip": 1,
+            "solver_steps": 2,
         }.get(name, others[setting.kind])
         changed = train(config.replace(**{name: other}), 3).policy.parameters
         is_idle = {
