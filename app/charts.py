@@ -13,6 +13,7 @@ from swingup.app.theme import px
 from swingup.app.widgets import packed
 from swingup.policy.history import History
 from swingup.sim.physics import Array, Real
+from swingup.sim.task import FAIL_ANGLE
 
 X, Y = implot.ImAxis_.x1, implot.ImAxis_.y1
 _X_LABELS = {"iteration": "iteration", "steps": "steps simulated", "seconds": "seconds of training"}
@@ -61,6 +62,12 @@ def begin_plane(
         implot.setup_finish()
     implot.pop_style_color()
     return is_shown
+
+
+def setup_angle_axis(is_swing_up: bool, ticks: int) -> None:
+    limit = 180 if is_swing_up else math.degrees(FAIL_ANGLE)
+    implot.setup_axis_limits(Y, -1.08 * limit, 1.08 * limit, implot.Cond_.always)
+    implot.setup_axis_ticks(Y, -limit, limit, ticks)
 
 
 def placeholder(text: str) -> None:

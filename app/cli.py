@@ -122,7 +122,7 @@ def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any
     from swingup.policy.files import load_policy
 
     policy, flags = load_policy(file), given(Question.settings(), options)
-    brief = Brief.about(policy.config, **flags)
+    brief = Brief.about(policy.settings, **flags)
     warn_of_idle(Question.settings(), flags, brief.uses)
     from tqdm import trange
 

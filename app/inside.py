@@ -73,5 +73,8 @@ class Inside:
             )
             self.pictures = Pictures(policy, float(np.degrees(maps.angle_limit)), maps.spin_limit, pictures)
             yield 0.05
+        except Exception:
+            self.pictures = None  # or the last policy's would pass for this one's
+            raise
         finally:
             self._is_busy = False

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from swingup.policy.lab.experiment import Experiment
 
 BATCHES = 400
-_FIRST_BATCHES = 4
+_FIRST_BATCHES = 3
 _SHARE_SAMPLING = 0.85  # of the job's time; the rest goes to summing up
 
 
@@ -41,7 +41,8 @@ class Lab:
             return
         self._policy = policy
         # Another policy may not allow the same question, and very long episodes allow only a small batch.
-        questions: list[dict[str, object]] = [self._asked, {}, {"worlds": 2}]
+        harmless = {name: value for name, value in self._asked.items() if name in ("worlds", "gae_lambda")}
+        questions: list[dict[str, object]] = [self._asked, harmless, {}, {"worlds": 2}]
         for asked in questions:
             try:
                 self._ask(policy, asked)
@@ -68,7 +69,7 @@ class Lab:
         self._worker.cancel("lab")
 
     def _ask(self, policy: Policy, asked: dict[str, object]) -> None:
-        self.brief, self._asked, self.error = Brief.about(policy.config, **asked), asked, ""
+        self.brief, self._asked, self.error = Brief.about(policy.settings, **asked), asked, ""
         self._worker.submit("lab", self._work(policy, self.brief), Priority.TRAINING)
 
     def _work(self, policy: Policy, brief: Brief) -> Work:

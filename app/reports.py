@@ -8,6 +8,7 @@ from swingup.sim.plant import Task
 if TYPE_CHECKING:
     from swingup.policy.evaluation import BalanceVerdict, Verdict
 
+_MOST_REFERENCE_ERROR = 0.5
 ERROR_COLUMNS = ("variance", "bias", "95% interval", "cosine", "MSE")
 
 
@@ -47,6 +48,12 @@ def reference(findings: Findings) -> str:
     )
 
 
+def caution(findings: Findings) -> str:
+    if findings.reference_error < _MOST_REFERENCE_ERROR:
+        return ""
+    return "The reference is mostly noise, so bias, cosine and MSE mean little. An earlier policy shows more."
+
+
 def gradients(findings: Findings) -> str:
     table = {"estimator": ERROR_COLUMNS} | {
         name: error_cells(row.errors) for name, row in findings.rows.items()
@@ -56,7 +63,7 @@ def gradients(findings: Findings) -> str:
     return "\n".join(
         [
             f"The gradient of {findings.brief.objective_text}.",
-            reference(findings),
+            *filter(None, (reference(findings), caution(findings))),
             "Bias is in lengths of the reference; variance and mean squared error are in its square.\n",
             *rows,
             f"\nThe natural gradient is {directions.degrees:.0f}° from the plain one, "

@@ -31,6 +31,10 @@ class Retraining:
         """The user has chosen something else for the cart."""
         self.stand_in = self._moved_at = None
 
+    def is_sketch(self, run: Training) -> bool:
+        """Whether the next move may still throw this run away."""
+        return run is self._run and time.monotonic() - self._began < _SKETCH_SECONDS
+
     def update(self) -> Training | None:
         """Once a frame. Returns a run if it has just begun one."""
         now, run = time.monotonic(), self._run if self._run is self._runs.current else None
@@ -44,8 +48,8 @@ class Retraining:
             is_learning = not run.has_ended
         if self._moved_at is None or (is_learning and now - self._moved_at < _STILL_SECONDS):
             return None
-        if run and now - self._began < _SKETCH_SECONDS:
+        if run and self.is_sketch(run):
             self._runs.all.remove(run)
+        self._runs.set_paced(False)
         self._run, self._began, self._moved_at = self._runs.restart(), now, None
-        self._run.paced = False
         return self._run

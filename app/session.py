@@ -86,7 +86,9 @@ class Session:
     def news(self) -> tuple[object, ...]:
         """All that can change with no input. Each is replaced whole when it does."""
         run = self.runs.current
-        progress = (run.history, run.phase, run.folder) if run else (None,) * 3
+        progress = (
+            (run.history, run.phase, run.folder, self.retraining.is_sketch(run)) if run else (None,) * 4
+        )
         pictures = self.preview.paths, self.inside.pictures, self.lab.findings, self.lab.error
         return *progress, *pictures, self.loaded, self.notices.shown, self.worker.failures.empty()
 
@@ -122,7 +124,7 @@ class Session:
 
     def _follow_training(self) -> None:
         current = self.runs.current
-        if current and current.has_ended:
+        if current and current.has_ended and not self.retraining.is_sketch(current):
             ending = current.history, current.error
             if ending != self._ending:
                 self._ending = ending

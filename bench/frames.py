@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-_SETTLED = 6  # seconds from launch
+_SETTLED = 8  # seconds from launch
 
 
 def megabytes() -> float:
@@ -33,7 +33,7 @@ class Director:
         if self.scene != "watch":
             session.runs.set_paced(self.scene in ("maps", "lab"))
         session.preferences.shows_maps = self.scene == "maps"
-        if age < _SETTLED:
+        if age < _SETTLED or not session.stage.policy:
             return
         if self.scene == "paused":
             session.stage.paused = True
@@ -89,10 +89,8 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         while (left := launched + seconds - time.time()) > 0:
             used, span = time.process_time(), min(left, 60)
             time.sleep(span)
-            print(
-                f"{time.time() - launched:6.0f} s  {megabytes():.0f} MB, {(time.process_time() - used) / span:.1%} of a core",
-                flush=True,
-            )
+            share = (time.process_time() - used) / span
+            print(f"{time.time() - launched:6.0f} s  {megabytes():.0f} MB, {share:.1%} of a core", flush=True)
         last["stopped"] = time.time()
         os.kill(os.getpid(), signal.SIGINT)
 
@@ -106,10 +104,8 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
             f"{phase:24} whole frame: median {np.median(whole):5.1f} ms, worst {whole.max():4.0f}; "
             f"the thread's own work: median {np.median(own):4.1f} ms, 99% {np.percentile(own, 99):4.1f}"
         )
-    if director.waits:
-        print(
-            f"from asking to the answer: median {np.median(director.waits):.2f} s, worst {max(director.waits):.2f} s"
-        )
+    if waits := director.waits:
+        print(f"from asking to the answer: median {np.median(waits):.2f} s, worst {max(waits):.2f} s")
 
 
 if __name__ == "__main__":

@@ -61,6 +61,10 @@ class Config:
     def __post_init__(self) -> None:
         learner = self.learner
         refuse_senseless(self.values())
+        if self.uses("max_sigma") and learner.min_sigma > learner.max_sigma:
+            raise SettingError(
+                f"min_sigma is {learner.min_sigma:g}, above max_sigma at {learner.max_sigma:g}"
+            )
         if self.uses("solver_steps") and not learner.solver_steps and self.most_weights > MAX_SOLVED_WEIGHTS:
             raise SettingError(
                 "this network's Fisher matrix is too large to solve exactly; raise solver_steps above 0"

@@ -60,7 +60,9 @@ class FittedCritic:
     """Fitted once, to a batch that is used for nothing else."""
 
     def __init__(self, source: Source, draw: Draw) -> None:
-        learner = dataclasses.replace(source.config.learner, gae_lambda=_FITTING_TRACE, thinning=4)
+        learner = dataclasses.replace(
+            source.config.learner, gae_lambda=_FITTING_TRACE, thinning=4, critic_ridge=1e-5
+        )
         self.critic, self._discount, self._usual_return = Critic(learner.objective), source.discount, 0.0
         self.critic.fit(draw.features, draw.batch.rewards, learner, source.discount)
         self._usual_return = self.evidence(draw, learner).mean_return

@@ -50,7 +50,7 @@ def maps_of(policy: Policy, value_function: ValueFunction | None) -> Maps:
 
 
 def _fitted(policy: Policy, rng: np.random.Generator) -> ValueFunction:
-    trained = policy.config
+    trained = policy.settings
     horizon = trained.learner.horizon if trained.learner.objective == "finite-horizon" else _VISIT_STEPS
     config = trained.replace(
         horizon=horizon,

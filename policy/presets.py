@@ -121,7 +121,7 @@ PRESETS = {
         },
     ),
     "compatible": Preset(
-        "A critic linear in the score, and its natural gradient.",
+        "The critic's weights are the natural gradient.",
         _NATURAL | {"estimator": "compatible"},
     ),
     "average-reward": Preset(

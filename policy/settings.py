@@ -145,6 +145,18 @@ class Learner(Group):
             needs=_GAUSSIAN,
         ),
     )
+    max_sigma: float = field(
+        3.0,
+        Setting(
+            "Most σ",
+            "By 3, nearly every action is clipped.",
+            "× limit",
+            (0.01, 10),
+            (0.5, 5),
+            live=True,
+            needs=_GAUSSIAN,
+        ),
+    )
     forces: int = field(
         5,
         Setting(

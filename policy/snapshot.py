@@ -48,6 +48,11 @@ class Policy:
     def network(self) -> Network:
         return network_of(self.config)
 
+    @cached_property
+    def settings(self) -> Config:
+        """Those in force at its iteration, with any live changes taken in."""
+        return self.config.after(self.iteration)
+
     @property
     def sigma(self) -> float:
         """Of a Gaussian policy."""

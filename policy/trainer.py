@@ -26,7 +26,6 @@ from swingup.policy.value_function import ValueFunction
 from swingup.sim.errors import DivergedError
 from swingup.sim.task import GOALS
 
-MAX_SIGMA = 3.0  # force limits; by then nearly every action is clipped
 DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
 _MEASURED_STATES = 512  # about this many of a batch's give the KL divergence and the entropy
 
@@ -76,7 +75,7 @@ class Trainer:
             estimate = self._estimate(batch, old, discount_at(learner, done))
             new = old + self._update(estimate, step_shrink_at(learner, done))
             if learner.policy == "gaussian":
-                new[-1].clamp_(math.log(learner.min_sigma), math.log(MAX_SIGMA))
+                new[-1].clamp_(math.log(learner.min_sigma), math.log(learner.max_sigma))
             sigma, entropy, kl = self._measure(_some_observations(batch), old, new)
             gradient_norm = float(estimate.gradient.double().norm())
         if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and new.isfinite().all()):

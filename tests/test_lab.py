@@ -6,6 +6,7 @@ import pytest
 import torch
 from helpers import EXAMPLES, train
 
+from swingup.app import reports
 from swingup.app.cli import run
 from swingup.policy import Config, SettingError, load_policy, save_policy
 from swingup.policy.batch import Worlds
@@ -85,10 +86,24 @@ def test_bias_is_against_the_objective_named(question, expected):
 
 def test_the_average_rewards_gradient_agrees_with_a_reference_derived_another_way():
     policy = load_policy(HALFWAY)
-    policy = dataclasses.replace(policy, config=policy.config.replace(episode_steps=40))
+    policy = dataclasses.replace(
+        policy, config=policy.config.replace(objective="average-reward", episode_steps=40)
+    )
     findings = findings_of(60, policy, objective="average-reward", worlds=96, gae_lambda=0.95)
     assert "reinforce" not in findings.rows
     assert findings.rows["gae"].errors.bias_interval[1] < 0.5
+
+
+def test_the_lab_takes_up_settings_that_were_changed_on_the_way():
+    policy = train(Config.preset().changed_at(1, discount=0.9, worlds=3000), 2).policy
+    assert Brief.about(policy.settings).discount == 0.9
+    assert maps_of(policy, None).value.shape == (CELLS, CELLS)
+
+
+def test_a_reference_that_is_only_noise_is_called_so():
+    balancer = train(Config.preset("cartpole-v1"), 200).policy
+    assert "mostly noise" in reports.gradients(findings_of(8, balancer))
+    assert "mostly noise" not in reports.gradients(findings_of(8))
 
 
 @pytest.mark.parametrize("objective", ["finite-horizon", "discounted", "average-reward"])

@@ -83,6 +83,7 @@ def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
         others = {bool: not config[name], int: config[name] + 3, float: 0.6 * config[name] + 0.03}
         other = {
             "min_sigma": 1.5,
+            "max_sigma": config["min_sigma"],
             "episode_steps": 26,
             "clip_ratio": 0.001,
             "worlds_growth": 2,

@@ -24,6 +24,9 @@ def lab_panel(session: Session) -> None:
     imgui.push_style_var(imgui.StyleVar_.alpha, 1 if lab.is_current else _STALE_OPACITY)
     with font_size(19):
         imgui.text(f"Iteration {findings.iteration:,}: the gradient of {findings.brief.objective_text}")
+    if session.viewed and not session.loaded and session.viewed.history.iteration > findings.iteration:
+        imgui.same_line(0, px(12))
+        imgui.text_disabled(f"(the run is at {session.viewed.history.iteration:,})")
     note(reports.reference(findings))
     upper = 0.52 * imgui.get_content_region_avail().y
     with font_size(SMALL_FONT_SIZE):
@@ -63,6 +66,9 @@ def _table(findings: Findings) -> str | None:
             _cells(cells[3:], palette.TEXT)
         imgui.end_table()
     imgui.pop_style_var()
+    if caution := reports.caution(findings):
+        note(caution, palette.WARNING)
+        return hovered
     note(
         "Bias is in lengths of the reference, and is yellow once its interval leaves out zero. Variance and "
         "mean squared error are in that length squared. The cosine is a single batch's, on average. "

@@ -4,7 +4,7 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.charts import X, Y, arrow, begin_chart, begin_plane, line, placeholder
+from swingup.app.charts import X, Y, arrow, begin_chart, begin_plane, line, placeholder, setup_angle_axis
 from swingup.app.palette import faded
 from swingup.app.theme import px
 from swingup.app.widgets import share_of_line
@@ -41,9 +41,7 @@ def _weights(findings: Findings, colours: dict[str, palette.Colour], width: floa
             line(f"##{name}", times, findings.rows[name].weights, colour, 1.3)
         implot.end_plot()
     if begin_chart("##angle", "time (s)", width, y_label="angle (°)"):
-        if findings.brief.trained.task.goal == "swing-up":
-            implot.setup_axis_limits(Y, -195, 195, implot.Cond_.always)
-            implot.setup_axis_ticks(Y, -180, 180, 3)
+        setup_angle_axis(findings.brief.trained.task.goal == "swing-up", ticks=3)
         line("##angle", times, findings.degrees, palette.ANGLE, 1.5)
         implot.end_plot()
     implot.end_aligned_plots()
@@ -67,8 +65,9 @@ def _offsets(findings: Findings, colours: dict[str, palette.Colour]) -> None:
 
 
 def _directions(directions: Directions) -> None:
+    reach = float(np.abs(directions.contour).max())
     title = f"Natural: {directions.degrees:.0f}° off, {directions.gain:.1f}× the gain###directions"
-    if not begin_plane(title, (-1, -1), 0, 1.15 * float(np.abs(directions.contour).max())):
+    if not begin_plane(title, (-1, -1), 0.2 * reach, 1.25 * reach):
         return
     line("##contour", directions.contour[0], directions.contour[1], faded(palette.MUTED, 0.8), 1.3)
     for label, step, colour in (

@@ -72,7 +72,7 @@ def _odds(stage: Stage, policy: Policy) -> None:
     if not begin_chart("Odds of each force, now", "force (N)", height=height):
         return
     limit, (forces, odds) = policy.config.plant.max_force, policy.odds(stage.states[0])
-    gap = forces[1] - forces[0]
+    gap = min(forces[1] - forces[0], limit / 3)
     implot.setup_axis_limits(X, -limit - gap, limit + gap, implot.Cond_.always)
     implot.setup_axis_limits(
         Y, 0, 1.02 if policy.network.forces else max(0.2, 1.05 * odds.max()), implot.Cond_.always

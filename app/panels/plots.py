@@ -5,7 +5,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.charts import ProgressAxis, Y, begin_chart, line, placeholder
+from swingup.app.charts import ProgressAxis, Y, begin_chart, line, placeholder, setup_angle_axis
 from swingup.app.palette import Colour, faded
 from swingup.app.preview import Paths
 from swingup.app.session import Session
@@ -74,9 +74,7 @@ def _trajectories(paths: Paths, width: float) -> None:
     if begin_chart(
         "Angle (°); bold is from hanging" if paths.is_swing_up else "Angle (°)", "time (s)", width
     ):
-        limit = 180 if paths.is_swing_up else 12
-        implot.setup_axis_limits(Y, -1.08 * limit, 1.08 * limit, implot.Cond_.always)
-        implot.setup_axis_ticks(Y, -limit, limit, 5)
+        setup_angle_axis(paths.is_swing_up, ticks=5)
         _bundle(paths.times, paths.angles, palette.ANGLE)
         implot.end_plot()
     imgui.same_line()

@@ -19,7 +19,9 @@ def training_panel(session: Session) -> None:
         for name, preset in PRESETS.items():
             if imgui.selectable(name, name == runs.draft.name)[0]:
                 session.choose_preset(name)
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(4))
             note(preset.summary)
+            imgui.spacing()
         imgui.end_combo()
     imgui.set_item_tooltip("Choosing one starts a new run. The present run is kept.")
 

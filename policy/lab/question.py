@@ -12,7 +12,7 @@ from swingup.sim.setting import Group, Setting, field, when
 MAX_DISCOUNT = 0.998  # of the discounted objective, whose episodes run until γᵗ is negligible
 MAX_STEPS, MAX_PARAMETERS = 400_000, 100_000
 _NEGLIGIBLE = 1e-3
-_USUAL_HORIZON = 300
+_USUAL_HORIZON, _USUAL_RESTART = 300, 100
 _MOST_SOLVED = 700
 _NETWORK = ("policy", "forces", "width", "depth", "mirror")
 
@@ -35,7 +35,7 @@ VARIANTS = {
     ),
     "baseline-value": Variant("less V", "R − a learned V(s)", "baseline"),
     "actor-critic": Variant("actor-critic", "q(s, a) − V(s), both learned", "actor-critic"),
-    "compatible": Variant("compatible", "w · score, with w fitted to R − V", "compatible"),
+    "compatible": Variant("compatible", "u · score, with u fitted to R − V", "compatible"),
     "gae": Variant("GAE", "V's errors ahead, fading by γλ", "gae"),
 }
 
@@ -55,7 +55,7 @@ class Question(Group):
             "Steps in each trajectory.",
             "steps",
             (1, 10_000),
-            (20, 500),
+            (20, 2000),
             needs=when(objective="finite-horizon average-reward", goal="swing-up"),
         ),
     )
@@ -96,6 +96,13 @@ def steps_until_negligible(discount: float) -> int:
     return max(1, math.ceil(math.log(_NEGLIGIBLE) / math.log(max(discount, _NEGLIGIBLE))))
 
 
+def _restart_steps(trained: Config) -> int:
+    """Under the average reward, the mean time between a cart's restarts."""
+    if trained.learner.objective != "average-reward":
+        return _USUAL_RESTART
+    return min(trained.learner.episode_steps, round(1 / (1 - MAX_DISCOUNT)))
+
+
 @dataclass(frozen=True)
 class Brief:
     """A question about a policy. The lab uses its true rewards, with none of the aids that trained it."""
@@ -108,9 +115,14 @@ class Brief:
         """The policy's own objective, γ, λ and horizon, unless others are given."""
         learner = trained.learner
         objective = Question(objective=settings.get("objective", learner.objective)).objective  # type: ignore[arg-type]
+        horizon = learner.horizon if learner.objective == "finite-horizon" else _USUAL_HORIZON
+        worlds = 16 if trained.most_weights <= _MOST_SOLVED else 4  # so that a picture comes soon
+        if objective == "average-reward":  # long, to dilute the errors of the V that closes each trajectory
+            horizon, worlds = 8 * _restart_steps(trained), worlds // 2
         usual = {
             "objective": objective,
-            "horizon": learner.horizon if learner.objective == "finite-horizon" else _USUAL_HORIZON,
+            "worlds": worlds,
+            "horizon": horizon,
             "discount": min(learner.discount, MAX_DISCOUNT) if objective == "discounted" else 1,
             "gae_lambda": learner.gae_lambda,
         }
@@ -139,8 +151,7 @@ class Brief:
 
     @property
     def restart_steps(self) -> int:
-        """Under the average reward, the mean time between a cart's restarts."""
-        return min(self.trained.learner.episode_steps, round(1 / (1 - MAX_DISCOUNT)))
+        return _restart_steps(self.trained)
 
     @property
     def length(self) -> int:

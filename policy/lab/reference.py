@@ -35,7 +35,7 @@ class Reference:
         draw = self._source.draw_for_fitting()
         self._critic = FittedCritic(self._source, draw)
         visits = self._critic.evidence(draw, config.learner).visits[::_FISHER_THINNING]
-        self.fisher = Fisher(draw.scores.thinned(_FISHER_THINNING), visits, policy.config.learner.damping)
+        self.fisher = Fisher(draw.scores.thinned(_FISHER_THINNING), visits, brief.trained.learner.damping)
         self.samples: list[Tensor] = []
 
     @property
