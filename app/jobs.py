@@ -34,12 +34,19 @@ def describe(error: Exception) -> str:
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, *, is_held: bool = False) -> None:
+        """A held worker takes jobs, but begins none until it is released."""
+        self._released = threading.Event()
+        if not is_held:
+            self.release()
         self.failures: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[tuple[Hashable, _Job] | None] = queue.SimpleQueue()
         self._jobs: dict[Hashable, _Job] = {}  # only the thread touches these
         self._thread = threading.Thread(target=self._serve, name="swingup-worker", daemon=True)
         self._thread.start()
+
+    def release(self) -> None:
+        self._released.set()
 
     def submit(self, key: Hashable, work: Work, priority: Priority) -> None:
         """Start a job. One with the same key is stale, and is cancelled at its next yield."""
@@ -51,9 +58,11 @@ class Worker:
     def stop(self, patience: float) -> None:
         """Cancel every job, and wait at most so many seconds for the present slice to end."""
         self._inbox.put(None)
+        self.release()
         self._thread.join(patience)
 
     def _serve(self) -> None:
+        self._released.wait()
         while True:
             soonest = min((job.due for job in self._jobs.values()), default=None)
             try:

@@ -37,20 +37,26 @@ def _open_torch_library() -> None:
             ctypes.CDLL(None).dlopen(bytes(library), os.RTLD_NOW)
 
 
-def load_torch() -> None:
-    if "torch" in sys.modules:
+def _import_uncollected(module: str) -> None:
+    """A full collection over these libraries' objects takes 140 ms, so keep the collector away from them."""
+    if module in sys.modules:
         return
-    _open_torch_library()
-    # A full collection over torch's objects takes 140 ms, so keep the collector away from them.
     gc.disable()
     try:
-        importlib.import_module("torch")
+        importlib.import_module(module)
     finally:
         gc.freeze()
         gc.enable()
+
+
+def load_torch() -> None:
+    if "torch" not in sys.modules:
+        _open_torch_library()
+    _import_uncollected("torch")
 
 
 def load_learner() -> Work:
     start_compiler()
     load_torch()
     yield from wait_for_compiler()
+    _import_uncollected("swingup.policy.trainer")

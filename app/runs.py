@@ -74,4 +74,6 @@ class Runs:
         if self.current is None:
             return False
         config = self.current.history.config
-        return not _applies_live(config, name) and self.draft[name] != config[name]
+        return (
+            config is not self.draft and self.draft[name] != config[name] and not _applies_live(config, name)
+        )

@@ -42,10 +42,10 @@ class Loaded(NamedTuple):
 
 
 class Session:
-    def __init__(self, launch: Launch, preferences: Preferences) -> None:
+    def __init__(self, launch: Launch, preferences: Preferences, worker: Worker | None = None) -> None:
         self._recorder = Recorder(launch.record) if launch.record else None
         self.preferences = preferences
-        self.worker = Worker()
+        self.worker = worker or Worker()
         self.runs = Runs(self.worker, launch.config)
         self.retraining = Retraining(self.runs)
         self.preview = Preview(self.worker)

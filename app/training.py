@@ -83,6 +83,7 @@ class Training:
             self.phase = Phase.COMPILING
             yield from loading.wait_for_compiler()
             self.phase = Phase.PREPARING
+            yield from loading.load_learner()
             from swingup.policy.trainer import Trainer
 
             trainer = Trainer(self.history.config)

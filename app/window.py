@@ -18,6 +18,7 @@ from PIL import Image
 
 from swingup.app.idling import Idling
 from swingup.app.interface import Interface
+from swingup.app.jobs import Worker
 from swingup.app.preferences import Preferences
 from swingup.app.session import Launch, Session
 from swingup.sim.errors import SwingupError
@@ -31,7 +32,7 @@ def run_window(launch: Launch, interrupted: threading.Event) -> None:
     preferences = Preferences.load()
     window = _open(preferences.window_size)
     try:
-        session = Session(launch, preferences)
+        session = Session(launch, preferences, Worker(is_held=True))
         try:
             _loop(window, session, interrupted)
         finally:
@@ -82,6 +83,7 @@ def _loop(window: Window, session: Session, interrupted: threading.Event) -> Non
             session.preferences.window_size = width, height
             interface.paint(window.ctx.screen)
         window.swap_buffers()
+        session.worker.release()  # loading torch any sooner would hold up the first frame
         time.sleep(max(0, began + _FRAME_SECONDS - time.perf_counter()))
     imgui.backends.glfw_shutdown()
     interface.close()

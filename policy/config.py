@@ -167,4 +167,9 @@ class Config:
 
     def uses(self, name: str) -> bool:
         """Whether a setting has any effect under the present choices."""
-        return SETTINGS[name].has_effect(self)
+        return name in self._in_use
+
+    @cached_property
+    def _in_use(self) -> frozenset[str]:
+        values = self.values()
+        return frozenset(name for name, setting in SETTINGS.items() if setting.has_effect(values))

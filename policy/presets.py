@@ -66,7 +66,7 @@ PRESETS = {
             "effort_weight": 0.008,
             "weight_clip": 6,
             "upright_focus": 5,
-            "iterations": 200,
+            "iterations": 180,
             "pace": 10,
         },
     ),

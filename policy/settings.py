@@ -207,7 +207,7 @@ class Learner(Group):
         ),
     )
     most_worlds: int = field(
-        768,
+        512,
         Setting("Grown batch", "The batch stops growing here.", "carts", (1, 100_000), (64, 4096), live=True),
     )
     discount_warmup: int = field(

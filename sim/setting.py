@@ -3,14 +3,11 @@
 import dataclasses
 import functools
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias, get_args
+from typing import Any, TypeAlias, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
 from swingup.sim.errors import SettingError
-
-if TYPE_CHECKING:
-    from _typeshed import SupportsGetItem
 
 _adapter = functools.cache(TypeAdapter)
 
@@ -55,7 +52,7 @@ class Setting:
             for way in self.needs
         )
 
-    def has_effect(self, choices: "SupportsGetItem[str, Any]") -> bool:
+    def has_effect(self, choices: Mapping[str, Any]) -> bool:
         return any(all(choices[name] in way[name] for name in way) for way in self.needs)
 
     def checked(self, given: object) -> Any:
