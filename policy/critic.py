@@ -39,9 +39,10 @@ class LeastSquares:
             reduce(torch.add, products).double(), alpha=1 / len(targets)
         )
         self._target = (memory * self._target).add((features @ targets).double(), alpha=1 / len(targets))
-        system = self._system.clone()
-        system.diagonal().add_(learner.critic_ridge)
-        self.weights = torch.linalg.solve_ex(system, self._target).result.float()
+        # LSTD's matrix is not symmetric, so a ridge on its own diagonal could still leave it singular.
+        squared = self._system.T @ self._system
+        squared.diagonal().add_(learner.critic_ridge**2)
+        self.weights = torch.linalg.solve_ex(squared, self._system.T @ self._target).result.float()
 
     def predict(self, features: Tensor) -> Tensor:
         if self.weights is None:
