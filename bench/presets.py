@@ -1,6 +1,6 @@
 """How each preset's final policies do over seeds, as a Markdown table. One run on each core at a time.
 
-Usage: python bench/presets.py [SEEDS [PRESET ...]]
+Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 0-4 of every preset
 The outside judge scores the policies if ../shared/yardstick is there; otherwise `evaluate` does.
 """
 
@@ -77,11 +77,12 @@ def cells(results: list[Result]) -> list[str]:
     return [*size, f"{statistics.median(firsts):g}", *passes, spread]
 
 
-def main(seeds: str = "5", *presets: str) -> None:
+def main(seeds: str = "0-4", *presets: str) -> None:
+    first, last = map(int, seeds.split("-"))
     print("| preset | iterations × steps | seconds | first upright | `upright` | `parked` | cost |")
     print("| --- " * 7 + "|")
     with ProcessPoolExecutor() as pool:
-        runs = {name: pool.map(run, repeat(name), range(int(seeds))) for name in presets or PRESETS}
+        runs = {name: pool.map(run, repeat(name), range(first, last + 1)) for name in presets or PRESETS}
         for name, results in runs.items():
             print(f"| `{name}` | {' | '.join(cells(list(results)))} |", flush=True)
 

@@ -23,6 +23,15 @@ from swingup.policy.scores import Scores
 from swingup.sim.physics import Array
 
 _WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them
+_SMOOTH_SPREAD = (
+    0.2,
+    0.3,
+    0.9,
+    1.3,
+    0,
+    1.9,
+    0,
+)  # for a critic with a q, whose ripples the policy would chase
 _PART_STATES = 8192
 _SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
 
@@ -42,7 +51,8 @@ class Basis:
         learner = config.learner
         self._mirror, self._is_timed = learner.mirror, learner.objective == "finite-horizon"
         self._has_q = learner.estimator == "actor-critic"
-        self._waves = rng.normal(0, _WAVE_SPREAD, (learner.critic_features, 7)).astype(np.float32)
+        spread = _SMOOTH_SPREAD if self._has_q else _WAVE_SPREAD
+        self._waves = rng.normal(0, spread, (learner.critic_features, 7)).astype(np.float32)
         for phase in (6,) if learner.mirror else (4, 6):
             self._waves[:, phase] = rng.uniform(0, 2 * np.pi, learner.critic_features)
 

@@ -75,11 +75,14 @@ PRESETS = {
         _EPISODES
         | {
             "estimator": "reinforce",
-            "worlds": 512,
-            "learning_rate": 0.02,
-            "step_decay": 0.002,
-            "iterations": 3000,
-            "pace": 200,
+            "worlds": 448,
+            "horizon": 350,
+            "learning_rate": 0.025,
+            "step_decay": 0.006,
+            "min_sigma": 0.4,
+            "position_boost": 8,  # through this much noise, the true cost cannot keep the cart from running off
+            "iterations": 1800,
+            "pace": 150,
         },
     ),
     "rewards-to-go": Preset(
@@ -108,16 +111,15 @@ PRESETS = {
         _NATURAL
         | {
             "estimator": "actor-critic",
-            "critic_features": 128,
-            "critic_memory": 0.88,
-            "episode_steps": 240,
-            "gae_lambda": 0.99,
+            "critic_features": 160,
+            "critic_ridge": 1e-4,
+            "gae_lambda": 0.97,
             "thinning": 1,
             "kl_radius": 0.01,
             "damping": 0.3,
             "position_boost": 8,
             "upright_focus": 8,
-            "iterations": 300,
+            "iterations": 200,
         },
     ),
     "compatible": Preset(

@@ -47,7 +47,7 @@ def test_each_preset_learns_to_swing_up_within_its_run(preset):
         assert trainer.step().iteration < trainer.config.run.iterations
 
 
-@pytest.mark.parametrize("preset", ["reinforce", "rewards-to-go", "baseline"])
+@pytest.mark.parametrize("preset", ["rewards-to-go", "baseline"])
 def test_the_textbook_presets_have_nothing_added(preset):
     plain = {"objective": "finite-horizon", "estimator": preset, "normalise": False}
     plain |= {"position_boost": 1, "upright_focus": 0, "effort_weight": 0}
