@@ -1,8 +1,10 @@
 """`fast` beside both peers, one after another in one run, timed by the yardstick's own race.
 
-Usage: python bench/peers.py   (needs ../shared/yardstick, and pip install jax optax stable-baselines3)
+Usage: python bench/peers.py [--no-sb3]
+It needs ../shared/yardstick, and pip install jax optax stable-baselines3.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 
 import yardstick  # noqa: F401  (puts the peers on the path)
@@ -10,7 +12,6 @@ import yardstick  # noqa: F401  (puts the peers on the path)
 from swingup.policy import Config, Trainer
 
 SEEDS = range(9)
-MILESTONES = ("upright", "parked")
 
 
 def ours(seed: int) -> Iterator[Callable]:
@@ -20,26 +21,32 @@ def ours(seed: int) -> Iterator[Callable]:
         yield trainer.policy.act
 
 
+def report(name: str, times: dict, our_times: dict) -> None:
+    for milestone, each in times["each"].items():
+        median = times[milestone]
+        print(
+            f"{name}, {milestone}: {median:.3f} s, {median / our_times[milestone]:.1f}× ours; {each}",
+            flush=True,
+        )
+
+
 def main() -> None:
     import peer_jax
-    import peer_sb3
-    import torch
     from race import medians
 
-    torch.set_num_threads(1)  # as peer_sb3 runs itself
-    for learner in (ours, peer_sb3.learner):
-        next(learner(0))  # like the peers' compilation, loading is off the clock
-    times = {"swingup": medians(ours, SEEDS, budget_s=5), "JAX PPO": {"each": {}}}
+    next(ours(0))  # like the peers' compilation, loading is off the clock
+    our_times = medians(ours, SEEDS, budget_s=5)
+    report("swingup", our_times, our_times)
     for milestone, settings in peer_jax.BEST.items():
-        result = medians(peer_jax.compile_learner(settings), SEEDS, budget_s=5, milestones=(milestone,))
-        times["JAX PPO"] |= {milestone: result[milestone], "each": times["JAX PPO"]["each"] | result["each"]}
-    times["Stable-Baselines3 PPO"] = medians(peer_sb3.learner, SEEDS, budget_s=30)
-    for name, result in times.items():
-        cells = (
-            f"{each} {result[each]:.3f} s ({result[each] / times['swingup'][each]:.1f}×)"
-            for each in MILESTONES
-        )
-        print(f"{name}: {', '.join(cells)}\n    {result['each']}")
+        learner = peer_jax.compile_learner(settings)
+        report("JAX PPO", medians(learner, SEEDS, budget_s=5, milestones=(milestone,)), our_times)
+    if "--no-sb3" not in sys.argv:
+        import peer_sb3
+        import torch
+
+        torch.set_num_threads(1)  # as peer_sb3 runs itself
+        next(peer_sb3.learner(0))
+        report("Stable-Baselines3 PPO", medians(peer_sb3.learner, SEEDS, budget_s=30), our_times)
 
 
 if __name__ == "__main__":

@@ -77,10 +77,10 @@ PRESETS = {
             "estimator": "reinforce",
             "worlds": 448,
             "horizon": 350,
-            "learning_rate": 0.025,
-            "step_decay": 0.006,
+            "learning_rate": 0.03,
+            "step_decay": 0.003,
             "min_sigma": 0.4,
-            "position_boost": 8,  # through this much noise, the true cost cannot keep the cart from running off
+            "position_boost": 3,  # through this much noise, the true cost cannot keep the cart from running off
             "iterations": 1800,
             "pace": 150,
         },
