@@ -80,7 +80,7 @@ PRESETS = {
             "learning_rate": 0.03,
             "step_decay": 0.003,
             "min_sigma": 0.4,
-            "position_boost": 3,  # through this much noise, the true cost cannot keep the cart from running off
+            "position_boost": 3,  # in this much noise, the true cost lets the cart run off
             "iterations": 1800,
             "pace": 150,
         },
