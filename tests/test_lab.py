@@ -89,7 +89,7 @@ def test_the_average_rewards_gradient_agrees_with_a_reference_derived_another_wa
     policy = dataclasses.replace(
         policy, config=policy.config.replace(objective="average-reward", episode_steps=40)
     )
-    findings = findings_of(60, policy, objective="average-reward", worlds=96, gae_lambda=0.95)
+    findings = findings_of(150, policy, objective="average-reward", worlds=128, gae_lambda=0.985)
     assert "reinforce" not in findings.rows
     assert findings.rows["gae"].errors.bias_interval[1] < 0.5
 

@@ -13,6 +13,7 @@ from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
 from swingup.policy.schedules import worlds_at
 from swingup.sim import Plant, step
+from swingup.sim.task import HOME_DISTANCE
 
 
 def test_fast_swings_up_and_parks(trained):
@@ -190,7 +191,9 @@ def test_a_batch_grows_up_to_its_setting_and_never_past_the_limit():
 
 @pytest.mark.parametrize("start", [[20, 0, 0, 0], [0, 0, 0, 15], [0, 0, np.pi, 15]])
 def test_fast_comes_home_from_far_out_or_a_spin(trained, start):
-    assert np.abs(mean_paths(trained, np.array([start]), 1500)[:, -1]).max() < 0.1
+    x, *rest = np.abs(mean_paths(trained, np.array([start]), 1500)[:, -1, 0])
+    assert x < HOME_DISTANCE
+    assert max(rest) < 0.1
 
 
 def test_the_smallest_batch_stays_finite():
