@@ -1,52 +1,66 @@
-"""`fast` beside both peers, one after another in one run, timed by the yardstick's own race.
+"""`fast` beside both peers in one run, timed by the yardstick's own race.
 
 Usage: python bench/peers.py [--no-sb3]
-It needs ../shared/yardstick, and pip install jax optax stable-baselines3.
+It needs ../shared/yardstick, and pip install jax optax stable-baselines3. It takes about eight minutes,
+mostly in the judge, who is off the clock.
 """
 
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 
 import yardstick  # noqa: F401  (puts the peers on the path)
+from race import medians
 
-from swingup.policy import Config, Trainer
+from swingup.policy import Config
 
 SEEDS = range(9)
 
 
-def ours(seed: int) -> Iterator[Callable]:
-    trainer = Trainer(Config.preset("fast", seed=seed))
-    while True:
-        trainer.step()
-        yield trainer.policy.act
+def ours() -> list[dict]:
+    from swingup.policy import Trainer
+
+    def learner(seed: int) -> Iterator[Callable]:
+        trainer = Trainer(Config.preset("fast", seed=seed))
+        while True:
+            trainer.step()
+            yield trainer.policy.act
+
+    next(learner(0))  # like the peers' compilation, loading is off the clock
+    return [medians(learner, SEEDS, budget_s=5)]
 
 
-def report(name: str, times: dict, our_times: dict) -> None:
-    for milestone, each in times["each"].items():
-        median = times[milestone]
-        print(
-            f"{name}, {milestone}: {median:.3f} s, {median / our_times[milestone]:.1f}× ours; {each}",
-            flush=True,
-        )
+def jax_ppo() -> list[dict]:
+    import peer_jax
+
+    return [
+        medians(peer_jax.compile_learner(settings), SEEDS, budget_s=5, milestones=(milestone,))
+        for milestone, settings in peer_jax.BEST.items()
+    ]
+
+
+def sb3_ppo() -> list[dict]:
+    import peer_sb3
+    import torch
+
+    torch.set_num_threads(1)  # as peer_sb3 runs itself
+    next(peer_sb3.learner(0))
+    return [medians(peer_sb3.learner, SEEDS, budget_s=30)]
 
 
 def main() -> None:
-    import peer_jax
-    from race import medians
-
-    next(ours(0))  # like the peers' compilation, loading is off the clock
-    our_times = medians(ours, SEEDS, budget_s=5)
-    report("swingup", our_times, our_times)
-    for milestone, settings in peer_jax.BEST.items():
-        learner = peer_jax.compile_learner(settings)
-        report("JAX PPO", medians(learner, SEEDS, budget_s=5, milestones=(milestone,)), our_times)
-    if "--no-sb3" not in sys.argv:
-        import peer_sb3
-        import torch
-
-        torch.set_num_threads(1)  # as peer_sb3 runs itself
-        next(peer_sb3.learner(0))
-        report("Stable-Baselines3 PPO", medians(peer_sb3.learner, SEEDS, budget_s=30), our_times)
+    entrants = {"swingup": ours, "JAX PPO": jax_ppo, "Stable-Baselines3 PPO": sb3_ppo}
+    if "--no-sb3" in sys.argv:
+        entrants.popitem()
+    our_times: dict = {}
+    for name, entrant in entrants.items():
+        with ProcessPoolExecutor(1) as process:  # so that no library's threads outlive its turn
+            races = process.submit(entrant).result()
+        our_times = our_times or races[0]
+        for times in races:
+            for milestone, each in times["each"].items():
+                ratio = times[milestone] / our_times[milestone]
+                print(f"{name}, {milestone}: {times[milestone]:.3f} s, {ratio:.1f}× ours; {each}", flush=True)
 
 
 if __name__ == "__main__":
