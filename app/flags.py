@@ -1,68 +1,39 @@
-"""Settings as command-line flags, and back."""
+"""Settings as the command that would set them, quoted for a POSIX shell."""
 
-from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import Any, TypeVar
+import shlex
+from collections.abc import Mapping, Sequence
 
-import click
-
-from swingup.policy.config import SETTINGS, Config
-from swingup.policy.config_file import load_config
-from swingup.policy.presets import DEFAULT_PRESET, PRESETS
-from swingup.sim.setting import Setting
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-PATH = click.Path(path_type=Path, readable=False)
+from swingup.policy.config import Config
+from swingup.sim.setting import as_text
 
 
-def setting_options(settings: Iterable[Setting], *, hidden: bool = False) -> Callable[[Command], Command]:
-    """A flag for each setting. Values stay text: their declarations check them all one way."""
-
-    def decorate(command: Command) -> Command:
-        for setting in reversed(list(settings)):
-            flag = setting.name.replace("_", "-")
-            command = click.option(
-                f"--{flag}/--no-{flag}" if setting.kind is bool else f"--{flag}",
-                default=None,
-                metavar="|".join(setting.choices) or ("N" if setting.kind is int else "X"),
-                help=f"{setting.help} [{setting.unit}]" if setting.unit else setting.help,
-                hidden=hidden,
-            )(command)
-        return command
-
-    return decorate
+def flags_for(settings: Mapping[str, object]) -> list[str]:
+    words = []
+    for name, value in settings.items():
+        flag = name.replace("_", "-")
+        words += (
+            [f"--{'' if value else 'no-'}{flag}"]
+            if isinstance(value, bool)
+            else [f"--{flag}", as_text(value)]
+        )
+    return words
 
 
-def config_options(*, hidden: bool) -> Callable[[Command], Command]:
-    """--preset, --config and a flag for each setting."""
-
-    def decorate(command: Command) -> Command:
-        command = setting_options(SETTINGS.values(), hidden=hidden)(command)
-        presets = f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}."
-        command = click.option("--config", type=PATH, metavar="FILE.toml", help="Settings to use.")(command)
-        return click.option("--preset", metavar="NAME", help=presets)(command)
-
-    return decorate
+def preset_and_flags(config: Config) -> list[str]:
+    words = ["--preset", config.nearest_preset, *flags_for(config.departures())]
+    for iteration, name, value in config.changes:
+        words += ["--change", f"{iteration}:{name}={as_text(value)}"]
+    return words
 
 
-def given(settings: Iterable[Setting], options: dict[str, Any]) -> dict[str, Any]:
-    return {each.name: options[each.name] for each in settings if options[each.name] is not None}
+def sweep_flags(sweeps: Sequence[Mapping[str, Sequence[object]]]) -> list[str]:
+    words = []
+    for index, sweep in enumerate(sweeps):
+        words += ["--then"] if index else []
+        for name, values in sweep.items():
+            words += ["--vary", f"{name}={','.join(map(as_text, values))}"]
+    return words
 
 
-def warn_of_idle(settings: Iterable[Setting], flags: dict[str, Any], uses: Callable[[str], bool]) -> None:
-    for setting in settings:
-        if setting.name in flags and not uses(setting.name):
-            click.echo(f"swingup: {setting.name} has no effect unless {setting.condition}", err=True)
-
-
-def build_config(options: dict[str, Any], otherwise: Config | None = None) -> Config:
-    """Flags win over the settings file, and the file over the preset."""
-    preset, file = options["preset"], options["config"]
-    if file:
-        base = load_config(file, preset)
-    else:
-        base = Config.preset(preset) if preset else otherwise or Config.preset()
-    flags = given(SETTINGS.values(), options)
-    config = base.replace(**flags)
-    warn_of_idle(SETTINGS.values(), flags, config.uses)
-    return config
+def train_command(config: Config, name: str = "") -> str:
+    return shlex.join(["swingup", "train", *preset_and_flags(config), *([f"--name={name}"] if name else [])])

@@ -3,38 +3,49 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from swingup.app import loading, palette
 from swingup.app.jobs import Priority, Work, Worker
-from swingup.app.palette import Colour
+from swingup.app.plots.plot import Image, Plot, phase_axes
 from swingup.policy.snapshot import Policy
-from swingup.sim.physics import Array
 
 if TYPE_CHECKING:
+    from swingup.policy.maps import Maps
     from swingup.policy.value_function import ValueFunction
 
-_RAREST = 1e-5  # the share of steps that shows faintest on the map of visits
-
-
-class Picture(NamedTuple):
-    title: str
-    pixels: NDArray[np.uint8]  # [θ̇, θ, RGBA], from the least of each
-    ramp: tuple[Colour, ...]
-    ends: tuple[str, str]  # what the ramp's ends stand for
+_RAREST = -5.0  # log10 of the share of steps that shows faintest on the map of visits
 
 
 class Pictures(NamedTuple):
     policy: Policy
-    degrees: float  # the maps reach this far either side of upright
-    spin: float
-    maps: tuple[Picture, ...]
+    maps: tuple[Plot, ...]
 
 
-def _picture(title: str, shares: Array, ramp: tuple[Colour, ...], *ends: str) -> Picture:
-    stops = np.linspace(0, 1, len(ramp))
-    channels = [np.interp(np.nan_to_num(shares), stops, channel) for channel in np.transpose(ramp)]
-    return Picture(title, (255 * np.stack(channels, -1)).astype(np.uint8), ramp, (ends[0], ends[1]))
+def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
+    low, high = np.percentile(maps.value, [5, 99.9]).tolist()
+    images = {
+        "Force": Image.of(
+            "force (N)", maps.force, palette.FORCE_RAMP, (-limit, limit), f"−{limit:g} N", f"+{limit:g} N"
+        ),
+        value_title: Image.of(
+            "value",
+            maps.value,
+            palette.VALUE_RAMP,
+            (low, max(high, low + 1e-6)),
+            f"{low:z,.0f}",
+            f"{high:z,.0f}",
+        ),
+        "Visited states": Image.of(
+            "log10 of the share of steps",
+            np.log10(maps.visits + 10**_RAREST),
+            palette.VISIT_RAMP,
+            (_RAREST, _RAREST / 3),
+            "never",
+            "often",
+        ),
+    }
+    axes = phase_axes(float(np.degrees(maps.angle_limit)), maps.spin_limit)
+    return tuple(Plot(title, *axes, image=image) for title, image in images.items())
 
 
 class Inside:
@@ -55,23 +66,9 @@ class Inside:
             yield from loading.load_learner()
             from swingup.policy.maps import maps_of
 
-            maps, limit = maps_of(policy, value_function), policy.config.plant.max_force
-            low, high = np.percentile(maps.value, [5, 99.9])
-            value = (maps.value - low) / max(high - low, 1e-9)
-            visits = 1 - np.log(maps.visits + _RAREST) / np.log(_RAREST)
-            value_title = "Critic's value V" if value_function else "Value V, fitted for this map"
-            pictures = (
-                _picture(
-                    "Force",
-                    (1 + maps.force / limit) / 2,
-                    palette.FORCE_RAMP,
-                    f"−{limit:g} N",
-                    f"+{limit:g} N",
-                ),
-                _picture(value_title, value, palette.VALUE_RAMP, f"{low:z,.0f}", f"{high:z,.0f}"),
-                _picture("Visited states", 1.5 * visits, palette.VISIT_RAMP, "never", "often"),
-            )
-            self.pictures = Pictures(policy, float(np.degrees(maps.angle_limit)), maps.spin_limit, pictures)
+            title = "Critic's value V" if value_function else "Value V, fitted for this map"
+            plots = _plots(maps_of(policy, value_function), policy.config.plant.max_force, title)
+            self.pictures = Pictures(policy, plots)
             yield 0.05
         except Exception:
             self.pictures = None  # or the last policy's would pass for this one's

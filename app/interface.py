@@ -1,62 +1,40 @@
 """One frame of the whole window: where each panel goes, and the scene behind them. It knows no GLFW."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import moderngl
-from imgui_bundle import imgui, implot
+from imgui_bundle import imgui
 
 from swingup.app import palette, theme
+from swingup.app.canvas import Canvas, region
 from swingup.app.keys import handle_keys
 from swingup.app.panels.help import help_panel
-from swingup.app.panels.lab import lab_panel
-from swingup.app.panels.lab_controls import lab_controls_panel
-from swingup.app.panels.library import library_panel
 from swingup.app.panels.maps import maps_panel
 from swingup.app.panels.notice import notice_panel
+from swingup.app.panels.pages import PAGES, sidebar_panel
 from swingup.app.panels.picker import picker_panel
 from swingup.app.panels.plots import plots_panel
 from swingup.app.panels.reward import reward_panel
 from swingup.app.panels.scene import scene_panel
-from swingup.app.panels.settings import settings_panel
 from swingup.app.panels.timeline import timeline_panel
 from swingup.app.panels.toolbar import toolbar_panel
-from swingup.app.panels.training import training_panel
 from swingup.app.scene.camera import Box, Camera
-from swingup.app.scene.figure import compose
-from swingup.app.scene.renderer import Renderer
 from swingup.app.session import Session
-from swingup.app.textures import Textures
+from swingup.app.stage import Stage
 from swingup.app.theme import px
-from swingup.app.widgets import packed
+from swingup.app.widgets import button, icons, packed
 
 # At a scale of 1.
-_LEAST_ROOM = (1170, 560)
-_LEAST_SIDEBAR, _LEAST_MAIN, _TOOLBAR = 340, 820, 43
-_UNSCROLLED = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
-_FIXED = (
-    imgui.WindowFlags_.no_decoration
-    | imgui.WindowFlags_.no_move
-    | imgui.WindowFlags_.no_bring_to_front_on_focus
-    | imgui.WindowFlags_.no_scroll_with_mouse
-    | imgui.WindowFlags_.no_background  # the cleared screen shows through, which spares a software rasteriser
-)
+_LEAST_SIDEBAR, _LEAST_MAIN, _LEAST_HEIGHT, _TOOLBAR, _HANDLE = 340, 830, 510, 43, 22
+_PRESENTING_ZOOM = 1.6
 
 
-def interface_scale(width: float, height: float, display_scale: float, zoom: float) -> float:
+def interface_scale(
+    width: float, height: float, display_scale: float, zoom: float, *, has_sidebar: bool
+) -> float:
     """Follow the display; grow past 1080p even if it claims no scale; shrink if the panels would not fit."""
     wanted = zoom * max(display_scale, min(width / 1920, height / 1080))
-    fitting = min(wanted, width / _LEAST_ROOM[0], height / _LEAST_ROOM[1])
+    least_width = _LEAST_MAIN + (_LEAST_SIDEBAR if has_sidebar else _HANDLE)
+    fitting = min(wanted, width / least_width, height / _LEAST_HEIGHT)
     return max(0.5, int(20 * fitting + 1e-6) / 20)  # in steps, since each size needs its own glyphs
-
-
-@contextmanager
-def _region(name: str, box: Box) -> Iterator[None]:
-    imgui.set_next_window_pos((box.left, box.top))
-    imgui.set_next_window_size((box.width, box.height))
-    imgui.begin(name, None, _FIXED)
-    yield
-    imgui.end()
 
 
 def _divider(name: str, box: Box, cursor: imgui.MouseCursor_) -> bool:
@@ -73,87 +51,97 @@ def _divider(name: str, box: Box, cursor: imgui.MouseCursor_) -> bool:
 
 
 class Interface:
-    """Needs a current GL context, and owns the ImGui one."""
-
     def __init__(self, gl: moderngl.Context, session: Session) -> None:
         self.session = session
-        self.camera = Camera()
-        self._renderer, self._textures = Renderer(gl), Textures(gl)
-        self._scale = 0.0
-        imgui.create_context()
-        implot.create_context()
-        imgui.get_io().set_ini_filename(None)  # the layout lives in the preferences
-        theme.install()
-        imgui.backends.opengl3_init("#version 330 core")
+        self.camera, self._rivals_camera = Camera(), Camera()
+        self._canvas = Canvas(gl, session.filing.save_plot)
+        self._scenes: list[tuple[Stage, Camera]] = []
+        self._look = 0.0, False
 
     def close(self) -> None:
-        imgui.backends.opengl3_shutdown()
-        implot.destroy_context()
-        imgui.destroy_context()
+        self._canvas.close()
 
     def build(self, display_scale: float) -> None:
         """Take input, move the cart and lay out the panels. The caller has set the size and time step."""
-        io, session = imgui.get_io(), self.session
+        io, session, view = imgui.get_io(), self.session, self.session.preferences
         width, height = max(io.display_size.x, 320), max(io.display_size.y, 240)
-        scale = interface_scale(width, height, display_scale, session.preferences.interface_zoom)
-        if scale != self._scale:
-            self._scale = scale
-            theme.set_scale(scale)
-        imgui.backends.opengl3_new_frame()
-        imgui.new_frame()
-        handle_keys(session)
-        session.update(io.delta_time)
-        self._lay_out(width, height)
-        imgui.render()
+        zoom = _PRESENTING_ZOOM if session.is_presenting else view.interface_zoom
+        scale = interface_scale(width, height, display_scale, zoom, has_sidebar=not session.is_presenting)
+        if (look := (scale, view.is_light or session.is_presenting)) != self._look:
+            self._look = look
+            theme.apply(*look)
+        with self._canvas.frame():
+            handle_keys(session)
+            session.update(io.delta_time)
+            self._lay_out(width, height)
 
     def paint(self, target: moderngl.Framebuffer) -> None:
-        session, io = self.session, imgui.get_io()
-        pixel_ratio = io.display_framebuffer_scale.x
-        target.use()
-        target.viewport = (
-            0,
-            0,
-            round(io.display_size.x * pixel_ratio),
-            round(io.display_size.y * pixel_ratio),
-        )
-        target.clear(*palette.PANEL)
-        if not session.lab.is_open:
-            shapes = compose(session.stage, self.camera, session.preferences, self._scale)
-            self._renderer.paint(target, shapes, self.camera, pixel_ratio)
-        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        self._canvas.paint(target, self._scenes, self.session.preferences)
+        if self.session.filing.wants_screenshot:
+            self.session.filing.save_screenshot(self._canvas.photograph(target))
 
     def _lay_out(self, width: float, height: float) -> None:
-        session, view = self.session, self.session.preferences
-        left = min(px(view.sidebar_width), width - px(_LEAST_MAIN))
-        left = min(max(left, px(_LEAST_SIDEBAR)), width // 2)
-        with _region("sidebar", Box(0, 0, left, height)):
-            if _divider("##sidebar edge", Box(left - px(11), 0, px(5), height), imgui.MouseCursor_.resize_ew):
-                view.sidebar_width = max(1, imgui.get_mouse_pos().x / self._scale + 8)
-            self._sidebar()
-        main = Box(left, 0, width - left, height)
-        scene = self._lab(main) if session.lab.is_open else self._scene_and_plots(main)
-        line = packed(palette.LINE)
-        imgui.get_background_draw_list().add_rect_filled((left - 1, 0), (left, height), line)
+        session = self.session
+        left = self._drawer(height) if session.is_presenting else self._sidebar(width, height)
+        imgui.get_background_draw_list().add_rect_filled((left - 1, 0), (left, height), packed(palette.LINE))
+        main, panel = Box(left, 0, width - left, height), PAGES[session.page].main
+        session.shows_scene, self._scenes = panel is None, []
+        if panel:
+            with region("page", main):
+                panel(session, self._canvas.charts)
+        else:
+            main = self._scene_and_plots(main)
 
         if notice := session.notices.shown:
-            notice_panel(session, notice, scene)
-        if session.picker:
-            picker_panel(session, session.picker)
+            notice_panel(session, notice, main)
+        if picker := session.filing.picker:
+            picker_panel(session.filing, picker)
         elif session.shows_help:
             help_panel(session)
+
+    def _sidebar(self, width: float, height: float) -> float:
+        """Returns its width."""
+        view = self.session.preferences
+        left = min(px(view.sidebar_width), width - px(_LEAST_MAIN))
+        left = min(max(left, px(_LEAST_SIDEBAR)), width // 2)
+        with region("sidebar", Box(0, 0, left, height)):
+            if _divider("##sidebar edge", Box(left - px(11), 0, px(5), height), imgui.MouseCursor_.resize_ew):
+                view.sidebar_width = max(1, imgui.get_mouse_pos().x / self._look[0] + 8)
+            sidebar_panel(self.session)
+        return left
+
+    def _drawer(self, height: float) -> float:
+        """With large type, the sidebar slides over the rest. Returns the width of its handle."""
+        session, left = self.session, px(_LEAST_SIDEBAR) * self.session.shows_drawer
+        if left:
+            with region("drawer", Box(0, 0, left, height), is_on_top=True):
+                sidebar_panel(session)
+        imgui.push_style_var(imgui.StyleVar_.window_padding, (0, 0))
+        imgui.push_style_var(imgui.StyleVar_.window_min_size, (1, 1))
+        with region("handle", Box(left, 0, px(_HANDLE), height), is_on_top=True):
+            imgui.pop_style_var(2)
+            imgui.set_cursor_pos_y(px(10))
+            glyph = icons.ICON_FA_CARET_LEFT if left else icons.ICON_FA_CARET_RIGHT
+            if button(f"{glyph}###handle", "The sidebar (S). F5 ends the presentation.", width=-1):
+                session.toggle_drawer()
+        return px(_HANDLE)
 
     def _scene_and_plots(self, main: Box) -> Box:
         """Returns the scene's box, where notices go."""
         session, view = self.session, self.session.preferences
-        plots_top = round(main.height * (1 - min(max(view.plots_share, 0.25), 0.65)))
+        least = min(0.65, max(0.25, px(215) / main.height))
+        plots_top = round(main.height * (1 - min(max(view.plots_share, least), 0.65)))
         scene = Box(main.left, px(_TOOLBAR), main.width, plots_top - px(_TOOLBAR))
-        pose = session.stage.pose()
-        self.camera.follow(scene, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time)
-        with _region("toolbar", Box(main.left, 0, main.width, scene.top)):
+        with region("toolbar", Box(main.left, 0, main.width, scene.top)):
             toolbar_panel(session)
-        with _region("scene", scene):
-            scene_panel(session, self.camera, pose)
-        with _region("plots", Box(main.left, plots_top, main.width, main.height - plots_top)):
+        self._scenes = list(zip(session.stages, (self.camera, self._rivals_camera), strict=False))
+        pitch = (scene.width + px(2)) // len(self._scenes)
+        for index, (stage, camera) in enumerate(self._scenes):
+            box, pose = scene._replace(left=scene.left + index * pitch, width=pitch - px(2)), stage.pose()
+            camera.follow(box, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time)
+            with region(f"scene {index}", box):
+                scene_panel(session, stage, camera)
+        with region("plots", Box(main.left, plots_top, main.width, main.height - plots_top)):
             if _divider(
                 "##plots edge", Box(main.left, plots_top, main.width, px(5)), imgui.MouseCursor_.resize_ns
             ):
@@ -161,48 +149,16 @@ class Interface:
             self._plots()
         return scene
 
-    def _lab(self, main: Box) -> Box:
-        with _region("lab", main):
-            imgui.begin_child(
-                "findings", (0, -imgui.get_frame_height_with_spacing()), window_flags=_UNSCROLLED
-            )
-            lab_panel(self.session)
-            imgui.end_child()
-            timeline_panel(self.session)
-        return main
-
-    def _sidebar(self) -> None:
-        if imgui.begin_tab_bar("sidebar"):
-            if imgui.begin_tab_item_simple("Train"):
-                training_panel(self.session)
-                imgui.separator()
-                imgui.begin_child("settings")
-                settings_panel(self.session)
-                imgui.end_child()
-                imgui.end_tab_item()
-            is_lab_open = imgui.begin_tab_item_simple("Gradient lab")
-            self.session.show_lab(is_lab_open)
-            if is_lab_open:
-                imgui.begin_child("question")
-                lab_controls_panel(self.session)
-                imgui.end_child()
-                imgui.end_tab_item()
-            if imgui.begin_tab_item_simple("Policies: save and load"):
-                imgui.begin_child("library")
-                library_panel(self.session)
-                imgui.end_child()
-                imgui.end_tab_item()
-            imgui.end_tab_bar()
-
     def _plots(self) -> None:
-        timeline_panel(self.session)
-        if self.session.preferences.shows_maps:
-            maps_panel(self.session, self._textures)
+        session, charts = self.session, self._canvas.charts
+        timeline_panel(session)
+        if session.preferences.shows_maps:
+            maps_panel(session, charts)
             return
         imgui.begin_child("reward", (0.42 * imgui.get_content_region_avail().x, 0))
-        reward_panel(self.session)
+        reward_panel(session, charts)
         imgui.end_child()
         imgui.same_line()
         imgui.begin_child("others")
-        plots_panel(self.session)
+        plots_panel(session, charts)
         imgui.end_child()

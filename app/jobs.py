@@ -4,7 +4,7 @@ import enum
 import queue
 import threading
 import time
-from collections.abc import Generator, Hashable
+from collections.abc import Callable, Generator, Hashable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -51,6 +51,15 @@ class Worker:
     def submit(self, key: Hashable, work: Work, priority: Priority) -> None:
         """Start a job. One with the same key is stale, and is cancelled at its next yield."""
         self._inbox.put((key, _Job(work, priority)))
+
+    def run(self, key: Hashable, call: Callable[[], object], priority: Priority) -> None:
+        """A job of one slice."""
+
+        def work() -> Work:
+            call()
+            yield 0
+
+        self.submit(key, work(), priority)
 
     def cancel(self, key: Hashable) -> None:
         self.submit(key, (0.0 for _ in range(0)), Priority.SAVING)

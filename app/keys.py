@@ -20,24 +20,32 @@ class Shortcut(NamedTuple):
 SHORTCUTS = (
     Shortcut("M", Key.m, "Switch between policy and manual", lambda s: s.stage.switch_driver()),
     Shortcut("Space", Key.space, "Pause the cart", lambda s: s.stage.toggle_pause()),
-    Shortcut(
-        ". (full stop)", Key.period, "Advance one time step", lambda s: s.stage.step_once(), repeats=True
-    ),
+    Shortcut(". (full stop)", Key.period, "Advance one time step", lambda s: s.step_carts(), repeats=True),
     Shortcut("R", Key.r, "Reset the cart", lambda s: s.stage.reset()),
     Shortcut("Ctrl+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", Session.pick_to_save),
-    Shortcut("Ctrl+O", Key.mod_ctrl | Key.o, "Load a policy", Session.pick_to_load),
+    Shortcut("Ctrl+O", Key.mod_ctrl | Key.o, "Load a policy, a run or a comparison", Session.pick_to_load),
+    Shortcut("F5", Key.f5, "Presentation mode", Session.toggle_presenting),
+    Shortcut("S", Key.s, "While presenting, show or hide the sidebar", Session.toggle_drawer),
+    Shortcut(
+        "F12", Key.f12, "Save a screenshot among your pictures", lambda s: s.filing.ask_for_screenshot()
+    ),
     Shortcut("F1", Key.f1, "Show or hide this list", Session.show_help),
 )
 
 
+def _press(session: Session, direction: int) -> None:
+    for stage in session.stages:
+        stage.press(direction)
+
+
 def handle_keys(session: Session) -> None:
     io = imgui.get_io()
-    if io.want_text_input or session.picker or session.shows_help:
-        session.stage.press(0)
+    if io.want_text_input or session.filing.picker or session.shows_help:
+        _press(session, 0)
         return
     left = imgui.is_key_down(Key.left_arrow) or imgui.is_key_down(Key.a)
     right = imgui.is_key_down(Key.right_arrow) or imgui.is_key_down(Key.d)
-    session.stage.press(right - left)
+    _press(session, right - left)
     for shortcut in SHORTCUTS:
         flags = imgui.InputFlags_.route_always | (imgui.InputFlags_.repeat if shortcut.repeats else 0)
         if imgui.shortcut(shortcut.chord, flags):

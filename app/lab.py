@@ -20,7 +20,6 @@ _SHARE_SAMPLING = 0.85  # of the job's time; the rest goes to summing up
 
 class Lab:
     def __init__(self, worker: Worker) -> None:
-        self.is_open = False
         self.brief: Brief | None = None
         self.findings: Findings | None = None  # the last, which stays up until newer ones come
         self.error = ""

@@ -9,9 +9,11 @@ import importlib.util
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from swingup.app.jobs import POLL_SECONDS, Work
+from swingup.app.phase import Phase
 
 
 @functools.cache
@@ -49,14 +51,12 @@ def _import_uncollected(module: str) -> None:
         gc.enable()
 
 
-def load_torch() -> None:
+def load_learner(report: Callable[[Phase], object] = lambda phase: None) -> Work:
+    start_compiler()
     if "torch" not in sys.modules:
         _open_torch_library()
     _import_uncollected("torch")
-
-
-def load_learner() -> Work:
-    start_compiler()
-    load_torch()
+    report(Phase.COMPILING)
     yield from wait_for_compiler()
+    report(Phase.PREPARING)
     _import_uncollected("swingup.policy.trainer")

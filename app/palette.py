@@ -1,43 +1,78 @@
 """The colours of the scene, the panels and the plots. A colour means one thing everywhere."""
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from swingup.policy.lab.question import VARIANTS
 
-Colour: TypeAlias = tuple[float, float, float, float]
+Rgba: TypeAlias = tuple[float, float, float, float]
+
+is_light = False  # the theme on screen; `theme.apply` sets it
 
 
-def _hex(code: int) -> Colour:
+class Colour(NamedTuple):
+    dark: Rgba
+    light: Rgba  # for projectors and for paper
+
+    @property
+    def now(self) -> Rgba:
+        return self.light if is_light else self.dark
+
+
+def _rgba(code: int) -> Rgba:
     return (code >> 16) / 255, (code >> 8 & 255) / 255, (code & 255) / 255, 1.0
 
 
+def _hex(dark: int, light: int | None = None) -> Colour:
+    return Colour(_rgba(dark), _rgba(dark if light is None else light))
+
+
 def faded(colour: Colour, opacity: float) -> Colour:
-    return *colour[:3], colour[3] * opacity
+    dark, light = colour
+    return Colour((*dark[:3], dark[3] * opacity), (*light[:3], light[3] * opacity))
 
 
-SKY, SKY_EDGE = _hex(0x22304A), _hex(0x0F1522)
-PANEL, SUNKEN, RAISED, HOVERED = _hex(0x171C28), _hex(0x10141D), _hex(0x262E40), _hex(0x354059)
-TEXT, MUTED, LINE = _hex(0xE8ECF4), _hex(0x97A3BA), _hex(0x2C3548)
-ACCENT, ACCENT_FILL, ACCENT_HOVERED = _hex(0x5AB0FF), _hex(0x2769B5), _hex(0x347BCC)
-WARNING, ERROR, ERROR_FILL = _hex(0xFFD166), _hex(0xFF8585), _hex(0x5C2129)
+SKY, SKY_EDGE = _hex(0x22304A, 0xFFFFFF), _hex(0x0F1522, 0xE2E9F5)
+PANEL, SUNKEN = _hex(0x171C28, 0xF1F3F8), _hex(0x10141D, 0xFFFFFF)
+RAISED, HOVERED = _hex(0x262E40, 0xDDE2EC), _hex(0x354059, 0xC8D0E0)
+TEXT, MUTED, LINE = _hex(0xE8ECF4, 0x141923), _hex(0x97A3BA, 0x485367), _hex(0x2C3548, 0xC3CAD8)
+ACCENT, ACCENT_FILL = _hex(0x5AB0FF, 0x1463C4), _hex(0x2769B5, 0x9CC6FA)
+ACCENT_HOVERED = _hex(0x347BCC, 0x84B7F5)
+WARNING, ERROR, ERROR_FILL = _hex(0xFFD166, 0x8F5F00), _hex(0xFF8585, 0xC22532), _hex(0x5C2129, 0xFFD6D9)
 
-CART = POSITION = _hex(0x4C9DF0)
-POLE = ANGLE = _hex(0xFFB04A)
-FORCE = SUCCESS = _hex(0x4FE0A8)
-PUSH = _hex(0xFF6F9C)
-GHOST, RAIL, TYRE, STEEL = _hex(0x9DB9E8), _hex(0x5B6882), _hex(0x0C1019), _hex(0xC9D3E6)
-_RUNS = tuple(map(_hex, (0xB79CFF, 0x6FD6D6, 0xE59A7B, 0xB5D178, 0xE08FD0)))
+CART = POSITION = _hex(0x4C9DF0, 0x1F6FD0)
+POLE = ANGLE = _hex(0xFFB04A, 0xD9730A)
+FORCE = SUCCESS = _hex(0x4FE0A8, 0x0A8F5E)
+PUSH = _hex(0xFF6F9C, 0xD42A6B)
+GHOST, RAIL, STEEL = _hex(0x9DB9E8, 0x2B4A80), _hex(0x5B6882, 0x76839C), _hex(0xC9D3E6, 0xAAB5CA)
+TYRE, SHADOW = _hex(0x0C1019), Colour(_rgba(0x0C1019), (0.2, 0.25, 0.35, 0.35))
+
+# Maps are dark under either theme, and so what is drawn on them is white.
+CHALK = _hex(0xE8ECF4)
 FORCE_RAMP = tuple(map(_hex, (0xC98BFF, 0x63489C, 0x151A26, 0x23806A, 0x4FE0A8)))
 VALUE_RAMP = tuple(map(_hex, (0x10141D, 0x232F63, 0x2C62A8, 0x3FA9C9, 0xC8F2E0)))
 VISIT_RAMP = tuple(map(_hex, (0x10141D, 0x4A2C45, 0xB05A42, 0xFFB04A, 0xFFF0C8)))
-_ESTIMATORS = tuple(
-    map(_hex, (0xFF6F7F, 0xFF9F4A, 0xE8D060, 0x9ED96A, 0x4FD8C8, 0x5AA0FF, 0xB79CFF, 0xFF8FDC))
+
+_WHEEL = (
+    _hex(0xFF6F7F, 0xD62F45),
+    _hex(0xFF9F4A, 0xDB7100),
+    _hex(0xE8D060, 0x9C8400),
+    _hex(0x9ED96A, 0x4A9416),
+    _hex(0x4FD8C8, 0x009488),
+    _hex(0x5AA0FF, 0x1F68D6),
+    _hex(0xB79CFF, 0x7650D9),
+    _hex(0xFF8FDC, 0xC737A0),
 )
 
 
 def estimator_colour(name: str) -> Colour:
-    return _ESTIMATORS[list(VARIANTS).index(name) % len(_ESTIMATORS)]
+    return _WHEEL[list(VARIANTS).index(name) % len(_WHEEL)]
 
 
-def run_colour(index: int) -> Colour:
-    return _RUNS[index % len(_RUNS)]
+def series_colour(index: int) -> Colour:
+    """Neighbours are far apart in hue."""
+    return _WHEEL[(5, 1, 4, 0, 6, 3, 7, 2)[index % len(_WHEEL)]]
+
+
+def run_colour(number: int) -> Colour:
+    """Never blue, which is for the run in view."""
+    return series_colour(1 + (number + 2) % (len(_WHEEL) - 1))

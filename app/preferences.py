@@ -29,6 +29,7 @@ class Preferences(BaseModel):
     plots_share: float = Field(default=0.38, gt=0, lt=1)  # of the window's height
     interface_zoom: float = Field(default=1, ge=0.5, le=3)
     scene_zoom: float = Field(default=1, ge=0.01, le=10)
+    is_light: bool = False
     show_swarm: bool = True
     show_trail: bool = True
     x_axis: Axis = "iteration"
@@ -48,6 +49,9 @@ class Preferences(BaseModel):
 
     def save(self) -> None:
         write_atomically(_path(), self.model_dump_json(indent=2).encode(), overwrite=True)
+
+    def forget(self, path: Path | None) -> None:
+        self.recent = [other for other in self.recent if other != path]
 
     def remember(self, path: Path) -> None:
         path = path.absolute()

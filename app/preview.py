@@ -1,11 +1,11 @@
 """A few trajectories of the policy on screen, computed in the background for the plots."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from swingup.app import loading
+from swingup.app import loading, palette
 from swingup.app.jobs import Priority, Work, Worker
+from swingup.app.palette import Colour, faded
+from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, quantity
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array, plotted_degrees
 from swingup.sim.task import GOALS, HANGING
@@ -13,18 +13,18 @@ from swingup.sim.task import GOALS, HANGING
 _COUNT = 6
 
 
-class Paths(NamedTuple):
-    """In the swing-up, the first is from hanging at rest."""
-
-    times: Array
-    angles: Array  # [count, times], in degrees, with a gap (NaN) wherever one wraps round
-    positions: Array
-    is_swing_up: bool
+def _bundle(times: Array, paths: Array, colour: Colour) -> list[Series]:
+    """The first is bold, and on top."""
+    faint = faded(colour, 0.4)
+    others = (
+        Series(f"start {index}", times, path, faint, size=1.2) for index, path in enumerate(paths[1:], 2)
+    )
+    return [*others, Series("start 1", times, paths[0], colour)]
 
 
 class Preview:
     def __init__(self, worker: Worker) -> None:
-        self.paths: Paths | None = None
+        self.plots: tuple[Plot, ...] = ()
         self._worker = worker
         self._policy: Policy | None = None
 
@@ -45,4 +45,13 @@ class Preview:
         states = np.where(goal.alive(states), states, np.nan)[:, ::2]
         x, _, theta, _ = np.ascontiguousarray(states.transpose(0, 2, 1), np.float64)
         times = 2 * policy.config.plant.dt * np.arange(x.shape[1])
-        self.paths = Paths(times, plotted_degrees(theta), x, is_swing_up=not goal.fails)
+        title, time = "Angle (°)" if goal.fails else "Angle (°); bold is from hanging", Axis("time (s)")
+        self.plots = (
+            Plot(
+                title,
+                time,
+                angle_axis(not goal.fails, 5),
+                _bundle(times, plotted_degrees(theta), palette.ANGLE),
+            ),
+            Plot("Position (m)", time, quantity("position (m)"), _bundle(times, x, palette.POSITION)),
+        )

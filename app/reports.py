@@ -1,7 +1,10 @@
 """Results as text, for the terminal and for the window's tables."""
 
+import math
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from swingup.policy.intervals import Interval
 from swingup.policy.lab.findings import Errors, Findings
 from swingup.sim.plant import Task
 
@@ -35,6 +38,19 @@ def figure(number: float) -> str:
     return f"{float(f'{number:.3g}'):,.0f}" if number >= 10 else f"{number:.2g}"
 
 
+def with_interval(interval: Interval, shown: Callable[[float], str]) -> str:
+    if math.isnan(interval.value):
+        return "–"
+    value, low, high = map(shown, interval)
+    return value if low == high else f"{value} ({low} to {high})"
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """In columns, for a terminal."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
 def error_cells(errors: Errors) -> tuple[str, ...]:
     interval = " to ".join(map(figure, errors.bias_interval))
     return figure(errors.variance), figure(errors.bias), interval, f"{errors.cosine:z.2f}", figure(errors.mse)
@@ -55,17 +71,14 @@ def caution(findings: Findings) -> str:
 
 
 def gradients(findings: Findings) -> str:
-    table = {"estimator": ERROR_COLUMNS} | {
-        name: error_cells(row.errors) for name, row in findings.rows.items()
-    }
-    rows = (f"{name:24}" + "{:>10}{:>8}{:>17}{:>8}{:>10}".format(*cells) for name, cells in table.items())
+    rows = ((name, *error_cells(row.errors)) for name, row in findings.rows.items())
     directions = findings.directions
     return "\n".join(
         [
             f"The gradient of {findings.brief.objective_text}.",
             *filter(None, (reference(findings), caution(findings))),
             "Bias is in lengths of the reference; variance and mean squared error are in its square.\n",
-            *rows,
+            table([("estimator", *ERROR_COLUMNS), *rows]),
             f"\nThe natural gradient is {directions.degrees:.0f}° from the plain one, "
             f"and gains {directions.gain:.1f} times as much for the same KL divergence.",
         ]

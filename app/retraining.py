@@ -2,8 +2,7 @@
 
 import time
 
-from swingup.app.runs import Runs
-from swingup.app.training import Training
+from swingup.app.runs import Run, Runs
 from swingup.policy.snapshot import Policy
 
 # Together these keep the wait, from the last move to the new policy, under half a second.
@@ -20,7 +19,7 @@ class Retraining:
         self.is_on = False
         self.stand_in: Policy | None = None
         self._runs = runs
-        self._run: Training | None = None
+        self._run: Run | None = None
         self._moved_at: float | None = None  # of a move that no run has taken up yet
         self._began = 0.0
 
@@ -31,11 +30,11 @@ class Retraining:
         """The user has chosen something else for the cart."""
         self.stand_in = self._moved_at = None
 
-    def is_sketch(self, run: Training) -> bool:
+    def is_sketch(self, run: Run) -> bool:
         """Whether the next move may still throw this run away."""
         return run is self._run and time.monotonic() - self._began < _SKETCH_SECONDS
 
-    def update(self) -> Training | None:
+    def update(self) -> Run | None:
         """Once a frame. Returns a run if it has just begun one."""
         now, run = time.monotonic(), self._run if self._run is self._runs.current else None
         is_learning = False
@@ -49,7 +48,7 @@ class Retraining:
         if self._moved_at is None or (is_learning and now - self._moved_at < _STILL_SECONDS):
             return None
         if run and self.is_sketch(run):
-            self._runs.all.remove(run)
+            self._runs.drop(run)
         self._runs.set_paced(False)
         self._run, self._began, self._moved_at = self._runs.restart(), now, None
         return self._run

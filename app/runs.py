@@ -1,9 +1,53 @@
-"""The window's runs: the one in training, those before it, and the settings for the next."""
+"""The window's runs: the one in training, all the others, and the settings for the next."""
 
-from swingup.app.jobs import Priority, Work, Worker
-from swingup.app.training import Phase, Training
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from swingup.app import keeping
+from swingup.app.jobs import Priority, Worker
+from swingup.app.phase import Phase
+from swingup.app.training import Training
 from swingup.policy.config import SETTINGS, Config
-from swingup.policy.history import History
+from swingup.policy.history import NOT_RESUMABLE, History
+from swingup.policy.run_files import NAME_FILE, checked_name, is_run, load_name, load_run
+from swingup.policy.settings import MAX_ITERATIONS
+from swingup.sim.errors import SwingupError
+
+
+class Run(Training):
+    """It is saved among the kept runs. A folder of the user's that it came from is never written to."""
+
+    def __init__(self, history: History, number: int, name: str = "") -> None:
+        super().__init__(history, name)
+        self.number = number
+        self.folder: Path | None = None  # where it is kept
+        self.source: Path | None = None  # where it was opened from
+        self.is_hidden = self._is_deleted = False
+
+    @property
+    def title(self) -> str:
+        config = self.history.config
+        return self.name or f"{self.number}. {config.name}, seed {config.run.seed}"
+
+    def keep(self) -> None:
+        with self._saving:
+            if self.is_unsaved and self.history.checkpoints and not self._is_deleted:
+                self.folder = self.folder or keeping.new_autosave(
+                    keeping.kept_runs_folder(), self.history.label
+                )
+                self.save(self.folder, overwrite=True)
+
+    def delete(self) -> None:
+        with self._saving:
+            self._is_deleted = True
+            if self.folder:
+                keeping.delete_run(self.folder, NAME_FILE)
+
+
+class Kept(NamedTuple):
+    folder: Path
+    name: str
 
 
 def _applies_live(config: Config, name: str) -> bool:
@@ -12,45 +56,97 @@ def _applies_live(config: Config, name: str) -> bool:
 
 class Runs:
     def __init__(self, worker: Worker, config: Config) -> None:
-        self.all: list[Training] = []
+        self.all: list[Run] = []
+        self.current: Run | None = None  # the last one that was set training
+        self.earlier: tuple[Kept, ...] = ()  # on disk from other days, with the named ones first
         self.draft = config  # what the panel shows, and what the next run starts from
         self.paced = True
         self._worker = worker
+        worker.run("earlier runs", self._find_earlier, Priority.SCREEN)
 
     @property
-    def current(self) -> Training | None:
-        return self.all[-1] if self.all else None
-
-    @property
-    def live(self) -> Training | None:
+    def live(self) -> Run | None:
         """The current run, if it can still train."""
         return self.current if self.current and self.current.phase is not Phase.STOPPED else None
 
-    @property
-    def histories(self) -> list[History]:
-        return [run.history for run in self.all]
-
-    def title(self, run: Training) -> str:
-        config = run.history.config
-        return f"{self.all.index(run) + 1}. {config.name}, seed {config.run.seed}"
-
-    def restart(self, *, paused: bool = False) -> Training:
+    def restart(self, *, paused: bool = False) -> Run:
         """Begin a run from the draft. The one before stays in the list, and is kept on disk."""
-        training = Training(self.draft, paced=self.paced, paused=paused)
-        self._worker.submit("training", training.work(), Priority.TRAINING)
-        if self.current and self.current.history.checkpoints:
+        if self.current and not self.current.history.iteration and not self.current.name:
+            self.drop(self.current)  # it never began
+        run = self._add(History(self.draft))
+        self._set_going(run, paused)
+        return run
+
+    def train_on(self, run: Run) -> None:
+        """From where it stopped. One that had finished goes on to twice its length."""
+        history = run.history
+        if run is not self.live:
+            self.take_up(run)
+        if history.iteration >= history.config.run.iterations:
+            doubled = min(max(2 * history.iteration, 1), MAX_ITERATIONS)
+            self.draft = self.draft.replace(iterations=doubled)
+            run.change(iterations=doubled)
+        run.paused = False
+
+    def take_up(self, run: Run, *, paused: bool = False) -> None:
+        """Make a stopped run the one in training."""
+        if not (history := run.history).is_resumable:
+            raise SwingupError(NOT_RESUMABLE)
+        self.draft = history.config.after(history.iteration)
+        self._set_going(run, paused)
+
+    def open(self, folder: Path) -> Run:
+        folder, history = folder.resolve(), load_run(folder)
+        for run in self.all:
+            is_same = run.source == folder and run.history.rows[-1][:3] == history.rows[-1][:3]
+            if is_same or (run.folder and run.folder.resolve() == folder):
+                return run
+        run = self._add(history, load_name(folder))
+        run.source = folder
+        if folder.parent == keeping.kept_runs_folder().resolve():
+            run.folder = run.saved_in = folder
+        return run
+
+    def rename(self, run: Run, name: str) -> None:
+        run.name = checked_name(name)
+        self.keep(run)
+
+    def drop(self, run: Run) -> None:
+        """Out of the list, and out of the kept runs."""
+        self.all.remove(run)
+        if run is self.current:
+            self.current = None
+            self._worker.cancel("training")
+        self._on_disk(("delete", run), run.delete)
+
+    def keep(self, run: Run) -> None:
+        self._on_disk(("keep", run), run.keep)
+
+    def _on_disk(self, key: object, change: Callable[[], None]) -> None:
+        def work() -> None:
+            before = {run.folder for run in self.all}
+            change()
+            if (after := {run.folder for run in self.all}) != before:
+                keeping.prune(keeping.kept_runs_folder(), after)
+            self.earlier = tuple(kept for kept in self.earlier if kept.folder.exists())
+
+        self._worker.run(key, work, Priority.SAVING)
+
+    def _add(self, history: History, name: str = "") -> Run:
+        self.all.append(Run(history, 1 + max((run.number for run in self.all), default=0), name))
+        return self.all[-1]
+
+    def _set_going(self, run: Run, paused: bool) -> None:
+        run.paced, run.paused = self.paced, paused
+        self._worker.submit("training", run.work(), Priority.TRAINING)
+        if self.current:
             self.keep(self.current)
-        elif self.current:
-            self.all.pop()  # it never began
-        self.all.append(training)
-        return training
+        self.current = run
 
-    def keep(self, training: Training) -> None:
-        def work() -> Work:
-            training.keep()
-            yield 0
-
-        self._worker.submit(("keep", training), work(), Priority.SAVING)
+    def _find_earlier(self) -> None:
+        folders = filter(is_run, keeping.newest_first(keeping.kept_runs_folder()))
+        found = (Kept(folder.resolve(), load_name(folder)) for folder in folders)
+        self.earlier = tuple(sorted(found, key=lambda kept: not kept.name))
 
     def set_paced(self, paced: bool) -> None:
         self.paced = paced

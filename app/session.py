@@ -1,39 +1,35 @@
 """Everything that the window shows, and the commands that panels and keys give. It draws nothing."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from click import format_filename
-
 from swingup.app import loading
+from swingup.app.compare.desk import Desk
+from swingup.app.compare.plan import Plan
+from swingup.app.filing import Filing
 from swingup.app.inside import Inside
 from swingup.app.jobs import STOP_SECONDS, Priority, Worker
 from swingup.app.lab import Lab
+from swingup.app.launch import Launch, kind_of
 from swingup.app.notices import Notices
+from swingup.app.phase import Phase
 from swingup.app.picker import Picker
-from swingup.app.preferences import Preferences, is_storable
+from swingup.app.preferences import Preferences
 from swingup.app.preview import Preview
+from swingup.app.race import Race
 from swingup.app.recorder import Recorder
 from swingup.app.retraining import Retraining
-from swingup.app.runs import Runs
+from swingup.app.runs import Run, Runs
 from swingup.app.stage import Control, Stage, Step
-from swingup.app.training import Phase, Training
-from swingup.policy.config import WORLD_SETTINGS, Config
+from swingup.policy.config import WORLD_SETTINGS
 from swingup.policy.config_file import load_config
-from swingup.policy.files import POLICY_FILE, SUFFIX, load_policy, save_policy
+from swingup.policy.files import load_policy, policy_name
 from swingup.policy.history import Checkpoint, History
 from swingup.policy.snapshot import Policy
 from swingup.sim.errors import SwingupError
 
-
-class Launch(NamedTuple):
-    config: Config
-    file: Path | None = None
-    control: str = Control.POLICY
-    record: Path | None = None
+# The pages that commands turn to, or that need work done for them.
+TRAIN, LAB, COMPARE, POLICIES = "Train", "Gradient lab", "Compare", "Policies"
 
 
 class Loaded(NamedTuple):
@@ -46,17 +42,20 @@ class Session:
         self._recorder = Recorder(launch.record) if launch.record else None
         self.preferences = preferences
         self.worker = worker or Worker()
+        self.notices = Notices()
+        self.filing = Filing(self.worker, self.notices, preferences)
         self.runs = Runs(self.worker, launch.config)
         self.retraining = Retraining(self.runs)
         self.preview = Preview(self.worker)
-        self.inside, self.lab = Inside(self.worker), Lab(self.worker)
+        self.inside, self.lab, self.desk = Inside(self.worker), Lab(self.worker), Desk(self.worker)
         self.stage = Stage(launch.config, Control(launch.control), self._record)
-        self.viewed: Training | None = None  # the run on the timeline and in the plots
+        self.race: Race | None = None
+        self.viewed: Run | None = None  # the run on the timeline and in the plots
         self.scrubbed: Checkpoint | None = None  # None follows the latest
         self.loaded: Loaded | None = None  # drives the cart in place of the timeline's policy
-        self.notices = Notices()
-        self.picker: Picker | None = None
-        self.shows_help = False
+        self.page: str = TRAIN
+        self.shows_scene = True  # the interface says, since some pages take its place
+        self.is_presenting, self.shows_drawer, self.shows_help = launch.is_presenting, False, False
         self._ending: tuple[History, str] | None = None  # the last one dealt with
         self._held_for_lab: Checkpoint | None = None
         self._remembered: set[Path] = set()
@@ -65,9 +64,9 @@ class Session:
             self.worker.submit(
                 "loading", loading.load_learner(), Priority.TRAINING
             )  # for the lab and the maps
-            if self.loaded and self.loaded.policy.config.plant != launch.config.plant:
+            if self.policy and self.policy.config.plant != launch.config.plant:
                 self.notices.tell(
-                    "A saved policy runs on its own plant. Press Start to train on the one asked for."
+                    "A saved policy runs on its own plant. Restart trains on the one asked for."
                 )
         else:
             self.restart()
@@ -80,17 +79,31 @@ class Session:
         return self.scrubbed or self.viewed.history.checkpoints[-1]
 
     @property
+    def policy(self) -> Policy | None:
+        source = self.loaded or self.checkpoint
+        return source.policy if source else None
+
+    @property
+    def policy_name(self) -> str:
+        return policy_name(self.loaded.path) if self.loaded else self.viewed.title if self.viewed else ""
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [self.stage, self.race.stage] if self.race else [self.stage]
+
+    @property
     def is_moving(self) -> bool:
-        return not (self.stage.paused or self.lab.is_open)
+        return self.shows_scene and not self.stage.paused
 
     def news(self) -> tuple[object, ...]:
         """All that can change with no input. Each is replaced whole when it does."""
-        run = self.runs.current
+        run, comparison = self.runs.current, self.desk.comparison
         progress = (
             (run.history, run.phase, run.folder, self.retraining.is_sketch(run)) if run else (None,) * 4
         )
-        pictures = self.preview.paths, self.inside.pictures, self.lab.findings, self.lab.error
-        return *progress, *pictures, self.loaded, self.notices.shown, self.worker.failures.empty()
+        pictures = self.preview.plots, self.inside.pictures, self.lab.findings, self.lab.error
+        others = comparison and comparison.summaries, self.desk.is_training, self.runs.earlier
+        return *progress, *pictures, *others, self.loaded, self.notices.shown, self.worker.failures.empty()
 
     def update(self, seconds: float) -> None:
         """Once a frame: take in what the worker has done, and move the cart on."""
@@ -101,44 +114,51 @@ class Session:
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
 
-        if self.lab.is_open and not self.scrubbed:
+        if self.page == LAB and not self.scrubbed:
             self.scrubbed = self._held_for_lab = self.checkpoint  # the lab's policy must stand still
-        checkpoint = self.checkpoint
-        source = self.loaded or checkpoint
-        policy = source.policy if source else None
-        if self.retraining.stand_in:
-            self.stage.plant = self.runs.draft.plant  # under the cart as it moves, with no reset
-            self.stage.show(self.retraining.stand_in, self.runs.draft)
-        else:
-            self.stage.show(policy, policy.config if policy else self.runs.draft)
-        live = self.runs.live
-        self.stage.replaying = live is not None and live.phase is Phase.RUNNING and not self.loaded
-        if self.is_moving:
-            self.stage.advance(seconds)
-        if policy and self.lab.is_open:
+        policy, checkpoint = self.policy, self.checkpoint
+        self._move_carts(policy, seconds)
+        if policy and self.page == LAB:
             self.lab.follow(policy)
         elif policy and self.preferences.shows_maps:
             self.inside.follow(policy, checkpoint.value_function if checkpoint else None)
         else:
             self.preview.follow(policy)
 
+    def _move_carts(self, policy: Policy | None, seconds: float) -> None:
+        if self.retraining.stand_in:
+            self.stage.plant = self.runs.draft.plant  # under the cart as it moves, with no reset
+            self.stage.show(self.retraining.stand_in, self.runs.draft)
+        else:
+            self.stage.show(policy, policy.config if policy else self.runs.draft)
+        live = self.runs.live
+        self.stage.replaying = (
+            live is not None and live is self.viewed and live.phase is Phase.RUNNING and not self.loaded
+        )
+        if self.race:
+            self.race.keep_up_with(self.stage)
+        if self.is_moving:
+            for stage in self.stages:
+                stage.advance(seconds)
+
     def _follow_training(self) -> None:
         current = self.runs.current
-        if current and current.has_ended and not self.retraining.is_sketch(current):
-            ending = current.history, current.error
-            if ending != self._ending:
+        if current and not self.retraining.is_sketch(current):
+            if current.has_ended and (ending := (current.history, current.error)) != self._ending:
                 self._ending = ending
                 self.runs.keep(current)
                 if current.error:
                     where = " It has stopped at its last good policy." if current.history.checkpoints else ""
                     self.notices.tell(f"{current.error}.{where}", "training")
+            elif current.takes_turn_to_autosave():
+                self.runs.keep(current)
         self._remember_kept_runs()
 
     def _remember_kept_runs(self) -> None:
         for run in self.runs.all:
             if run.folder and run.folder not in self._remembered:
                 self._remembered.add(run.folder)
-                self.preferences.remember(run.folder / POLICY_FILE)
+                self.preferences.remember(run.folder)
 
     def _record(self, step: Step) -> None:
         if self._recorder:
@@ -148,20 +168,41 @@ class Session:
                 self._recorder = None
                 self.notices.tell(f"{error}. Recording has stopped.", "recording")
 
+    # The view
+
     def show_help(self) -> None:
         self.shows_help = True
 
-    @contextmanager
-    def _reporting(self, topic: str) -> Iterator[None]:
-        """Show a command's error where the user is looking, and carry on."""
-        try:
-            self.notices.dismiss(topic)
-            yield
-        except SwingupError as error:
-            if self.picker:
-                self.picker.error = format_filename(str(error))
-            else:
-                self.notices.tell(str(error), topic)
+    def toggle_presenting(self) -> None:
+        self.is_presenting, self.shows_drawer = not self.is_presenting, False
+
+    def toggle_drawer(self) -> None:
+        self.shows_drawer = self.is_presenting and not self.shows_drawer
+
+    def turn_to(self, page: str) -> None:
+        if self.page == LAB and page != LAB:
+            self.lab.close()
+            self.notices.dismiss("lab")
+            if self.scrubbed is self._held_for_lab:
+                self.scrubbed = None
+        self.page = page
+
+    def view(self, run: Run, checkpoint: Checkpoint | None = None) -> None:
+        self.retraining.forget()
+        is_latest = checkpoint is not None and checkpoint is run.history.checkpoints[-1]
+        self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
+
+    def start_race(self, name: str, policy: Policy) -> None:
+        self.race = Race(name, policy)
+        self.stage.reset()
+
+    def race_file(self, path: Path) -> None:
+        with self.filing.reporting("file"):
+            self.start_race(policy_name(path), load_policy(path))
+
+    def step_carts(self) -> None:
+        for stage in self.stages:
+            stage.step_once()
 
     # Training
 
@@ -171,12 +212,12 @@ class Session:
         self.notices.dismiss("training")
 
     def choose_preset(self, name: str) -> None:
-        with self._reporting("setting"):
+        with self.filing.reporting("setting"):
             self.runs.draft = self.runs.draft.under_preset(name)
             self.restart()
 
     def edit(self, name: str, value: object) -> None:
-        with self._reporting("setting"):
+        with self.filing.reporting("setting"):
             before = self.runs.draft
             self.runs.edit(name, value)
             if self.retrains_on(name) and self.runs.draft != before:
@@ -186,97 +227,101 @@ class Session:
     def retrains_on(self, name: str) -> bool:
         return self.retraining.is_on and name in WORLD_SETTINGS
 
-    def resume(self) -> None:
-        """Train on. A finished run goes on to twice its length."""
-        if not (run := self.runs.live):
+    @property
+    def to_resume(self) -> Run | None:
+        """The run that Start would carry on: the one in view if it can be, or else the one in training."""
+        run = None if self.loaded else self.viewed
+        return (
+            run
+            if run and run.history.iteration and run.history.is_resumable and not run.error
+            else self.runs.live
+        )
+
+    def resume(self, run: Run | None = None) -> None:
+        if run := run or self.to_resume:
+            with self.filing.reporting("training"):
+                self.runs.train_on(run)
+                self.view(run)
+        else:
             self.restart()
-            return
-        if run.phase is Phase.FINISHED:
-            self.edit("iterations", max(2 * run.history.iteration, 1))
-        run.paused = False
-        self.view(run)
 
     def iterate_once(self) -> None:
-        if not self.runs.live:
+        if (run := self.to_resume) and run is not self.runs.live:
+            self.runs.take_up(run, paused=True)
+        elif not run:
             self.restart(paused=True)
         if run := self.runs.live:
             run.step_once()
             self.view(run)
 
-    def view(self, run: Training, checkpoint: Checkpoint | None = None) -> None:
-        self.retraining.forget()
-        is_latest = checkpoint is not None and checkpoint is run.history.checkpoints[-1]
-        self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
+    def rename(self, run: Run, name: str) -> None:
+        with self.filing.reporting("name"):
+            self.runs.rename(run, name)
 
-    # The gradient lab
+    def delete(self, run: Run) -> None:
+        self.runs.drop(run)
+        self.preferences.forget(run.folder)
+        if run is self.viewed:
+            self.retraining.forget()
+            self.viewed, self.scrubbed = self.runs.all[-1] if self.runs.all else None, None
 
-    def show_lab(self, is_open: bool) -> None:
-        if self.lab.is_open and not is_open:
-            self.lab.close()
-            self.notices.dismiss("lab")
-            if self.scrubbed is self._held_for_lab:
-                self.scrubbed = None
-        self.lab.is_open = is_open
+    def compare(self, plan: Plan) -> None:
+        with self.filing.reporting("comparison"):
+            self.desk.start(plan)
 
     def ask_lab(self, name: str, value: object) -> None:
-        with self._reporting("lab"):
+        with self.filing.reporting("lab"):
             self.lab.edit(name, value)
 
     # Files
 
     def open(self, path: Path) -> None:
-        """Load a policy or a settings file. If that fails, what was loaded stays."""
-        with self._reporting("file"):
-            if path.suffix.lower() == ".toml":
-                self.runs.draft = load_config(path)
-                self.restart()
+        """Load a policy, a run, a comparison or a settings file. If that fails, what was loaded stays."""
+        with self.filing.reporting("file"):
+            self._open(path)
+            self.filing.picker = None
+
+    def _open(self, path: Path) -> None:
+        kind, path = kind_of(path)
+        if kind == "settings":
+            self.runs.draft = load_config(path)
+            self.restart()
+            return
+        if kind == "comparison":
+            self.desk.open(path)
+            self.turn_to(COMPARE)
+        else:
+            if kind == "run":
+                self.view(self.runs.open(path))
             else:
                 self.loaded = Loaded(path, load_policy(path))
                 self.retraining.forget()
-                self.preferences.remember(path)
-                self.stage.replay()
-                if self.stage.control is not Control.POLICY:
-                    self.notices.tell(f"Loaded {path.name}. Choose Policy to let it drive.")
-            self.picker = None
+            self.stage.replay()
+            if self.page == COMPARE:
+                self.turn_to(POLICIES)
+            if self.stage.control is not Control.POLICY:
+                self.notices.tell(f"Loaded {path.name}. Choose Policy to let it drive.")
+        self.preferences.remember(path)
 
     def pick_to_load(self) -> None:
-        self._pick(Picker(None))
+        self.filing.pick(Picker("Load a policy, a run or a comparison", lambda path, _: self._open(path)))
 
     def pick_to_save(self) -> None:
         if policy := self.stage.policy:
-            name = f"{policy.config.name}-seed{policy.config.run.seed}-iteration{policy.iteration}"
-            self._pick(Picker(policy, name + SUFFIX))
-
-    def _pick(self, picker: Picker) -> None:
-        self.picker, last = picker, self.preferences.folder
-        self.browse(last if last and os.path.isdir(last) else Path())
-
-    def browse(self, folder: Path) -> None:
-        if self.picker:
-            with self._reporting("file"):
-                self.picker.enter(folder)
-
-    def confirm_picker(self, *, replace: bool = False) -> None:
-        with self._reporting("file"):
-            if not (picker := self.picker) or not (path := picker.confirm(replace=replace)):
-                return
-            self.preferences.folder = path.parent if is_storable(path) else None
-            if picker.to_save:
-                save_policy(picker.to_save, path, overwrite=replace)
-                self.preferences.remember(path)
-                self.picker = None
-                self.notices.tell(f"Saved {path}")
-            else:
-                self.open(path)
+            self.filing.save_policy(policy)
 
     def close(self) -> list[str]:
         """Stop training and keep every run. Returns what the user should be told."""
         self.worker.stop(STOP_SECONDS)
         lines: list[str] = []
-        closers = [run.keep for run in self.runs.all] + [self._remember_kept_runs, self.preferences.save]
+        closers = [run.keep for run in self.runs.all]
+        closers += [self.filing.finish, self._remember_kept_runs, self.preferences.save]
         for close in closers + ([self._recorder.close] if self._recorder else []):
             try:
                 close()
             except SwingupError as error:
                 lines.append(str(error))
-        return lines + [f"Kept the run in {run.folder}" for run in self.runs.all if run.folder]
+        lines += [f"Kept the run in {run.folder}" for run in self.runs.all if run.folder]
+        return lines + (
+            [f"The comparison is in {self.desk.comparison.folder}"] if self.desk.comparison else []
+        )

@@ -24,7 +24,7 @@ def setting_widget(
     """One line, which leaves the cursor ready for a note just below it."""
     name, left = setting.name, imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(colour, setting.label)
+    imgui.text_colored(colour.now, setting.label)
     imgui.same_line(left + px(_LABEL_WIDTH))
     if setting.kind is bool:
         if imgui.checkbox(f"##{name}", value)[0]:

@@ -11,7 +11,7 @@ from swingup.app.spring import Spring
 from swingup.policy.config import Config
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array, Coefficients, advance, limit_force, plotted_degrees, wrap
-from swingup.sim.task import GOALS, HANGING, random_starts
+from swingup.sim.task import GOALS, HANGING, UPRIGHT_ANGLE, cost_parts, random_starts
 
 SWARM_SIZE = 24
 SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
@@ -64,8 +64,14 @@ class Pose(NamedTuple):
 class Stage:
     """Row 0 of `states` is the cart that the user handles; the others are the swarm."""
 
-    def __init__(self, config: Config, control: Control, on_step: Callable[[Step], None]) -> None:
-        self.plant, self.goal = config.plant, GOALS[config.task.goal]
+    def __init__(
+        self,
+        config: Config,
+        control: Control,
+        on_step: Callable[[Step], None] = lambda _: None,
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        self.plant, self.task, self.goal = config.plant, config.task, GOALS[config.task.goal]
         self.policy: Policy | None = None
         self.control = control
         self.sampled: bool | None = None  # None until the user chooses
@@ -76,13 +82,16 @@ class Stage:
         self.touched = False
         self.spring: Spring | None = None
         self.force = self.push = self.time = 0.0
+        self.placements = 0  # how often the user's cart has been put somewhere
+        self.cost = 0.0  # since the last time
+        self.upright_after: float | None = None  # seconds from then until it came up to stay
         self.steady_force = 0.0  # for the arrow, which sampled forces would turn into a flicker
         self.trail: deque[tuple[float, float, float]] = deque()  # time, x, θ
         self.swarm_ages = np.linspace(0, SWARM_SECONDS, SWARM_SIZE, endpoint=False)
         self._phases: deque[tuple[float, float]] = deque(maxlen=PHASE_STEPS)  # θ, θ̇
         self._fallen_seconds = np.zeros(1 + SWARM_SIZE)
         self._on_step = on_step
-        self._rng = np.random.default_rng()
+        self._rng = rng or np.random.default_rng()
         self._key = self._direction = 0
         self._release_at = self._owed = self._reset_at = 0.0
         self.states = self._previous = self.goal.starts(self._rng, 1 + SWARM_SIZE)
@@ -107,7 +116,7 @@ class Stage:
         return Start.UPRIGHT if self.control is Control.MANUAL or self.goal.fails else Start.HANGING
 
     def show(self, policy: Policy | None, config: Config) -> None:
-        self.policy = policy
+        self.policy, self.task = policy, config.task
         if (goal := GOALS[config.task.goal]) is not self.goal:
             self.goal = goal
             self.states = self._previous = goal.starts(self._rng, len(self.states))
@@ -136,6 +145,11 @@ class Stage:
     def reset(self, start: Start | None = None) -> None:
         self.start, self.touched = start or self.start, True
         self._place(self.start)
+
+    def start_with(self, other: "Stage") -> None:
+        """From the other's state, and in step with it."""
+        self._put(other.states[0])
+        self._owed = other._owed
 
     def press(self, direction: int) -> None:
         """Which way the keys point now: −1, 0 or 1."""
@@ -180,7 +194,11 @@ class Stage:
             state = random_starts(self._rng, 1)[0]
         elif start is Start.UPRIGHT:
             state = np.array([0, 0, self._rng.choice([-0.01, 0.01]), 0])  # exactly upright never falls
+        self._put(state)
+
+    def _put(self, state: Array) -> None:
         self.states[0] = self._previous[0] = state
+        self.placements, self.cost, self.upright_after = self.placements + 1, 0.0, None
         self.spring = None
         self.force = self.steady_force = self.push = 0.0
         self._reset_at = self.time
@@ -216,6 +234,10 @@ class Stage:
         xs, speeds, thetas, spins = self.states.T
         self.states = np.stack(advance(c, xs, speeds, thetas, spins, forces, torques), 1)
         self.time += dt
+        x, _, theta, _ = self.states[0].tolist()
+        self.cost += sum(cost_parts(self.task, x, theta))
+        is_upright = abs(theta) < UPRIGHT_ANGLE
+        self.upright_after = (self.upright_after or self.time - self._reset_at) if is_upright else None
         self._renew(dt)
 
     def _renew(self, dt: float) -> None:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 class Textures:
     def __init__(self, gl: moderngl.Context) -> None:
         self._gl = gl
-        self._slots: dict[int, tuple[NDArray[np.uint8], moderngl.Texture]] = {}
+        self._slots: dict[str, tuple[NDArray[np.uint8], moderngl.Texture]] = {}
 
-    def showing(self, slot: int, pixels: NDArray[np.uint8]) -> imgui.ImTextureRef:
+    def showing(self, slot: str, pixels: NDArray[np.uint8]) -> imgui.ImTextureRef:
         """Pixels [height, width, RGBA] are uploaded only when they are not those already in the slot."""
         shown, texture = self._slots.get(slot, (None, None))
         if texture is None or shown is not pixels:

@@ -12,21 +12,20 @@ FONT_SIZE, SMALL_FONT_SIZE = 16.0, 14.0
 Size = int | tuple[int, int]
 
 _COLOURS = {
-    palette.TEXT: "text",
+    palette.TEXT: "text input_text_cursor",
     palette.MUTED: "text_disabled",
-    palette.PANEL: "window_bg popup_bg tab",
-    palette.SUNKEN: "frame_bg scrollbar_bg",
-    palette.LINE: "border separator",
-    palette.RAISED: "button header frame_bg_hovered frame_bg_active tab_selected title_bg title_bg_active",
-    palette.HOVERED: "button_hovered header_hovered tab_hovered scrollbar_grab",
+    palette.PANEL: "window_bg popup_bg",
+    palette.SUNKEN: "frame_bg scrollbar_bg checkbox_selected_bg",
+    palette.LINE: "border separator table_border_light table_border_strong",
+    palette.RAISED: "button header frame_bg_hovered frame_bg_active title_bg title_bg_active",
+    palette.HOVERED: "button_hovered header_hovered scrollbar_grab",
     palette.ACCENT_FILL: "button_active header_active plot_histogram text_selected_bg slider_grab",
-    palette.ACCENT: "check_mark slider_grab_active tab_selected_overline",
+    palette.ACCENT: "check_mark slider_grab_active",
     faded(palette.TYRE, 0.6): "modal_window_dim_bg",
 }
 _PLOT_COLOURS = {
-    faded(palette.PANEL, 0): "frame_bg plot_border legend_border",
+    faded(palette.PANEL, 0): "frame_bg plot_border",
     palette.SUNKEN: "plot_bg",
-    faded(palette.SUNKEN, 0.8): "legend_bg",
     palette.MUTED: "axis_text",
     faded(palette.MUTED, 0.16): "axis_grid axis_tick",
 }
@@ -39,7 +38,6 @@ _SIZES: dict[str, Size] = {
     "cell_padding": (6, 3),
     "frame_rounding": 4,
     "grab_rounding": 3,
-    "tab_rounding": 4,
     "popup_rounding": 6,
     "child_rounding": 6,
     "scrollbar_size": 10,
@@ -49,8 +47,6 @@ _SIZES: dict[str, Size] = {
 _PLOT_SIZES: dict[str, Size] = {
     "plot_padding": (4, 4),
     "label_padding": (4, 3),
-    "legend_padding": (6, 6),
-    "legend_inner_padding": (4, 2),
     "plot_min_size": (40, 40),
 }
 
@@ -64,19 +60,19 @@ def install() -> None:
     style = imgui.get_style()
     style.window_border_size, style.frame_border_size = 0, 1
     implot.get_style().fit_padding = imgui.ImVec2(0.05, 0.1)
-    for colour, names in _COLOURS.items():
-        for name in names.split():
-            style.set_color_(imgui.Col_[name], colour)
-    for colour, names in _PLOT_COLOURS.items():
-        for name in names.split():
-            implot.get_style().set_color_(implot.Col_[name], colour)
 
 
-def set_scale(scale: float) -> None:
-    imgui.get_style().font_scale_dpi = scale
+def apply(scale: float, is_light: bool) -> None:
+    imgui.get_style().font_scale_dpi, palette.is_light = scale, is_light
     for style, sizes in ((imgui.get_style(), _SIZES), (implot.get_style(), _PLOT_SIZES)):
         for name, size in sizes.items():
             setattr(style, name, imgui.ImVec2(*map(px, size)) if isinstance(size, tuple) else px(size))
+    for colour, names in _COLOURS.items():
+        for name in names.split():
+            imgui.get_style().set_color_(imgui.Col_[name], colour.now)
+    for colour, names in _PLOT_COLOURS.items():
+        for name in names.split():
+            implot.get_style().set_color_(implot.Col_[name], colour.now)
 
 
 def px(length: float) -> float:

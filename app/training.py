@@ -1,7 +1,6 @@
-"""One run of training as a background job: the same under the window and the command line."""
+"""One run of training as a job: the same under the window, the command line and a comparison."""
 
 import dataclasses
-import enum
 import queue
 import threading
 import time
@@ -9,33 +8,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from platformdirs import user_data_path
-
 from swingup.app import loading
 from swingup.app.jobs import POLL_SECONDS, Work, describe
-from swingup.policy.config import Config
-from swingup.policy.files import new_run_folder, save_run
+from swingup.app.phase import Phase
 from swingup.policy.history import Checkpoint, History, is_milestone
+from swingup.policy.run_files import save_name, save_run
 
 if TYPE_CHECKING:
     from swingup.policy.trainer import Trainer
 
 PACED_SECONDS = 20.0
 _STALE_SECONDS = 0.2  # between milestones, how old the published policy may get
-
-
-class Phase(enum.Enum):
-    LOADING = "Loading PyTorch"
-    COMPILING = "Compiling the simulator"
-    PREPARING = "Preparing the learner"
-    RUNNING = "Training"
-    PAUSED = "Paused"
-    FINISHED = "Finished"
-    STOPPED = "Stopped"  # by an error, or for another run
-
-
-def kept_runs_folder() -> Path:
-    return user_data_path("swingup", appauthor=False) / "runs"
+_AUTOSAVE_SECONDS, _RETRY_SECONDS = 2.0, 20.0
+_SHARE_SAVING = 0.05  # of the time, at most: a wide network's timeline is slow to write
 
 
 def paced_seconds(iteration: int, pace: int) -> float:
@@ -46,19 +31,33 @@ def paced_seconds(iteration: int, pace: int) -> float:
 class Training:
     """Other threads read `history`, `phase` and `error`, set `paused` and `paced`, and call the methods."""
 
-    def __init__(self, config: Config, *, paced: bool = False, paused: bool = False) -> None:
-        self.history = History(config)  # replaced whole, never changed
-        self.phase = Phase.LOADING
+    def __init__(self, history: History, name: str = "") -> None:
+        """A history that has begun is carried on."""
+        self.history = history  # replaced whole, never changed
+        self.name = name
+        self.phase = Phase.STOPPED
         self.error = ""
-        self.paced, self.paused = paced, paused
-        self.folder: Path | None = None  # where `keep` put it
+        self.paced = self.paused = False
         self._commands: queue.SimpleQueue[Callable[[Trainer], object]] = queue.SimpleQueue()
-        self._kept: History | None = None
-        self._keeping = threading.Lock()
+        self.saved_in: Path | None = None
+        self._saved = history, name
+        self._save_due = time.monotonic() + _AUTOSAVE_SECONDS
+        self._saving = threading.RLock()
 
     @property
     def has_ended(self) -> bool:
         return self.phase in (Phase.FINISHED, Phase.STOPPED)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return (self.history, self.name) != self._saved and bool(self.history.iteration or self.name)
+
+    def takes_turn_to_autosave(self) -> bool:
+        """True every few seconds while there is something new. If no save then succeeds, less often."""
+        is_due = self.is_unsaved and time.monotonic() > self._save_due
+        if is_due:
+            self._save_due = time.monotonic() + _RETRY_SECONDS
+        return is_due
 
     def change(self, **settings: object) -> None:
         self._commands.put(lambda trainer: trainer.change(**settings))
@@ -67,26 +66,33 @@ class Training:
         self.paused = True
         self._commands.put(lambda trainer: trainer.step())
 
-    def keep(self) -> None:
-        """Save what has been learned so far among the user's runs, unless that is done already."""
-        with self._keeping:
-            history = self.history
-            if history is not self._kept and history.iteration:
-                folder = self.folder or new_run_folder(kept_runs_folder(), history.config)
-                save_run(history, folder, overwrite=True)
-                self.folder, self._kept = folder, history
+    def save(self, folder: Path, *, overwrite: bool) -> None:
+        with self._saving:
+            began, history, name = time.monotonic(), self.history, self.name
+            is_new = folder != self.saved_in
+            # Only what has changed, so that two windows with one run open undo none of each other's work.
+            if is_new or history is not self._saved[0]:
+                save_run(history, folder, overwrite=overwrite or not is_new)
+            if is_new or name != self._saved[1]:
+                save_name(name, folder)
+            self._saved, self.saved_in = (history, name), folder
+            self._save_due = began + max(_AUTOSAVE_SECONDS, (time.monotonic() - began) / _SHARE_SAVING)
 
-    def work(self) -> Work:
+    def work(self, *, is_loaded: bool = False) -> Work:
+        """It never ends by itself: a finished run may be given more iterations."""
+        self.phase, self.error = Phase.LOADING, ""
+        work = self._work(is_loaded)
+        next(work)  # so that even a job that is cancelled before its first turn ends as stopped
+        return work
+
+    def _work(self, is_loaded: bool) -> Work:
         try:
-            loading.start_compiler()
-            loading.load_torch()
-            self.phase = Phase.COMPILING
-            yield from loading.wait_for_compiler()
-            self.phase = Phase.PREPARING
-            yield from loading.load_learner()
+            yield 0
+            if not is_loaded:
+                yield from loading.load_learner(lambda phase: setattr(self, "phase", phase))
             from swingup.policy.trainer import Trainer
 
-            trainer = Trainer(self.history.config)
+            trainer = Trainer.resuming(self.history)
             try:
                 yield from self._train(trainer)
             finally:
@@ -126,9 +132,8 @@ class Training:
         history = self.history
         if not history.checkpoints or history.iteration != trainer.stats.iteration:
             policy = trainer.policy
-            history = history.extended(
-                Checkpoint(policy, trainer.stats, score(policy), trainer.value_function)
-            )
+            checkpoint = Checkpoint(policy, trainer.stats, score(policy), trainer.value_function)
+            history = history.extended(checkpoint, trainer.state())
         if history.config is not trainer.config:
             history = dataclasses.replace(history, config=trainer.config)
         self.history = history

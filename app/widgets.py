@@ -31,12 +31,12 @@ def enabled(condition: object) -> Iterator[None]:
 
 
 def packed(colour: Colour) -> int:
-    return imgui.color_convert_float4_to_u32(colour)
+    return imgui.color_convert_float4_to_u32(colour.now)
 
 
 def wrapped(text: str, colour: Colour = palette.TEXT) -> None:
     imgui.push_text_wrap_pos(0)
-    imgui.text_colored(colour, text)
+    imgui.text_colored(colour.now, text)
     imgui.pop_text_wrap_pos()
 
 
@@ -53,8 +53,10 @@ def caption(text: str) -> None:
 
 
 def button(label: str, tip: str = "", *, width: float = 0, lit: bool = False) -> bool:
-    imgui.push_style_color(imgui.Col_.button, palette.ACCENT_FILL if lit else palette.RAISED)
-    imgui.push_style_color(imgui.Col_.button_hovered, palette.ACCENT_HOVERED if lit else palette.HOVERED)
+    imgui.push_style_color(imgui.Col_.button, (palette.ACCENT_FILL if lit else palette.RAISED).now)
+    imgui.push_style_color(
+        imgui.Col_.button_hovered, (palette.ACCENT_HOVERED if lit else palette.HOVERED).now
+    )
     pressed = imgui.button(label, (width, 0))
     imgui.pop_style_color(2)
     if tip:
@@ -78,11 +80,13 @@ def share_of_line(count: int) -> float:
     return (imgui.get_content_region_avail().x - (count - 1) * imgui.get_style().item_spacing.x) / count
 
 
-def row(key: str, text: str, selected: bool, detail: str = "", colour: Colour = palette.TEXT) -> bool:
+def row(
+    key: str, text: str, selected: bool, detail: str = "", colour: Colour = palette.TEXT, spare: float = 0
+) -> bool:
     """A selectable line. The text is drawn apart from the ID, so that '##' in a file's name stays text."""
-    start, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+    start, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x - spare
     imgui.push_id(key)
-    pressed, _ = imgui.selectable("##row", selected, imgui.SelectableFlags_.no_auto_close_popups)
+    pressed, _ = imgui.selectable("##row", selected, imgui.SelectableFlags_.no_auto_close_popups, (room, 0))
     imgui.pop_id()
     detail_left, draw = start.x + room - imgui.calc_text_size(detail).x, imgui.get_window_draw_list()
     draw.add_text((detail_left, start.y), packed(palette.MUTED), detail)
@@ -90,6 +94,29 @@ def row(key: str, text: str, selected: bool, detail: str = "", colour: Colour = 
     draw.add_text(start, packed(colour), text)
     draw.pop_clip_rect()
     return pressed
+
+
+def icon(glyph: str, key: str, tip: str, colour: Colour = palette.MUTED) -> bool:
+    """A button no taller than a line of text."""
+    corner = imgui.get_cursor_screen_pos()
+    pressed = imgui.invisible_button(key, (px(22), imgui.get_text_line_height()))
+    ink = packed(palette.TEXT if imgui.is_item_hovered() else colour)
+    imgui.get_window_draw_list().add_text(
+        (corner.x + (px(22) - imgui.calc_text_size(glyph).x) / 2, corner.y), ink, glyph
+    )
+    imgui.set_item_tooltip(tip)
+    return pressed
+
+
+def menu_item(label: str, is_enabled: object = True) -> bool:
+    with enabled(is_enabled):
+        return imgui.selectable(label, False)[0]
+
+
+def table_cells(texts: Sequence[str], colour: Colour = palette.TEXT) -> None:
+    for text in texts:
+        imgui.table_next_column()
+        imgui.text_colored(colour.now, text)
 
 
 def begin_dialog(title: str, width: float) -> bool:

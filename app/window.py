@@ -19,8 +19,9 @@ from PIL import Image
 from swingup.app.idling import Idling
 from swingup.app.interface import Interface
 from swingup.app.jobs import Worker
+from swingup.app.launch import Launch
 from swingup.app.preferences import Preferences
-from swingup.app.session import Launch, Session
+from swingup.app.session import Session
 from swingup.sim.errors import SwingupError
 
 _FRAME_SECONDS = 1 / 125  # a cap, for displays that ignore vsync

@@ -38,7 +38,7 @@ class Director:
         if self.scene == "paused":
             session.stage.paused = True
         elif self.scene == "lab":
-            session.lab.is_open, session.show_lab = True, lambda _: None
+            session.turn_to("Gradient lab")
             self._repeat(
                 age,
                 session.lab.is_current,
@@ -62,10 +62,10 @@ class Director:
 
 def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> None:
     """Run the window in this process, with a clock on each frame."""
-    from swingup.app import cli, interface
+    from swingup.app import canvas, cli, interface
 
     frames, director = defaultdict(list), Director(scene)
-    build, compose, last = interface.Interface.build, interface.compose, {"began": 0.0, "own": 0.0}
+    build, compose, last = interface.Interface.build, canvas.compose, {"began": 0.0, "own": 0.0}
 
     def timed_compose(*parts):
         start, shapes = time.time(), compose(*parts)
@@ -94,7 +94,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         last["stopped"] = time.time()
         os.kill(os.getpid(), signal.SIGINT)
 
-    interface.Interface.build, interface.compose = timed_build, timed_compose
+    interface.Interface.build, canvas.compose = timed_build, timed_compose
     threading.Thread(target=keep_time, daemon=True).start()
     cli.run(arguments)
     print(f"{time.time() - last['stopped']:6.2f} s  from Ctrl-C until stopped and saved")

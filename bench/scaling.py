@@ -54,7 +54,7 @@ def the_rest(file: Path, **settings: object) -> list[str]:
         lambda: load_policy(file),
         lambda: Experiment(policy, brief),
         Experiment(policy, brief).sample,
-        Experiment(policy, Brief.about(policy.config, worlds=160)).sample,
+        Experiment(policy, Brief.about(policy.config, worlds=10 * brief.question.worlds)).sample,
     )
     return list(map(milliseconds, works))
 

@@ -8,11 +8,12 @@ from torch import Tensor
 
 from swingup.policy.config import Config
 from swingup.policy.loops import observe_all
-from swingup.policy.rollout import Restarts, Trajectories, roll_out
+from swingup.policy.resumable import State, generator_state, restore_generator
+from swingup.policy.rollout import LANES, Restarts, Trajectories, roll_out
 from swingup.policy.schedules import position_boost_at, worlds_at
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array
-from swingup.sim.task import GOALS, cost_parts
+from swingup.sim.task import GOALS, position_cost
 
 _WILD_DISTANCE, _WILD_SPIN = 6, 5  # times the usual; swing rates, in place of the usual 1 rad/s
 
@@ -28,16 +29,17 @@ class Batch:
     alive: Tensor  # [steps + 1, worlds]: 0 from a failure on. A time limit is no failure.
     ages: Tensor  # [worlds]: the steps that each episode had run before this batch
 
-    @property
-    def acted_on(self) -> Tensor:
-        """The observation behind each action, [INPUTS, steps × worlds]."""
-        return self.observations[:, :-1].flatten(1)
-
 
 def observations_of(policy: Policy, states: Array) -> Array:
     """[INPUTS, ...] for float32 states [4, ...]."""
     flat = np.ascontiguousarray(states).reshape(4, -1)
     return observe_all(tuple(policy.input_scale), flat).reshape(-1, *states.shape[1:])
+
+
+def _shape(rewards: Array, config: Config, iteration: int, x: Array, actions: Array) -> None:
+    """Take off the costs that training adds to the true one."""
+    rewards -= (position_boost_at(config.learner, iteration) - 1) * position_cost(config.task, x)
+    rewards -= config.learner.effort_weight * actions.clip(-1, 1) ** 2
 
 
 class Worlds:
@@ -49,8 +51,25 @@ class Worlds:
         self._ages: Array = np.empty(0)
         self._steps = 0
 
+    def state(self) -> State:
+        return {
+            "rng": generator_state(self._rng),
+            "states": self._states.copy(),
+            "ages": self._ages.copy(),
+            "steps": np.array([self._steps]),
+        }
+
+    def restore(self, state: State) -> None:
+        restore_generator(self._rng, state["rng"])
+        self._states, self._ages, self._steps = state["states"], state["ages"], state["steps"].item()
+
     def collect(self, config: Config, policy: Policy, iteration: int = 0) -> Batch:
-        states, actions = self.run(config, policy, worlds_at(config, iteration))
+        if config.learner.batch_steps and config.uses("batch_steps"):
+            states, actions = self._episodes(config, policy)
+            ages = np.zeros(actions.shape[1], np.float32)
+        else:
+            states, actions = self.run(config, policy, worlds_at(config, iteration))
+            ages = (self._ages - config.batch_length).astype(np.float32)
         goal, x, theta = GOALS[config.task.goal], states[0, 1:], states[2, 1:]
         alive, rewards = goal.alive(states), goal.rewards(config.task, x, theta)
         if goal.fails:
@@ -58,13 +77,22 @@ class Worlds:
             states, actions = np.where(alive, states, 0), np.where(alive[:-1], actions, 0)
             rewards *= alive[:-1]
         else:
-            rewards -= (position_boost_at(config.learner, iteration) - 1) * cost_parts(config.task, x, theta)[
-                1
-            ]
-            rewards -= config.learner.effort_weight * actions.clip(-1, 1) ** 2
-        ages = (self._ages - config.batch_length).astype(np.float32)
+            _shape(rewards, config, iteration, x, actions)
         arrays = observations_of(policy, states), states, actions, rewards, alive, ages
         return Batch(*map(torch.from_numpy, arrays))
+
+    def _episodes(self, config: Config, policy: Policy) -> Trajectories:
+        """Whole episodes, up to the one that brings their steps to `batch_steps`."""
+        most, wanted = config.most_steps // config.batch_length, config.learner.batch_steps
+        groups: list[Trajectories] = []
+        lengths: Array = np.empty(0)
+        while lengths.sum() < wanted and len(lengths) < most:
+            groups.append(self.run(config, policy, max(LANES, len(lengths))))
+            lengths = np.append(lengths, GOALS[config.task.goal].alive(groups[-1].states)[:-1].sum(0))
+        count = min(most, int(np.searchsorted(lengths.cumsum(), wanted)) + 1)
+        return Trajectories(
+            *(np.concatenate(parts, -1)[..., :count].copy() for parts in zip(*groups, strict=True))
+        )
 
     def run(self, config: Config, policy: Policy, worlds: int) -> Trajectories:
         learner, steps, goal = config.learner, config.batch_length, GOALS[config.task.goal]

@@ -1,5 +1,7 @@
 """The conditions under which the learner's arithmetic runs."""
 
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -32,3 +34,9 @@ def keep_freed_memory() -> None:
     It holds on to twice the largest block ever freed, up to 32 MB, so free one nearly that large.
     """
     np.empty(31 * 2**20, np.uint8)
+
+
+def release_idle_memory() -> None:
+    """Over minutes, batches wander through that kept memory and leave holes. glibc can hand those back."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -69,14 +69,17 @@ class Config:
             raise SettingError(
                 "this network's Fisher matrix is too large to solve exactly; raise solver_steps above 0"
             )
-        if (steps := learner.worlds * self.batch_length) > self._most_steps:
+        if (steps := learner.worlds * self.batch_length) > self.most_steps:
             length = "horizon" if self.uses("horizon") else "step_limit"
             raise SettingError(
-                f"worlds × {length} is {steps:,} steps; with this network the limit is {self._most_steps:,}"
+                f"worlds × {length} is {steps:,} steps; with this network the limit is {self.most_steps:,}"
             )
+        if self.uses("batch_steps") and learner.batch_steps > self.most_steps // 4:
+            raise SettingError(f"with this network, batch_steps may be at most {self.most_steps // 4:,}")
 
     @cached_property
-    def _most_steps(self) -> int:
+    def most_steps(self) -> int:
+        """In one batch."""
         learner = self.learner
         units = 4 * learner.width * learner.depth if self.uses("width") else 0
         features = learner.critic_features if self.uses("critic_features") else 0
@@ -88,7 +91,7 @@ class Config:
         """Where the batch's growth ends, which is never past the limit."""
         learner = self.learner
         most = learner.most_worlds if learner.worlds_growth else 0
-        return max(learner.worlds, min(most, self._most_steps // self.batch_length))
+        return max(learner.worlds, min(most, self.most_steps // self.batch_length))
 
     @property
     def most_weights(self) -> int:
@@ -126,6 +129,19 @@ class Config:
 
     def values(self) -> dict[str, Any]:
         return {name: self[name] for name in SETTINGS}
+
+    def differences(self, other: "Config") -> dict[str, Any]:
+        """This one's values, where the other's are not the same."""
+        return {name: value for name, value in self.values().items() if value != other[name]}
+
+    @property
+    def nearest_preset(self) -> str:
+        """A stored policy may name one that this version does not have."""
+        return self.name if self.name in PRESETS else DEFAULT_PRESET
+
+    def departures(self) -> dict[str, Any]:
+        """What must be set on top of its preset to make it."""
+        return self.differences(Config.preset(self.nearest_preset))
 
     def replace(self, **settings: object) -> "Config":
         return Config.of(self.name, self.values() | settings).with_changes(self.changes)

@@ -8,10 +8,10 @@ import tomli_w
 
 from swingup.policy.config import SECTION_OF, SECTIONS, Change, Config, unknown
 from swingup.policy.presets import DEFAULT_PRESET
-from swingup.policy.storage import explained, refuse_larger
-from swingup.sim.errors import FileError, SettingError
+from swingup.policy.storage import read_text
+from swingup.sim.errors import SettingError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Version 1 had none of the aids that its presets have gained since, so its runs repeat without them.
 _IN_VERSION_1 = {
     "thinning": 1,
@@ -44,7 +44,7 @@ def parse(text: str) -> Document:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SettingError(f"not valid TOML: {error}") from None
-    if (version := document.pop("format_version", FORMAT_VERSION)) not in (1, FORMAT_VERSION):
+    if (version := document.pop("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
         raise SettingError(f"format_version is {version!r}, and this swingup reads 1 to {FORMAT_VERSION}")
     changes = _changes(document.pop("changes", []))
     values: dict[str, Any] = {}
@@ -72,10 +72,8 @@ def _changes(entries: Any) -> list[Change]:
 
 def load_config(path: Path, preset: str | None = None) -> Config:
     """The file's settings, on top of the preset that it or the caller names."""
+    text = read_text(path)
     try:
-        with explained("read", path):
-            refuse_larger(path, 1)
-            text = path.read_text(encoding="utf-8-sig")
         if not text.strip():
             raise SettingError("the file is empty")
         document = parse(text.replace("\N{NO-BREAK SPACE}", " "))  # as text pasted from a page has
@@ -83,7 +81,5 @@ def load_config(path: Path, preset: str | None = None) -> Config:
         if preset and Config.preset(preset).name != config.name:
             raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
         return config.with_changes(document.changes)
-    except UnicodeDecodeError:
-        raise FileError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from None

@@ -3,12 +3,14 @@
 from functools import reduce
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from swingup.policy.features import Features
 from swingup.policy.loops import trace_features
 from swingup.policy.parallel import each, parts
+from swingup.policy.resumable import State, gathered, hand_out
 from swingup.policy.returns import accumulate, generalised_advantages
 from swingup.policy.settings import Learner
 
@@ -44,6 +46,17 @@ class LeastSquares:
         squared.diagonal().add_(learner.critic_ridge**2)
         self.weights = torch.linalg.solve_ex(squared, self._system.T @ self._target).result.float()
 
+    def state(self) -> State:
+        if self.weights is None:
+            return {}
+        tensors = {"weights": self.weights, "system": self._system, "target": self._target}
+        return {name: tensor.numpy().copy() for name, tensor in tensors.items()}
+
+    def restore(self, state: State) -> None:
+        if state:
+            names = "weights", "system", "target"
+            self.weights, self._system, self._target = (torch.tensor(state[name]) for name in names)
+
     def predict(self, features: Tensor) -> Tensor:
         if self.weights is None:
             return torch.zeros(features.shape[1:])
@@ -54,6 +67,13 @@ class Critic:
     def __init__(self, objective: str) -> None:
         self.v, self._q = LeastSquares(), LeastSquares()
         self._is_average, self._average_reward = objective == "average-reward", 0.0
+
+    def state(self) -> State:
+        return {**gathered({"v": self.v, "q": self._q}), "average_reward": np.array([self._average_reward])}
+
+    def restore(self, state: State) -> None:
+        hand_out({"v": self.v, "q": self._q}, state)
+        self._average_reward = state["average_reward"].item()
 
     def forecast(self, features: Features) -> Forecast:
         action_values = None if features.action is None else self._q.predict(_joined(features))

@@ -1,11 +1,8 @@
-"""The files of policies and runs. docs/files.md describes the formats."""
+"""Policy files. docs/files.md describes the format."""
 
-import csv
-import io
-import itertools
-import math
 import os
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +11,14 @@ import safetensors.numpy
 
 from swingup.policy import config_file
 from swingup.policy.config import Config
-from swingup.policy.history import METRICS, History
 from swingup.policy.snapshot import Policy, network_of
-from swingup.policy.storage import explained, refuse_existing, refuse_larger, write_atomically
+from swingup.policy.storage import explained, refuse_larger, write_atomically
 from swingup.sim.errors import FileError
 from swingup.sim.physics import Array
 
-FORMAT, FORMAT_VERSION = "swingup-policy", "2"  # 1 is the same, with Gaussian policies only
+FORMAT, FORMAT_VERSIONS = "swingup-policy", ("1", "2")  # 1 is the same, with Gaussian policies only
 SUFFIX = ".safetensors"
-POLICY_FILE, METRICS_FILE, CONFIG_FILE = RUN_FILES = ("policy" + SUFFIX, "metrics.csv", "config.toml")
+POLICY_FILE = "policy" + SUFFIX  # in a run's folder
 
 
 def _tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
@@ -37,7 +33,7 @@ def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool
     arrays = [*network.layers(parameters), network.tail(parameters).ravel(), policy.input_scale]
     metadata = {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSIONS[-1],
         "iteration": str(policy.iteration),
         "config": config_file.to_toml(policy.config),
     }
@@ -47,36 +43,47 @@ def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool
 
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read a policy file, or the policy in a run's folder."""
-    source = Path(path)
-    with explained("read", source):
-        if source.is_dir():
-            source /= POLICY_FILE
-    try:
-        with explained("read", source):
-            refuse_larger(source, 64)
-            with safetensors.safe_open(source, "numpy") as file:
-                return _read_policy(file)
-    except safetensors.SafetensorError:
-        raise FileError(f"cannot load {source}: it is cut short, or not a safetensors file") from None
-    except ValueError as error:
-        raise FileError(f"cannot load {source}: {error}") from None
-
-
-def _read_policy(file: safetensors.safe_open) -> Policy:
-    metadata = file.metadata() or {}
-    if metadata.get("format") != FORMAT:
-        raise ValueError("it is not a swingup policy")
-    if (version := metadata.get("format_version")) not in ("1", FORMAT_VERSION):
-        raise ValueError(f"its format version is {version}, and this swingup reads 1 to {FORMAT_VERSION}")
-    document = config_file.parse(metadata.get("config", ""))
-    if document.preset is None or not metadata.get("iteration", "").isdecimal():
-        raise ValueError("its settings are missing")
-    # On the plain defaults, not on the preset, which a later release may tune differently.
-    config = Config.of(document.preset, document.values).with_changes(document.changes)
-    *parts, scale = (_read_tensor(file, name, shape) for name, shape in _tensor_shapes(config).items())
-    if config.learner.policy == "gaussian" and abs(parts[-1][0]) > 50:
-        raise ValueError("its log_sigma is out of range")
+    source = Path(path, POLICY_FILE) if os.path.isdir(path) else Path(path)
+    with opened(source, FORMAT, FORMAT_VERSIONS, 64) as file:
+        metadata = file.metadata()
+        config = stored_config(metadata.get("config", ""))
+        if not metadata.get("iteration", "").isdecimal():
+            raise ValueError("its iteration is missing")
+        *parts, scale = (_read_tensor(file, name, shape) for name, shape in _tensor_shapes(config).items())
+        if config.learner.policy == "gaussian" and abs(parts[-1][0]) > 50:
+            raise ValueError("its log_sigma is out of range")
     return Policy(config, np.concatenate(parts), scale, int(metadata["iteration"]))
+
+
+@contextmanager
+def opened(
+    path: Path, kind: str, versions: tuple[str, ...], megabytes: int
+) -> Iterator[safetensors.safe_open]:
+    """One of our safetensors files. A ValueError while it is open is reported as the file's fault."""
+    try:
+        with explained("read", path):
+            refuse_larger(path, megabytes)
+            with safetensors.safe_open(path, "numpy") as file:
+                metadata = file.metadata() or {}
+                if metadata.get("format") != kind:
+                    raise ValueError(f"it is not a {kind.replace('-', ' ')}")
+                if (version := metadata.get("format_version")) not in versions:
+                    raise ValueError(
+                        f"its format version is {version}, and this swingup reads {' and '.join(versions)}"
+                    )
+                yield file
+    except safetensors.SafetensorError:
+        raise FileError(f"cannot load {path}: it is cut short, or not a safetensors file") from None
+    except ValueError as error:
+        raise FileError(f"cannot load {path}: {error}") from None
+
+
+def stored_config(text: str) -> Config:
+    """On the plain defaults, not on the preset, which a later release may tune differently."""
+    document = config_file.parse(text)
+    if document.preset is None:
+        raise ValueError("its settings are missing")
+    return Config.of(document.preset, document.values).with_changes(document.changes)
 
 
 def _read_tensor(file: safetensors.safe_open, name: str, shape: tuple[int, ...]) -> Array:
@@ -92,39 +99,3 @@ def _read_tensor(file: safetensors.safe_open, name: str, shape: tuple[int, ...])
 def policy_name(path: Path) -> str:
     """What to call a policy: its file's name, or its run's."""
     return path.absolute().parent.name if path.name == POLICY_FILE else path.name.removesuffix(SUFFIX)
-
-
-def new_run_folder(parent: Path, config: Config) -> Path:
-    """Make a folder, named for the time and the run, that nothing else is using."""
-    stem = f"{time.strftime('%Y-%m-%d_%H%M%S')}_{config.name}_seed{config.run.seed}"
-    with explained("create a folder in", parent):
-        parent.mkdir(parents=True, exist_ok=True)
-        for attempt in itertools.count(1):
-            folder = parent / (stem if attempt == 1 else f"{stem}_{attempt}")
-            try:
-                folder.mkdir()
-            except FileExistsError:
-                continue
-            break
-    return folder
-
-
-def refuse_existing_run(folder: Path) -> None:
-    for name in RUN_FILES:
-        refuse_existing(folder / name)
-
-
-def save_run(history: History, folder: Path, *, overwrite: bool = False) -> None:
-    """Write the last policy, the metrics, and the config that trains up to that policy again."""
-    last = history.checkpoints[-1]
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(METRICS)
-    for checkpoint in history.checkpoints:
-        writer.writerow("" if math.isnan(value) else value for value in checkpoint.metrics)
-    settings = config_file.to_toml(history.config.replace(iterations=last.stats.iteration))
-    if not overwrite:
-        refuse_existing_run(folder)
-    save_policy(last.policy, folder / POLICY_FILE, overwrite=overwrite)
-    write_atomically(folder / METRICS_FILE, table.getvalue().encode(), overwrite=overwrite)
-    write_atomically(folder / CONFIG_FILE, settings.encode(), overwrite=overwrite)

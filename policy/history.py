@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,11 +10,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from swingup.policy.config import Config
+from swingup.policy.resumable import State
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array
 
 if TYPE_CHECKING:
     from swingup.policy.value_function import ValueFunction
+
+NOT_RESUMABLE = (
+    "this run has no learner to train on with, since it diverged or was saved before version 0.3.0; "
+    "its settings repeat it from the start"
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,12 @@ class Checkpoint:
     score: Score
     value_function: "ValueFunction | None" = None  # the critic's, if the method has one
 
+    @classmethod
+    def of(cls, policy: Policy, metrics: Sequence[float]) -> "Checkpoint":
+        iteration, steps, *rest = metrics
+        split = len(dataclasses.fields(Stats)) - 2
+        return cls(policy, Stats(int(iteration), int(steps), *rest[:split]), Score(*rest[split:]))
+
     @cached_property
     def metrics(self) -> tuple[float, ...]:
         return (*vars(self.stats).values(), *vars(self.score).values())
@@ -65,22 +78,38 @@ def is_milestone(iteration: int) -> bool:
 class History:
     config: Config
     checkpoints: tuple[Checkpoint, ...] = ()  # every milestone, and the latest
+    bare: tuple[tuple[float, ...], ...] = ()  # the metrics of milestones whose policy was not stored
+    learner_state: State = dataclasses.field(default_factory=dict)  # at the latest; empty if unknown
 
     @property
     def iteration(self) -> int:
         return self.checkpoints[-1].stats.iteration if self.checkpoints else 0
 
-    def extended(self, checkpoint: Checkpoint) -> "History":
+    @property
+    def is_resumable(self) -> bool:
+        return bool(self.learner_state) or not self.iteration
+
+    @property
+    def label(self) -> str:
+        """For a folder's name."""
+        return f"{self.config.nearest_preset}_seed{self.config.run.seed}"
+
+    def extended(self, checkpoint: Checkpoint, learner_state: State | None = None) -> "History":
         kept = self.checkpoints
         if kept and not is_milestone(kept[-1].stats.iteration):
             kept = kept[:-1]
-        return History(self.config, (*kept, checkpoint))
+        return History(self.config, (*kept, checkpoint), self.bare, learner_state or {})
+
+    @cached_property
+    def rows(self) -> list[tuple[float, ...]]:
+        return sorted((*self.bare, *(checkpoint.metrics for checkpoint in self.checkpoints)))
 
     @cached_property
     def columns(self) -> dict[str, Array]:
-        table = np.array([checkpoint.metrics for checkpoint in self.checkpoints]).reshape(-1, len(METRICS))
+        table = np.array(self.rows).reshape(-1, len(METRICS))
         return dict(zip(METRICS, np.ascontiguousarray(table.T), strict=True))
 
     def index_near(self, metric: str, value: float) -> int:
-        """Which checkpoint's metric is nearest to a value."""
-        return int(np.abs(self.columns[metric] - value).argmin())
+        """Which checkpoint's iteration, steps or seconds are nearest to a value."""
+        distances = [abs(getattr(checkpoint.stats, metric) - value) for checkpoint in self.checkpoints]
+        return distances.index(min(distances))

@@ -15,12 +15,19 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 THREADS = ContextVar("threads", default=0)  # 0 is one for each core
+_cores = os.cpu_count() or 1
+
+
+def use_cores(count: int) -> None:
+    """For a process that shares the machine with others of its kind."""
+    global _cores
+    _cores = count
 
 
 @functools.cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """One for each process, since a fork leaves its parent's threads behind."""
-    return ThreadPoolExecutor(threads or os.cpu_count(), "swingup-part")
+    return ThreadPoolExecutor(threads, "swingup-part")
 
 
 def parts(count: int, most: int, multiple: int = 1) -> list[slice]:
@@ -32,6 +39,6 @@ def parts(count: int, most: int, multiple: int = 1) -> list[slice]:
 
 
 def each(work: Callable[[Part], Result], items: Sequence[Part]) -> list[Result]:
-    threads = THREADS.get()
+    threads = THREADS.get() or _cores
     mapping = map if len(items) == 1 or threads == 1 else _pool(threads, os.getpid()).map
     return list(mapping(work, items))

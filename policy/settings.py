@@ -10,6 +10,8 @@ from typing import Literal
 from swingup.sim.plant import SWING_UP
 from swingup.sim.setting import Group, Setting, field, when
 
+MAX_ITERATIONS = 10_000_000
+
 _GAUSSIAN, _NETWORK = when(policy="gaussian"), when(policy="gaussian softmax")
 _DISCOUNTED = when(objective="discounted")
 _NATURAL, _PPO = when(update="natural"), when(update="ppo")
@@ -93,6 +95,19 @@ class Learner(Group):
             (8, 2048),
             live=True,
             primary=True,
+        ),
+    )
+    batch_steps: int = field(
+        0,
+        Setting(
+            "Batch steps",
+            "If not 0, episodes to this many steps, not worlds.",
+            "steps",
+            (0, 500_000),
+            (0, 10_000),
+            live=True,
+            primary=True,
+            needs=when(goal="balance"),
         ),
     )
     horizon: int = field(
@@ -422,7 +437,7 @@ class Schedule(Group):
             "Iterations",
             "Training stops after this many.",
             "iters",
-            (0, 10_000_000),
+            (0, MAX_ITERATIONS),
             (10, 20_000),
             live=True,
             primary=True,

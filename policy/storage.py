@@ -1,12 +1,21 @@
 """Reading and writing users' files: whole or not at all, and with errors that name the file."""
 
+import csv
+import io
+import itertools
 import os
+import shutil
+import tempfile
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from swingup.sim.errors import FileError
+
+DRAFTS = ".swingup-*.tmp"
+_FORMULA_STARTS = tuple("=+-@\t\r")
 
 
 @contextmanager
@@ -28,8 +37,57 @@ def refuse_existing(path: Path) -> None:
         raise FileError(f"{path} already exists")
 
 
+def refuse_unwritable(folder: Path) -> None:
+    with explained("write to", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+def read_text(path: Path) -> str:
+    with explained("read", path):
+        refuse_larger(path, 1)
+        try:
+            return path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise FileError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def new_folder(parent: Path, label: str) -> Path:
+    """Make a folder, named for the time and the label, that nothing else is using."""
+    stem = f"{time.strftime('%Y-%m-%d_%H%M%S')}_{label}"
+    with explained("create a folder in", parent):
+        parent.mkdir(parents=True, exist_ok=True)
+        for attempt in itertools.count(1):
+            folder = parent / (stem if attempt == 1 else f"{stem}_{attempt}")
+            try:
+                folder.mkdir()
+            except FileExistsError:
+                continue
+            break
+    return folder
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    with explained("copy to", target):
+        if source.exists():
+            shutil.copytree(source, target, ignore=shutil.ignore_patterns(DRAFTS))
+
+
+def _cell(value: object) -> object:
+    """NaN is left empty, and an apostrophe keeps a spreadsheet from taking text for a formula."""
+    if isinstance(value, str):
+        return "'" + value if value.startswith(_FORMULA_STARTS) else value
+    return value if value == value else ""
+
+
+def write_table(path: Path, rows: Iterable[Iterable[object]], *, overwrite: bool) -> None:
+    table = io.StringIO()
+    csv.writer(table, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    write_atomically(path, table.getvalue().encode(), overwrite=overwrite)
+
+
 def write_atomically(path: Path, content: bytes, *, overwrite: bool) -> None:
-    draft = path.parent / f".swingup-{uuid.uuid4().hex}.tmp"
+    draft = path.parent / DRAFTS.replace("*", uuid.uuid4().hex)
     with explained("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -9,24 +9,26 @@ import torch
 from torch import Tensor
 
 from swingup.policy.batch import Batch, Worlds, observations_of
-from swingup.policy.compute import computing, keep_freed_memory
+from swingup.policy.compute import computing, keep_freed_memory, release_idle_memory
 from swingup.policy.config import Config
 from swingup.policy.critic import Critic, Forecast
 from swingup.policy.distributions import distribution_at
 from swingup.policy.estimators import ESTIMATORS, Evidence
 from swingup.policy.features import Basis
 from swingup.policy.gradient import Estimate, estimate_gradient
-from swingup.policy.history import Stats
+from swingup.policy.history import NOT_RESUMABLE, History, Stats
 from swingup.policy.network import INPUTS
+from swingup.policy.resumable import State, gathered, hand_out
 from swingup.policy.schedules import discount_at, step_shrink_at
 from swingup.policy.scores import Scores, fast_squash
 from swingup.policy.snapshot import Policy
 from swingup.policy.updates import UPDATES
 from swingup.policy.value_function import ValueFunction
-from swingup.sim.errors import DivergedError
+from swingup.sim.errors import DivergedError, SwingupError
 from swingup.sim.task import GOALS
 
 DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
+_TIDY_EVERY = 200  # iterations
 _MEASURED_STATES = 512  # about this many of a batch's give the KL divergence and the entropy
 
 
@@ -49,7 +51,32 @@ class Trainer:
                 torch.from_numpy(observations_of(self.policy, starts)), first, first
             )
         self.stats = Stats(sigma=sigma, entropy=entropy)
+        self._is_in_mid_step = False
         keep_freed_memory()
+
+    @classmethod
+    def resuming(cls, history: History) -> "Trainer":
+        """One that goes on from a history's end to exactly the weights of an unbroken run."""
+        trainer = cls(history.config)
+        if not history.is_resumable:
+            raise SwingupError(NOT_RESUMABLE)
+        if history.iteration:
+            last = history.checkpoints[-1]
+            trainer.policy, trainer.stats = last.policy, last.stats
+            trainer._now = history.config.after(history.iteration)
+            trainer._usual_return = history.learner_state["usual_return"].item()
+            hand_out(trainer._parts, history.learner_state)
+        return trainer
+
+    def state(self) -> State:
+        """All that the next step depends on, but for the config and the policy. Lost if a step failed."""
+        if self._is_in_mid_step:
+            return {}
+        return {**gathered(self._parts), "usual_return": np.array([self._usual_return])}
+
+    @property
+    def _parts(self) -> dict[str, object]:
+        return {"worlds": self._worlds, "critic": self._critic, "update": self._update}
 
     @property
     def value_function(self) -> ValueFunction | None:
@@ -68,7 +95,7 @@ class Trainer:
         began, done = time.perf_counter(), self.stats.iteration
         if any(change.iteration == done for change in self.config.changes):
             self._now = self.config.after(done)
-        learner = self._now.learner
+        learner, self._is_in_mid_step = self._now.learner, True
         with computing(self._now.run.threads):
             batch = self._worlds.collect(self._now, self.policy, done)
             old = torch.tensor(self.policy.parameters)
@@ -86,9 +113,12 @@ class Trainer:
         self.policy = dataclasses.replace(
             self.policy, config=self.config, parameters=new.numpy(), iteration=done + 1
         )
+        if (done + 1) % _TIDY_EVERY == 0:
+            release_idle_memory()
         steps = self.stats.steps + int(batch.alive[:-1].sum())
         seconds = self.stats.seconds + time.perf_counter() - began
         self.stats = Stats(done + 1, steps, seconds, sigma, entropy, kl, gradient_norm)
+        self._is_in_mid_step = False
         return self.stats
 
     def _estimate(self, batch: Batch, parameters: Tensor, discount: float) -> Estimate:

@@ -1,15 +1,29 @@
 """How a gradient becomes a step."""
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import partial, reduce
+from typing import Any, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim.adam import adam
 
 from swingup.policy.distributions import distribution_at
 from swingup.policy.fisher import Fisher
 from swingup.policy.gradient import Estimate
+from swingup.policy.parallel import each, parts
+from swingup.policy.resumable import State, gathered, generator_state, restore_generator, under
+
+_PART_ACTIONS = 16_384
+_ADAM: dict[str, Any] = {
+    "beta1": 0.9,
+    "beta2": 0.999,
+    "eps": 1e-8,
+    "weight_decay": 0,
+    "amsgrad": False,
+    "maximize": True,
+}
 
 
 class Update(Protocol):
@@ -22,16 +36,23 @@ def plain_ascent(estimate: Estimate, shrink: float) -> Tensor:
 
 
 class Adam:
+    """torch's own, by its function: the class would import torch's compiler, which takes 80 MB."""
+
     def __init__(self, size: int) -> None:
-        # Adam never reads the parameters, so stepping from zero gives the change itself.
-        self._change = torch.zeros(size)
-        self._adam = torch.optim.Adam([self._change], maximize=True)
+        self._moments = {"first": torch.zeros(size), "second": torch.zeros(size), "steps": torch.zeros(1)}
 
     def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
-        self._adam.param_groups[0]["lr"] = estimate.evidence.learner.learning_rate / shrink
-        self._change.zero_().grad = estimate.gradient
-        self._adam.step()
-        return self._change.clone()
+        change, (first, second, steps) = torch.zeros_like(estimate.gradient), self._moments.values()
+        rate = estimate.evidence.learner.learning_rate / shrink
+        # Adam never reads the parameters, so stepping from zero gives the change itself.
+        adam([change], [estimate.gradient], [first], [second], [], [steps], lr=rate, **_ADAM)
+        return change
+
+    def state(self) -> State:
+        return {name: moment.numpy().copy() for name, moment in self._moments.items()}
+
+    def restore(self, state: State) -> None:
+        self._moments = {name: torch.tensor(state[name]) for name in self._moments}
 
 
 def natural_step(estimate: Estimate, shrink: float) -> Tensor:
@@ -66,18 +87,32 @@ class Ppo:
         observations, actions = scores.observations.flatten(1), scores.actions.flatten()
         weights, before = estimate.weights.flatten(), scores.distribution.log_probability(actions)
         taken = np.flatnonzero(estimate.evidence.alive.numpy())
+
+        def slope(change: Tensor, minibatch: Tensor, some: slice) -> Tensor:
+            part = minibatch[some]
+            with torch.enable_grad():
+                moved = (scores.parameters + change).requires_grad_()
+                now = distribution_at(scores.network, moved, observations.index_select(1, part))
+                ratios = (now.log_probability(actions[part]) - before[part]).exp()
+                (gradient,) = torch.autograd.grad(
+                    clipped_gain(ratios, weights[part], learner.clip_ratio), moved
+                )
+            return gradient * (len(part) / len(minibatch))
+
         change = torch.zeros_like(scores.parameters)
         for _ in range(learner.epochs):
-            for part in torch.from_numpy(self._rng.permutation(taken)).chunk(learner.minibatches):
-                with torch.enable_grad():
-                    moved = (scores.parameters + change).requires_grad_()
-                    now = distribution_at(scores.network, moved, observations.index_select(1, part))
-                    ratios = (now.log_probability(actions[part]) - before[part]).exp()
-                    (gradient,) = torch.autograd.grad(
-                        clipped_gain(ratios, weights[part], learner.clip_ratio), moved
-                    )
+            for minibatch in torch.from_numpy(self._rng.permutation(taken)).chunk(learner.minibatches):
+                slopes = each(partial(slope, change, minibatch), parts(len(minibatch), _PART_ACTIONS))
+                gradient = reduce(torch.add, slopes)
                 change += self._adam(estimate._replace(gradient=gradient), shrink)
         return change
+
+    def state(self) -> State:
+        return {**gathered({"adam": self._adam}), "rng": generator_state(self._rng)}
+
+    def restore(self, state: State) -> None:
+        self._adam.restore(under("adam", state))
+        restore_generator(self._rng, state["rng"])
 
 
 # Each is made from the number of parameters and a generator of its own.

@@ -1,5 +1,8 @@
 """Errors whose message is written for the user, and shown with no traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SwingupError(Exception):
     pass
@@ -15,3 +18,18 @@ class FileError(SwingupError):
 
 class DivergedError(SwingupError):
     """An iteration went wrong numerically. The trainer still holds the policy from before it."""
+
+
+class MissingExtraError(SwingupError, ImportError):
+    pass
+
+
+@contextmanager
+def extra(name: str, purpose: str) -> Iterator[None]:
+    """Around the import of an optional library."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{purpose} needs {error.name}, from the extra '{name}': pip install 'swingup[{name}]'"
+        ) from None

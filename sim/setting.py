@@ -68,6 +68,11 @@ class Setting:
         raise SettingError(f"{self.name} must be {self.allowed}, not {given!r}")
 
 
+def as_text(value: object) -> str:
+    """As it is typed, and with no digit lost."""
+    return str(value).lower().removesuffix(".0")
+
+
 def field(default: object, setting: Setting) -> Any:
     return dataclasses.field(default=default, metadata={"setting": setting})
 

@@ -33,9 +33,13 @@ def hanging_starts(rng: np.random.Generator, count: int) -> Array:
     return states
 
 
+def position_cost(task: Task, x: Real) -> Real:
+    return task.position_weight * x * x
+
+
 def cost_parts(task: Task, x: Real, theta: Real) -> tuple[Real, Real]:
     """The angle and position parts of a state's cost. The reward is minus their sum."""
-    return task.angle_weight * theta * theta, task.position_weight * x * x
+    return task.angle_weight * theta * theta, position_cost(task, x)
 
 
 def has_fallen(x: Real, theta: Real) -> Real:

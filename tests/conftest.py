@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from helpers import EXPERT
+from offscreen import Screen
 
+from swingup.app.launch import Launch
 from swingup.policy import Config, Trainer
 
 torch.set_num_threads(1)  # more only spin, on tensors this small and a machine that may be busy
@@ -36,3 +39,22 @@ def trained():
     for _ in range(trainer.config.run.iterations):
         trainer.step()
     return trainer.policy
+
+
+@pytest.fixture
+def launch(monkeypatch):
+    screens = []
+
+    def open_screen(config=None, *, size=(1280, 720), scale=1.0, **options):
+        screens.append(Screen(monkeypatch, Launch(config or Config.preset(), **options), size, scale))
+        return screens[-1]
+
+    yield open_screen
+    for screen in screens:
+        screen.close()
+
+
+@pytest.fixture
+def watching(launch):
+    """A saved policy on the cart, and no training."""
+    return launch(file=EXPERT)

@@ -2,12 +2,15 @@ import csv
 import subprocess
 import sys
 import time
+from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
+from swingup.app.training import Training
 from swingup.policy import Trainer
+from swingup.policy.history import History
 
 SWINGUP = str(Path(sys.executable).with_name("swingup"))
 EXAMPLES = Path(str(files("swingup.assets"))) / "policies"
@@ -42,3 +45,14 @@ def eventually(condition, meanwhile=lambda: time.sleep(0.01)):
         assert time.monotonic() < deadline, "it never happened"
         meanwhile()
     return result
+
+
+def trained_run(config, history=None):
+    """The history of a run to its end, as the window and the commands make it."""
+    training = Training(history or History(config))
+    with closing(training.work(is_loaded=True)) as work:
+        for _ in work:
+            if training.has_ended:
+                break
+    assert not training.error
+    return training.history

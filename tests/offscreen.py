@@ -9,12 +9,13 @@ from imgui_bundle import imgui
 from moderngl_window.context.headless import Window
 
 from swingup.app.interface import Interface
+from swingup.app.phase import Phase
 from swingup.app.preferences import Preferences
 from swingup.app.session import Session
 
 _NAMES = (
     "button checkbox selectable combo slider_float slider_int input_text input_text_with_hint "
-    "collapsing_header begin_tab_item_simple begin_combo invisible_button"
+    "collapsing_header begin_menu input_int begin_combo invisible_button"
 )
 WIDGETS = {name: getattr(imgui, name) for name in _NAMES.split()}
 PUSH_ID = imgui.push_id
@@ -45,7 +46,7 @@ class Screen:
             before = imgui.get_cursor_screen_pos()
             result = widget(label, *arguments, **options)
             low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-            if name == "begin_combo":  # an open one has moved on to its list
+            if name in ("begin_combo", "begin_menu"):  # an open one has moved on to its list
                 low, high = before, before + imgui.ImVec2(40, 20)
             self.rects[self.last_id if label == "##row" else label] = (low.x, low.y, high.x, high.y)
             return result
@@ -88,6 +89,12 @@ class Screen:
         self.io.add_mouse_button_event(0, down)
         self.frames(2)
 
+    def right_click(self, point):
+        self.move(point)
+        for down in (True, False):
+            self.io.add_mouse_button_event(1, down)
+            self.frames(2)
+
     def click(self, label, across=0.5):
         self.move(self.point(label, across))
         self.mouse(True)
@@ -117,3 +124,16 @@ class Screen:
     def enter(self, setting, text):
         self.click(f"##{setting}")
         self.type(text)
+
+
+def finish(screen):
+    if screen.session.runs.paced:
+        screen.click("Full speed")
+    screen.until(lambda: screen.session.runs.current.phase is Phase.FINISHED)
+    return screen.session.runs.current
+
+
+def pause_training(screen):
+    screen.click("Pause##training")
+    screen.until(lambda: screen.session.runs.current.phase is Phase.PAUSED)
+    return screen.session.runs.current

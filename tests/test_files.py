@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 import safetensors
 import safetensors.numpy
-from helpers import EXPERT, any_states, train
+from helpers import EXPERT, any_states, rows, train
 
 from swingup.policy import Config, FileError, load_policy, save_policy
 from swingup.policy.config_file import load_config
+from swingup.policy.run_files import load_run
 
 FILE = Path("policy é.safetensors")
 
@@ -85,3 +86,6 @@ def test_a_stored_run_still_gives_its_forces(name):
     expected = np.loadtxt(stored / "forces.csv", delimiter=",", skiprows=1)
     assert load_policy(stored).act(expected[:, :4]) == pytest.approx(expected[:, 4], abs=1e-6)
     assert load_config(stored / "config.toml") == load_policy(stored).config
+    history, table = load_run(stored), rows(stored / "metrics.csv")
+    assert history.columns["reward"].tolist() == [float(row["reward"]) for row in table]
+    assert np.array_equal(history.checkpoints[-1].policy.parameters, load_policy(stored).parameters)

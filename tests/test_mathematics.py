@@ -30,6 +30,10 @@ POLICIES = [
 ]
 
 
+def acted_on(batch):
+    return batch.observations[:, :-1].flatten(1)
+
+
 def sample(seed=1, **settings):
     config = Config.of("plain", {"worlds": 20, "horizon": 10, "initial_sigma": 0.9} | settings)
     policy, rng = Policy.random(config, np.random.default_rng(0)), np.random.default_rng(3)
@@ -114,7 +118,7 @@ def test_closed_form_scores_equal_autograd(settings):
     assert network.forces or batch.actions.abs().max() > 1
 
     def log_pi(weights):
-        return torchs_distribution(network, weights, batch.acted_on).log_prob(
+        return torchs_distribution(network, weights, acted_on(batch)).log_prob(
             torchs_actions(network, batch.actions)
         )
 
@@ -133,7 +137,7 @@ def test_closed_form_scores_equal_autograd(settings):
 
 def test_the_linear_softmaxs_score_is_its_features_less_their_mean():
     policy, evidence = sample(policy="linear-softmax", forces=3, mirror=False, worlds=1, horizon=1)
-    seen, eye = torch.cat([evidence.batch.acted_on[:, 0], torch.ones(1)]), torch.eye(3)
+    seen, eye = torch.cat([acted_on(evidence.batch)[:, 0], torch.ones(1)]), torch.eye(3)
     features = torch.stack([torch.cat([torch.outer(action, seen).flatten(), action]) for action in eye])
     odds = (features @ torch.tensor(policy.parameters)).softmax(0)
     expected = features[int(evidence.batch.actions) + 1] - odds @ features
@@ -178,8 +182,8 @@ def test_rewards_to_go_estimates_the_slope_of_the_true_return():
 def test_kl_and_entropy_equal_torchs(settings):
     policy, evidence = sample(**settings)
     pair = evidence.scores.parameters, 1.5 * evidence.scores.parameters - 0.1
-    old, new = (distribution_at(policy.network, each, evidence.batch.acted_on) for each in pair)
-    theirs = [torchs_distribution(policy.network, each, evidence.batch.acted_on) for each in pair]
+    old, new = (distribution_at(policy.network, each, acted_on(evidence.batch)) for each in pair)
+    theirs = [torchs_distribution(policy.network, each, acted_on(evidence.batch)) for each in pair]
     torch.testing.assert_close(old.kl(new).float(), torch.distributions.kl_divergence(*theirs))
     torch.testing.assert_close(old.entropy.mean(), theirs[0].entropy().mean())
 
@@ -193,7 +197,7 @@ def test_conjugate_gradients_solve_a_system():
 def test_a_natural_step_has_the_kl_asked_for(settings):
     policy, evidence = sample(worlds=2000, kl_radius=1e-5, damping=1e-6, **settings)
     new = evidence.scores.parameters + natural_step(estimate_gradient(evidence), 1)
-    kl = evidence.scores.distribution.kl(distribution_at(policy.network, new, evidence.batch.acted_on))
+    kl = evidence.scores.distribution.kl(distribution_at(policy.network, new, acted_on(evidence.batch)))
     assert float(kl.mean()) == pytest.approx(1e-5, rel=0.1)  # to second order, and with F from a sample
 
 
@@ -226,7 +230,7 @@ def test_the_clip_holds_ppo_back():
     def kl_after(clip):
         policy, evidence = sample(worlds=100, epochs=30, normalise=True, learning_rate=0.003, clip_ratio=clip)
         step = Ppo(len(policy.parameters), np.random.default_rng(0))(estimate_gradient(evidence), 1)
-        new = distribution_at(policy.network, evidence.scores.parameters + step, evidence.batch.acted_on)
+        new = distribution_at(policy.network, evidence.scores.parameters + step, acted_on(evidence.batch))
         return evidence.scores.distribution.kl(new).mean()
 
     assert 5 * kl_after(0.1) < kl_after(10)

@@ -6,46 +6,13 @@ import numpy as np
 import pytest
 from helpers import EXPERT, eventually, rows, train
 from imgui_bundle.imgui import Key
-from offscreen import Screen
+from offscreen import finish, pause_training
 
 from swingup.app import palette
-from swingup.app.session import Launch
+from swingup.app.keeping import kept_runs_folder
 from swingup.app.stage import Control, Start
-from swingup.app.training import Phase, kept_runs_folder
 from swingup.policy import Config, load_policy
 from swingup.policy.config_file import load_config
-
-
-@pytest.fixture
-def launch(monkeypatch):
-    screens = []
-
-    def open_screen(config=None, *, size=(1280, 720), scale=1.0, **options):
-        screens.append(Screen(monkeypatch, Launch(config or Config.preset(), **options), size, scale))
-        return screens[-1]
-
-    yield open_screen
-    for screen in screens:
-        screen.close()
-
-
-@pytest.fixture
-def watching(launch):
-    """A saved policy on the cart, and no training."""
-    return launch(file=EXPERT)
-
-
-def finish(screen):
-    if screen.session.runs.paced:
-        screen.click("Full speed")
-    screen.until(lambda: screen.session.runs.current.phase is Phase.FINISHED)
-    return screen.session.runs.current
-
-
-def pause_training(screen):
-    screen.click("Pause##training")
-    screen.until(lambda: screen.session.runs.current.phase is Phase.PAUSED)
-    return screen.session.runs.current
 
 
 def test_the_window_learns_the_same_weights_whatever_is_done_to_the_cart(launch):
@@ -97,7 +64,7 @@ def test_restarting_applies_the_rest_and_keeps_the_run_before(launch):
     screen.click("Restart")
     assert finish(screen).history.config.run.seed == 9
     screen.click("Policies")
-    screen.click("run 0")
+    screen.click("run 1")
     assert screen.stage.policy is first.history.checkpoints[-1].policy
     screen.close()
     assert len(list(kept_runs_folder().iterdir())) == 2
@@ -182,7 +149,7 @@ def test_the_maps_follow_the_timeline_and_reach_the_screen(launch):
     for across, iteration in ((0.99, 20), (0.005, 0)):
         screen.click("##timeline", across)
         screen.until(lambda at=iteration: inside.pictures and inside.pictures.policy.iteration == at)
-        green.append((abs(screen.picture()[500:, :600] / 255 - palette.FORCE[:3]).max(2) < 0.02).sum())
+        green.append((abs(screen.picture()[500:, :600] / 255 - palette.FORCE.dark[:3]).max(2) < 0.02).sum())
     assert green[0] > 2000 > 10 * green[1]  # a trained policy uses the whole force, and a new one does not
 
 
@@ -191,10 +158,10 @@ def test_the_timeline_puts_earlier_policies_on_the_cart(launch):
     finish(screen)
     for tab in ("Cost and success", "Exploration", "Updates", "steps", "log", "seconds", "Trajectories"):
         screen.click(tab)
-    screen.until(lambda: screen.session.preview.paths)
+    screen.until(lambda: screen.session.preview.plots)
     screen.click("##timeline", 0.01)
     assert screen.stage.policy.iteration == 0
-    screen.until(lambda: not (abs(screen.session.preview.paths.angles[0, -50:]) < 20).all())
+    screen.until(lambda: not (abs(screen.session.preview.plots[0].series[-1].ys[-50:]) < 20).all())
     screen.click("Latest")
     assert screen.stage.policy.iteration == 20
 
@@ -273,7 +240,7 @@ def test_saving_asks_before_replacing(watching):
     assert file.read_text() == "mine"
     watching.click("Replace")
     assert np.array_equal(load_policy(file).parameters, load_policy(EXPERT).parameters)
-    assert watching.session.picker is None
+    assert watching.session.filing.picker is None
 
 
 def test_loading_by_picker_and_by_the_recent_list_another_day(launch):
@@ -340,7 +307,7 @@ def test_a_positive_angle_draws_the_tip_to_the_right(launch, x):
 
     def is_pole(across):
         left, top = screen.interface.camera.to_window(x + 0.9 * across, 0.9 * np.cos(0.2))
-        return np.abs(picture[int(top), int(left)] / 255 - palette.POLE[:3]).max() < 0.1
+        return np.abs(picture[int(top), int(left)] / 255 - palette.POLE.dark[:3]).max() < 0.1
 
     assert is_pole(np.sin(0.2))
     assert not is_pole(-np.sin(0.2))
@@ -420,7 +387,7 @@ def test_dragging_a_plant_slider_retrains_and_keeps_only_the_runs_that_matter(la
 def test_a_paused_window_has_no_news_until_something_happens(launch):
     screen = launch(Config.preset(iterations=2))
     run, session = finish(screen), screen.session
-    screen.until(lambda: run.folder and session.preview.paths)
+    screen.until(lambda: run.folder and session.preview.plots)
     assert session.is_moving
     screen.press(Key.space)
     assert not session.is_moving

@@ -19,7 +19,7 @@ def help_panel(session: Session) -> None:
     if not begin_dialog("Keys and mouse", 500):
         return
     for keys, meaning in (_HELD | {shortcut.name: shortcut.meaning for shortcut in SHORTCUTS}).items():
-        imgui.text_colored(palette.ACCENT, keys)
+        imgui.text_colored(palette.ACCENT.now, keys)
         imgui.same_line(px(165))
         imgui.text(meaning)
     imgui.spacing()

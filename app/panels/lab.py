@@ -3,12 +3,13 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette, reports
-from swingup.app.charts import placeholder
 from swingup.app.panels.lab_charts import lab_charts_panel
 from swingup.app.panels.lab_clouds import lab_clouds_panel
+from swingup.app.panels.timeline import timeline_panel
+from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.session import Session
 from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import font_size, note
+from swingup.app.widgets import font_size, note, table_cells
 from swingup.policy.lab.findings import Findings
 from swingup.policy.lab.question import VARIANTS
 
@@ -16,7 +17,15 @@ _TABLE_WIDTH = 404
 _STALE_OPACITY = 0.45
 
 
-def lab_panel(session: Session) -> None:
+def lab_panel(session: Session, charts: Charts) -> None:
+    unscrolled = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+    imgui.begin_child("findings", (0, -imgui.get_frame_height_with_spacing()), window_flags=unscrolled)
+    _findings(session, charts)
+    imgui.end_child()
+    timeline_panel(session)
+
+
+def _findings(session: Session, charts: Charts) -> None:
     lab, findings = session.lab, session.lab.findings
     if not findings:
         placeholder(lab.error or ("Drawing the first batches." if lab.brief else "Waiting for a policy."))
@@ -31,13 +40,13 @@ def lab_panel(session: Session) -> None:
     upper = 0.52 * imgui.get_content_region_avail().y
     with font_size(SMALL_FONT_SIZE):
         imgui.begin_child("clouds", (-px(_TABLE_WIDTH), upper))
-        lab_clouds_panel(findings, lab.shares_scale)
+        lab_clouds_panel(findings, lab.shares_scale, charts)
         imgui.end_child()
         imgui.same_line(0, px(12))
         imgui.begin_child("table", (0, upper))
         singled_out = _table(findings)
         imgui.end_child()
-        lab_charts_panel(findings, singled_out)
+        lab_charts_panel(findings, singled_out, charts)
     imgui.pop_style_var()
 
 
@@ -53,17 +62,17 @@ def _table(findings: Findings) -> str | None:
         imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.sizing_stretch_prop,
     ):
         imgui.table_next_column()
-        _cells(reports.ERROR_COLUMNS, palette.MUTED)
+        table_cells(reports.ERROR_COLUMNS, palette.MUTED)
         for name, row in findings.rows.items():
             imgui.table_next_column()
-            imgui.push_style_color(imgui.Col_.text, palette.estimator_colour(name))
+            imgui.push_style_color(imgui.Col_.text, palette.estimator_colour(name).now)
             imgui.selectable(VARIANTS[name].label, False, imgui.SelectableFlags_.span_all_columns)
             imgui.pop_style_color()
             hovered = name if imgui.is_item_hovered() else hovered
             cells = reports.error_cells(row.errors)
-            _cells(cells[:1], palette.TEXT)
-            _cells(cells[1:3], palette.WARNING if row.errors.bias_interval[0] > 0 else palette.MUTED)
-            _cells(cells[3:], palette.TEXT)
+            table_cells(cells[:1], palette.TEXT)
+            table_cells(cells[1:3], palette.WARNING if row.errors.bias_interval[0] > 0 else palette.MUTED)
+            table_cells(cells[3:], palette.TEXT)
         imgui.end_table()
     imgui.pop_style_var()
     if caution := reports.caution(findings):
@@ -75,9 +84,3 @@ def _table(findings: Findings) -> str | None:
         "Point at a row to single it out below."
     )
     return hovered
-
-
-def _cells(texts: tuple[str, ...], colour: palette.Colour) -> None:
-    for text in texts:
-        imgui.table_next_column()
-        imgui.text_colored(colour, text)

@@ -4,82 +4,101 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.charts import X, Y, arrow, begin_chart, begin_plane, line, placeholder, setup_angle_axis
-from swingup.app.palette import faded
+from swingup.app.palette import Colour, faded
+from swingup.app.plots.charts import Charts, placeholder
+from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, point, ticks_at
 from swingup.app.theme import px
 from swingup.app.widgets import share_of_line
 from swingup.policy.lab.findings import OFFSETS, Directions, Findings
+from swingup.policy.lab.question import VARIANTS
+
+_WEIGHT_TICKS = ticks_at(0, *(sign * 10.0**power for power in range(1, 8) for sign in (-1, 1)))
+_DIRECTIONS_TIP = (
+    "Every step to the ellipse changes the policy by the same KL divergence.\n"
+    "The further right it ends, the more it raises the objective."
+)
 
 
-def lab_charts_panel(findings: Findings, singled_out: str | None) -> None:
+def lab_charts_panel(findings: Findings, singled_out: str | None, charts: Charts) -> None:
     """A row that is singled out in the table is drawn over the others."""
-    width = share_of_line(3)
+    width, height = share_of_line(3), imgui.get_content_region_avail().y
     order = sorted(findings.rows, key=lambda name: name == singled_out)
     colours = {
         name: faded(palette.estimator_colour(name), 0.9 if singled_out in (None, name) else 0.15)
         for name in order
     }
-    _weights(findings, colours, 1.2 * width)
-    imgui.same_line()
-    imgui.begin_child("offsets", (0.95 * width, 0))
-    _offsets(findings, colours)
-    imgui.end_child()
-    imgui.same_line()
-    _directions(findings.directions)
-
-
-def _weights(findings: Findings, colours: dict[str, palette.Colour], width: float) -> None:
-    times, height = findings.times, imgui.get_content_region_avail().y
     imgui.begin_group()
     implot.begin_aligned_plots("trajectory")
-    if begin_chart("The weight of each step of one trajectory", "", width, height=0.68 * height):
-        implot.setup_axis(X, "", implot.AxisFlags_.no_tick_labels | implot.AxisFlags_.auto_fit)
-        implot.setup_axis_scale(Y, implot.Scale_.sym_log)
-        ticks = [sign * 10.0**power for power in range(1, 8) for sign in (-1, 1)]
-        implot.setup_axis_ticks(Y, [0, *ticks], ["0", *(f"{tick:,.0f}" for tick in ticks)])
-        for name, colour in colours.items():
-            line(f"##{name}", times, findings.rows[name].weights, colour, 1.3)
-        implot.end_plot()
-    if begin_chart("##angle", "time (s)", width, y_label="angle (°)"):
-        setup_angle_axis(findings.brief.trained.task.goal == "swing-up", ticks=3)
-        line("##angle", times, findings.degrees, palette.ANGLE, 1.5)
-        implot.end_plot()
+    charts.show(
+        "weights", _weights(findings, colours), (1.2 * width, max(1, min(0.68 * height, height - px(84))))
+    )
+    charts.show("angle", _angle(findings), (1.2 * width, -1))
     implot.end_aligned_plots()
     imgui.end_group()
-
-
-def _offsets(findings: Findings, colours: dict[str, palette.Colour]) -> None:
-    if not findings.brief.uses("reward_offset"):
+    imgui.same_line()
+    imgui.begin_child("offsets", (0.95 * width, 0))
+    if findings.brief.uses("reward_offset"):
+        charts.show("offsets", _offsets(findings, colours))
+    else:
         placeholder("No reward offset here: where episodes\ncan fail, it would change the objective.")
-    elif begin_chart("Variance by reward offset", "added to every reward"):
-        curves = np.array([findings.rows[name].offset_variances for name in colours]).clip(1e-9)
-        implot.setup_axis_scale(Y, implot.Scale_.log10)
-        implot.setup_axis_limits(Y, curves.min() / 2, curves.max() * 2, implot.Cond_.always)
-        for (name, colour), curve in zip(colours.items(), curves, strict=True):
-            line(f"##{name}", OFFSETS, curve, colour, 1.8)
-        chosen = implot.Spec(
-            line_color=imgui.ImVec4(*faded(palette.TEXT, 0.5)), flags=implot.ItemFlags_.no_fit
-        )
-        implot.plot_inf_lines("##chosen", np.array([findings.brief.question.reward_offset]), chosen)
-        implot.end_plot()
+    imgui.end_child()
+    imgui.same_line()
+    charts.show("directions", _directions(findings.directions), tip=_DIRECTIONS_TIP)
 
 
-def _directions(directions: Directions) -> None:
-    reach = float(np.abs(directions.contour).max())
-    title = f"Natural: {directions.degrees:.0f}° off, {directions.gain:.1f}× the gain###directions"
-    if not begin_plane(title, (-1, -1), 0.2 * reach, 1.25 * reach):
-        return
-    line("##contour", directions.contour[0], directions.contour[1], faded(palette.MUTED, 0.8), 1.3)
-    for label, step, colour in (
-        ("plain", directions.plain, palette.TEXT),
-        ("natural", directions.natural, palette.SUCCESS),
-    ):
-        arrow((step[0], step[1]), colour)
-        implot.push_style_color(implot.Col_.inlay_text, colour)
-        implot.plot_text(label, step[0], step[1], (px(28), 0))
-        implot.pop_style_color()
-    implot.end_plot()
-    imgui.set_item_tooltip(
-        "Every step to the ellipse changes the policy by the same KL divergence.\n"
-        "The further right it ends, the more it raises the objective."
+def _weights(findings: Findings, colours: dict[str, Colour]) -> Plot:
+    return Plot(
+        "The weight of each step of one trajectory",
+        Axis("time (s)", on_screen="nothing"),
+        Axis("weight", None, _WEIGHT_TICKS, "symlog", on_screen="ticks"),
+        [
+            Series(
+                VARIANTS[name].label,
+                findings.times,
+                findings.rows[name].weights,
+                colour,
+                size=1.3,
+                is_named=True,
+            )
+            for name, colour in colours.items()
+        ],
+        legend="on paper",
+    )
+
+
+def _angle(findings: Findings) -> Plot:
+    y = angle_axis(findings.brief.trained.task.goal == "swing-up", ticks=3)._replace(on_screen="label")
+    return Plot(
+        "", Axis("time (s)"), y, [Series("angle", findings.times, findings.degrees, palette.ANGLE, size=1.5)]
+    )
+
+
+def _offsets(findings: Findings, colours: dict[str, Colour]) -> Plot:
+    curves = np.array([findings.rows[name].offset_variances for name in colours]).clip(1e-9)
+    series = [
+        Series(VARIANTS[name].label, OFFSETS, curve, colour, size=1.8, is_named=True)
+        for (name, colour), curve in zip(colours.items(), curves, strict=True)
+    ]
+    chosen = point(findings.brief.question.reward_offset)
+    return Plot(
+        "Variance by reward offset",
+        Axis("added to every reward"),
+        Axis("variance", (curves.min() / 2, curves.max() * 2), scale="log", on_screen="ticks"),
+        [*series, Series("chosen", *chosen, faded(palette.TEXT, 0.5), "mark", 1)],
+        legend="on paper",
+    )
+
+
+def _directions(directions: Directions) -> Plot:
+    reach, (across, up) = float(np.abs(directions.contour).max()), directions.contour
+    return Plot(
+        f"Natural: {directions.degrees:.0f}° off, {directions.gain:.1f}× the gain",
+        Axis("along the gradient", (-1.05 * reach, 1.45 * reach), on_screen="nothing"),
+        Axis("across it", (-1.25 * reach, 1.25 * reach), on_screen="nothing"),
+        [
+            Series("equal KL", across, up, faded(palette.MUTED, 0.8), size=1.3),
+            Series("plain", *point(*directions.plain), palette.TEXT, "arrow", is_named=True),
+            Series("natural", *point(*directions.natural), palette.SUCCESS, "arrow", is_named=True),
+        ],
+        is_square=True,
     )

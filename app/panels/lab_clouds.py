@@ -6,8 +6,9 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.charts import arrow, begin_plane, dots
 from swingup.app.palette import faded
+from swingup.app.plots.charts import Charts
+from swingup.app.plots.plot import Axis, Plot, Series, point
 from swingup.app.widgets import share_of_line
 from swingup.policy.lab.findings import Findings, Row
 from swingup.policy.lab.question import VARIANTS
@@ -24,7 +25,22 @@ def _reach(row: Row) -> float:
     return max(0.75, 1.1 * float(np.percentile(np.hypot(row.cloud[0] - _MIDDLE, row.cloud[1]), 90)))
 
 
-def lab_clouds_panel(findings: Findings, shares_scale: bool) -> None:
+def _cloud(name: str, row: Row, reach: float) -> Plot:
+    along, across = row.cloud
+    return Plot(
+        VARIANTS[name].label,
+        Axis("along the reference (its lengths)", (_MIDDLE - reach, _MIDDLE + reach), on_screen="nothing"),
+        Axis("across it", (-reach, reach), on_screen="nothing"),
+        [
+            Series("batch", along, across, faded(palette.estimator_colour(name), 0.6), "dots", 2),
+            Series("reference", *point(1, 0), palette.TEXT, "arrow"),
+            Series("mean", *point(along.mean(), across.mean()), palette.TEXT, "ring", 4.5),
+        ],
+        is_square=True,
+    )
+
+
+def lab_clouds_panel(findings: Findings, shares_scale: bool, charts: Charts) -> None:
     columns = math.ceil(len(findings.rows) / _ROWS)
     gaps = (_ROWS - 1) * imgui.get_style().item_spacing.y
     size = share_of_line(columns), (imgui.get_content_region_avail().y - gaps) / _ROWS
@@ -32,20 +48,6 @@ def lab_clouds_panel(findings: Findings, shares_scale: bool) -> None:
     for index, (name, row) in enumerate(findings.rows.items()):
         if index % columns:
             imgui.same_line()
-        colour = palette.estimator_colour(name)
-        if begin_plane(
-            VARIANTS[name].label, size, _MIDDLE, max(reaches) if shares_scale else reaches[index], colour
-        ):
-            along, across = row.cloud
-            dots("##cloud", along, across, faded(colour, 0.6), 2, implot.Marker_.square)
-            arrow((1, 0), palette.TEXT)
-            dots(
-                "##mean",
-                along.mean(keepdims=True),
-                across.mean(keepdims=True),
-                palette.TEXT,
-                4.5,
-                hollow=True,
-            )
-            implot.end_plot()
-            imgui.set_item_tooltip(_TIP)
+        implot.push_style_color(implot.Col_.title_text, palette.estimator_colour(name).now)
+        charts.show(name, _cloud(name, row, max(reaches) if shares_scale else reaches[index]), size, _TIP)
+        implot.pop_style_color()

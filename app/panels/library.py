@@ -1,17 +1,15 @@
-"""Where policies come from: this window's runs, recent files, and the examples that ship."""
+"""Where policies come from: this window's runs, the examples that ship, and files."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from imgui_bundle import imgui
 
-from swingup.app import palette
+from swingup.app.panels.run_list import run_list_panel
 from swingup.app.session import Session
-from swingup.app.widgets import button, enabled, icons, note, row, share_of_line
-from swingup.policy.files import SUFFIX, policy_name
-
-_EXAMPLES = {"early": "flails", "halfway": "swings up, clumsily", "expert": "swings up and parks"}
-_EXAMPLE_FOLDER = Path(str(files("swingup.assets"))) / "policies"
+from swingup.app.theme import px
+from swingup.app.widgets import button, enabled, icon, icons, note, row, share_of_line
+from swingup.assets import EXAMPLES
+from swingup.policy.files import policy_name
 
 
 def library_panel(session: Session) -> None:
@@ -20,35 +18,43 @@ def library_panel(session: Session) -> None:
         if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…", "Save the policy on the cart (Ctrl+S)", width=width):
             session.pick_to_save()
     imgui.same_line()
-    if button(f"{icons.ICON_FA_FOLDER_OPEN}  Load…", "Load a policy (Ctrl+O)", width=width):
+    if button(f"{icons.ICON_FA_FOLDER_OPEN}  Load…", "A policy, a run or a comparison (Ctrl+O)", width=width):
         session.pick_to_load()
-    note("You can also drop a policy, or a settings file, on the window.")
+    note("You can also drop any of those, or a settings file, on the window.")
 
     imgui.separator_text("Examples")
-    for name, detail in _EXAMPLES.items():
-        _file_row(session, "example", _EXAMPLE_FOLDER / (name + SUFFIX), detail)
+    for path, detail in EXAMPLES.items():
+        _file_row(session, "example", path, policy_name(path), detail, spare=px(28))
+        imgui.same_line()
+        if icon(icons.ICON_FA_FLAG_CHECKERED, f"##race {path.stem}", "Race it against the cart"):
+            session.race_file(path)
 
     imgui.separator_text("Runs")
-    for index, run in reversed(list(enumerate(session.runs.all))):
-        history, is_viewed = run.history, run is session.viewed
-        detail = f"reward {history.checkpoints[-1].score.reward:,.0f}" if history.checkpoints else ""
-        colour = palette.ACCENT if is_viewed else palette.run_colour(index)
-        if row(f"run {index}", session.runs.title(run), is_viewed and not session.loaded, detail, colour):
-            session.view(run)
-        imgui.set_item_tooltip(f"Kept in {run.folder}" if run.folder else "Put this run on the timeline")
-    if not session.runs.all:
-        note("None yet. Press Start on the Train tab.")
+    run_list_panel(session)
 
     imgui.separator_text("Recent")
-    recent = [path for path in session.preferences.recent if path.parent != _EXAMPLE_FOLDER]
+    listed = {run.folder for run in session.runs.all}
+    earlier = [kept for kept in session.runs.earlier if kept.folder not in listed]
+    listed |= {*EXAMPLES, *(kept.folder for kept in earlier)}
+    recent = [path for path in session.preferences.recent if path not in listed]
     for path in recent:
-        _file_row(session, "recent", path)
+        _file_row(session, "recent", path, policy_name(path))
     if not recent:
-        note("Policies that you save or load will be listed here, and so will finished runs.")
+        note("What you save or load will be listed here.")
+
+    if earlier:
+        imgui.separator_text("Kept from earlier")
+        clipper = imgui.ListClipper()
+        clipper.begin(len(earlier))
+        while clipper.step():
+            for folder, name in earlier[clipper.display_start : clipper.display_end]:
+                _file_row(session, "kept", folder, name or folder.name)
 
 
-def _file_row(session: Session, group: str, path: Path, detail: str = "") -> None:
+def _file_row(
+    session: Session, group: str, path: Path, name: str, detail: str = "", spare: float = 0
+) -> None:
     is_loaded = session.loaded is not None and session.loaded.path == path
-    if row(f"{group} {path}", policy_name(path), is_loaded, detail):
+    if row(f"{group} {path}", name, is_loaded, detail, spare=spare):
         session.open(path)
     imgui.set_item_tooltip(str(path))

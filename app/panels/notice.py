@@ -17,11 +17,16 @@ _FLAGS = (
 )
 
 
+def copy(session: Session, command: str) -> None:
+    imgui.set_clipboard_text(command)
+    session.notices.tell(f"Copied: {command}")
+
+
 def notice_panel(session: Session, notice: Notice, scene: Box) -> None:
     imgui.set_next_window_pos(
         (scene.left + scene.width / 2, scene.top + scene.height - px(36)), pivot=(0.5, 1)
     )
-    imgui.push_style_color(imgui.Col_.window_bg, palette.ERROR_FILL if notice.topic else palette.RAISED)
+    imgui.push_style_color(imgui.Col_.window_bg, (palette.ERROR_FILL if notice.topic else palette.RAISED).now)
     imgui.push_style_var(imgui.StyleVar_.window_rounding, px(6))
     # News has no button, so the mouse goes through it to the pole that may hang behind.
     imgui.begin("notice", None, _FLAGS if notice.topic else _FLAGS | imgui.WindowFlags_.no_inputs)

@@ -1,4 +1,4 @@
-"""The dialog for saving or loading a policy."""
+"""The dialog for choosing where to save, or what to load."""
 
 from pathlib import Path
 
@@ -6,32 +6,30 @@ from click import format_filename
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.filing import Filing
 from swingup.app.picker import Picker
-from swingup.app.session import Session
 from swingup.app.theme import px
-from swingup.app.training import kept_runs_folder
 from swingup.app.widgets import begin_dialog, button, caption, enabled, end_dialog, icons, note, row, wrapped
 
 
-def picker_panel(session: Session, picker: Picker) -> None:
-    verb = "Save" if picker.to_save else "Load"
-    if not begin_dialog(f"{verb} a policy", 620):
+def picker_panel(filing: Filing, picker: Picker) -> None:
+    if not begin_dialog(picker.title, 620):
         return
     if button(f"{icons.ICON_FA_ARROW_UP}##parent", "The folder above"):
-        session.browse(picker.folder.parent)
+        filing.browse(picker.folder.parent)
     imgui.same_line()
     if button(f"{icons.ICON_FA_HOUSE}##home", "Your home folder"):
-        session.browse(Path.home())
-    imgui.same_line()
-    with enabled(picker.has_kept_runs):
-        if button("Kept runs", "Where the window keeps every run that has ended"):
-            session.browse(kept_runs_folder())
+        filing.browse(Path.home())
+    for name, folder in picker.places.items():
+        imgui.same_line()
+        if button(name, "Where the window saves by itself"):
+            filing.browse(folder)
     imgui.same_line()
     imgui.align_text_to_frame_padding()
     wrapped(format_filename(picker.folder), palette.MUTED)
 
     imgui.begin_child("entries", (0, px(260)), imgui.ChildFlags_.frame_style)
-    _entries(session, picker)
+    _entries(filing, picker)
     imgui.end_child()
 
     caption("Name")
@@ -49,24 +47,26 @@ def picker_panel(session: Session, picker: Picker) -> None:
     if picker.replacing:
         wrapped(f"{picker.replacing.name} already exists. Replace it?", palette.WARNING)
 
-    with enabled(picker.name.strip()):
-        is_pressed = button("Replace" if picker.replacing else verb, width=px(100), lit=True)
+    opens_folder = picker.holds and not picker.is_saving and not picker.name.strip()
+    verb = "Save" if picker.is_saving else f"Load this {picker.holds}" if opens_folder else "Load"
+    with enabled(picker.name.strip() or opens_folder):
+        is_pressed = button("Replace" if picker.replacing else verb, width=px(160), lit=True)
     if is_pressed or is_entered:
-        session.confirm_picker(replace=is_pressed and picker.replacing is not None)
+        filing.confirm(replace=is_pressed and picker.replacing is not None)
     imgui.same_line()
     if button("Cancel", width=px(100)) or imgui.is_key_pressed(imgui.Key.escape):
-        session.picker = None
-    end_dialog(stays_open=session.picker is picker)
+        filing.picker = None
+    end_dialog(stays_open=filing.picker is picker)
 
 
-def _entries(session: Session, picker: Picker) -> None:
+def _entries(filing: Filing, picker: Picker) -> None:
     for folder in picker.folders:
         if row(folder.name, f"{icons.ICON_FA_FOLDER}  {folder.name}", False, colour=palette.MUTED):
-            session.browse(folder)
+            filing.browse(folder)
     for file in picker.files:
         if row(file.name, f"{icons.ICON_FA_FILE}  {file.name}", file.name == picker.name):
             picker.set_name(file.name)
         if imgui.is_item_hovered() and imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
-            session.confirm_picker()
+            filing.confirm()
     if not picker.folders and not picker.files:
-        note("No folders or policies here.")
+        note("Nothing of that kind here.")

@@ -1,79 +1,70 @@
-"""The words over the scene, and the mouse within it."""
+"""A scene in the window: its words, and the mouse within it."""
 
-import math
-
-from click import format_filename
 from imgui_bundle import imgui
 
-from swingup.app import palette
-from swingup.app.palette import Colour
+from swingup.app import headlines, palette
+from swingup.app.headlines import Headline
+from swingup.app.panels.captions import captions, write
+from swingup.app.phase import Phase
 from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
 from swingup.app.session import Session
 from swingup.app.spring import Spring
-from swingup.app.stage import Control, Pose, Stage
-from swingup.app.theme import FONT_SIZE, SMALL_FONT_SIZE, px
-from swingup.app.training import Phase
-from swingup.app.widgets import font_size, icons, packed
-from swingup.policy.files import policy_name
+from swingup.app.stage import Control, Stage
+from swingup.app.theme import SMALL_FONT_SIZE, px
+from swingup.app.widgets import button, icons
 
 _WAITING = (Phase.LOADING, Phase.COMPILING, Phase.PREPARING)
 
 
-def scene_panel(session: Session, camera: Camera, pose: Pose) -> None:
-    stage, box = session.stage, camera.box
+def scene_panel(session: Session, stage: Stage, camera: Camera) -> None:
+    box, race = camera.box, session.race
     imgui.set_cursor_screen_pos((box.left, box.top))
-    imgui.invisible_button("##scene", (box.width, box.height))
-    _mouse(session, camera, pose)
+    imgui.set_next_item_allow_overlap()
+    imgui.invisible_button("##scene" if stage is session.stage else "##rival", (box.width, box.height))
+    _mouse(session, stage, camera)
 
-    left, right = box.left + px(16), box.left + box.width - px(16)
-    top, bottom = box.top + px(12), box.top + box.height - px(26)
-    title, subtitle = _headline(session)
-    title_width = _text(title, left, top - px(4), palette.TEXT, size=22)
-    _text(subtitle, left + max(title_width, px(130)) + px(14), top + px(1), palette.MUTED)
-    _text(_hint(stage), left, bottom, palette.MUTED, size=SMALL_FONT_SIZE)
+    left, right, bottom = box.left + px(16), box.left + box.width - px(16), box.top + box.height - px(26)
+    if race and stage is race.stage:
+        captions(stage, camera, headlines.of_racer(race.name, stage))
+        imgui.set_cursor_screen_pos((right - px(110), bottom - px(6)))
+        if button("End the race", width=px(110)):
+            session.race = None
+        return
+    captions(stage, camera, _headline(session))
+    hint = "R starts both again" if race else _hint(stage)
+    write(hint, left, bottom, palette.MUTED, size=SMALL_FONT_SIZE)
     if stage.paused or stage.speed != 1:
-        pace = "Paused" if stage.paused else f"Slow motion  {stage.speed:g}×"
-        _text(pace, right, bottom, palette.WARNING, align=1)
-
-    x, _, theta, _ = stage.states[0]
-    readings = (
-        ("angle", f"{math.degrees(theta):+z.1f}°", palette.ANGLE),
-        ("position", f"{x:+z.2f} m" if abs(x) < 1000 else f"{x / 1000:+.3g} km", palette.POSITION),
-        ("force", f"{stage.force:+z.1f} N", palette.FORCE),
-        ("push", f"{stage.push:+z.1f} N", palette.PUSH),
-    )
-    for line, (name, value, colour) in enumerate(readings):
-        _text(name, right - px(126), top + px(19 * line), palette.MUTED)
-        _text(value, right, top + px(19 * line), colour, align=1)
-    _track_labels(camera, pose)
+        write(
+            "Paused" if stage.paused else f"Slow motion  {stage.speed:g}×",
+            right,
+            bottom,
+            palette.WARNING,
+            align=1,
+        )
 
 
-def _headline(session: Session) -> tuple[str, str]:
+def _headline(session: Session) -> Headline:
     stage, current = session.stage, session.runs.current
     if stage.control is Control.MANUAL:
-        return "You are driving", "Move the cart under the pole. R stands it up again."
+        return Headline("You are driving", "Move the cart under the pole. R stands it up again.")
     if stage.control is Control.NONE:
-        return "No control", "The motor is off."
+        return Headline("No control", "The motor is off.")
     if session.retraining.stand_in:
-        return "Retraining…", "The last policy holds on until the new one is ready."
+        return Headline("Retraining…", "The last policy holds on until the new one is ready.")
+    if session.race:
+        return headlines.of_racer(session.policy_name, stage)
     if session.loaded:
-        policy = session.loaded.policy
-        name = format_filename(policy_name(session.loaded.path))
-        return name, f"{policy.config.name}, after {policy.iteration:,} iterations"
+        return headlines.of_policy(session.policy_name, session.loaded.policy)
     if point := session.checkpoint:
-        if math.isnan(point.score.reward):
-            return f"Iteration {point.stats.iteration:,}", "the simulation overflows"
-        return f"Iteration {point.stats.iteration:,}", (
-            f"reward {point.score.reward:,.0f}  ·  balances from {point.score.success:.0%} of starts"
-        )
+        return headlines.of_checkpoint(point)
     if current and current.phase in _WAITING:
         is_compiling = current.phase is Phase.COMPILING
-        return (
+        return Headline(
             f"{current.phase.value}…",
             "This is slow only once." if is_compiling else "Training starts by itself.",
         )
-    return "No policy yet", "Press Start to train one."
+    return Headline("No policy yet", "Press Start to train one.")
 
 
 def _hint(stage: Stage) -> str:
@@ -83,32 +74,8 @@ def _hint(stage: Stage) -> str:
     return f"{keys} shove   ·   drag the cart or the pole   ·   M takes over   ·   F1 lists the keys"
 
 
-def _track_labels(camera: Camera, pose: Pose) -> None:
-    size = pose.pole_length
-    for mark in camera.marks(px(figure.MARK_GAP)):
-        left, top = camera.to_window(mark, figure.RAIL_BOTTOM * size)
-        colour = palette.MUTED if mark else palette.TEXT
-        is_covered = figure.part_at(pose, camera.to_world(left, top + px(19)), px(14) / camera.scale)
-        if abs(mark - camera.x) * camera.scale < camera.box.width / 2 - px(16) and not is_covered:
-            _text(f"{mark:,.10g} m", left, top + px(12), colour, align=0.5, size=SMALL_FONT_SIZE)
-    if abs(camera.x) > camera.half_width:
-        side = -math.copysign(1, camera.x)
-        left, top = camera.to_window(camera.x + side * camera.half_width, figure.RAIL_BOTTOM * size)
-        label = f"origin {icons.ICON_FA_CARET_RIGHT}" if side > 0 else f"{icons.ICON_FA_CARET_LEFT} origin"
-        _text(label, left - side * px(16), top + px(34), palette.TEXT, align=(1 + side) / 2)
-
-
-def _text(
-    text: str, left: float, top: float, colour: Colour, *, align: float = 0, size: float = FONT_SIZE
-) -> float:
-    with font_size(size):
-        width = imgui.calc_text_size(text).x
-        imgui.get_window_draw_list().add_text((round(left - align * width), round(top)), packed(colour), text)
-    return width
-
-
-def _mouse(session: Session, camera: Camera, pose: Pose) -> None:
-    stage, io = session.stage, imgui.get_io()
+def _mouse(session: Session, stage: Stage, camera: Camera) -> None:
+    io = imgui.get_io()
     pointer = camera.to_world(io.mouse_pos.x, io.mouse_pos.y)
     if not imgui.is_item_active():
         stage.spring = None
@@ -119,7 +86,7 @@ def _mouse(session: Session, camera: Camera, pose: Pose) -> None:
     if io.mouse_wheel:
         view = session.preferences
         view.scene_zoom = min(2, max(0.1, view.scene_zoom * 1.12**io.mouse_wheel))
-    if (along := figure.part_at(pose, pointer, px(16) / camera.scale)) is not None:
+    if (along := figure.part_at(stage.pose(), pointer, px(16) / camera.scale)) is not None:
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
         if imgui.is_item_activated():
             stage.grab(Spring(along, pointer))

@@ -10,7 +10,7 @@ from swingup.app.widgets import SLIDER, button, caption, choice, enabled, icons
 def timeline_panel(session: Session) -> None:
     run, shown = session.viewed, session.checkpoint
     checkpoints = run.history.checkpoints if run else ()
-    if not session.lab.is_open:
+    if session.shows_scene:
         view = session.preferences
         if (pressed := choice(["Progress", "Inside the policy"], int(view.shows_maps))) is not None:
             view.shows_maps = bool(pressed)

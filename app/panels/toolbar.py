@@ -36,7 +36,7 @@ def toolbar_panel(session: Session) -> None:
         stage.toggle_pause()
     imgui.same_line(0, px(1))
     if button(f"{icons.ICON_FA_FORWARD_STEP}##step cart", "One time step (.)", width=px(28)):
-        stage.step_once()
+        session.step_carts()
     imgui.same_line()
     imgui.set_next_item_width(px(104))
     stage.speeds[stage.control] = _slider("##speed", stage.speed, 0.05, 1, "speed %.2f×")
@@ -68,6 +68,9 @@ def _view_menu(session: Session) -> None:
     _, view.show_swarm = imgui.checkbox("Swarm of other starts", view.show_swarm)
     _, view.show_trail = imgui.checkbox("Trail of the tip", view.show_trail)
     view.scene_zoom = _slider("Zoom", view.scene_zoom, 0.1, 2, "%.2f×")
+    _, view.is_light = imgui.checkbox("Light theme", view.is_light)
+    if imgui.checkbox("Presentation mode (F5)", session.is_presenting)[0]:
+        session.toggle_presenting()
     imgui.text_disabled("Text size, as far as there is room")
     sizes = (0.85, 1.0, 1.25, 1.5)
     chosen = sizes.index(view.interface_zoom) if view.interface_zoom in sizes else None

@@ -129,7 +129,7 @@ def _cart(shapes: Shapes, x: float, size: float) -> None:
 
 def _pole(shapes: Shapes, x: float, theta: float, size: float) -> None:
     hinge, tip = (x, 0), (x + size * math.sin(theta), size * math.cos(theta))
-    shapes.bar(hinge, tip, faded(palette.TYRE, 0.5), rounding=0.035 * size, blur=0.05 * size)
+    shapes.bar(hinge, tip, faded(palette.SHADOW, 0.5), rounding=0.035 * size, blur=0.05 * size)
     shapes.bar(hinge, tip, palette.POLE, rounding=0.024 * size, gloss=0.22)
     shapes.disc(hinge, 0.046 * size, palette.STEEL, gloss=0.2)
     shapes.disc(hinge, 0.018 * size, palette.TYRE)

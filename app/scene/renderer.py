@@ -15,9 +15,8 @@ _OVER = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderng
 class Renderer:
     def __init__(self, gl: moderngl.Context) -> None:
         self._gl = gl
-        backdrop, self._shape_program = self._program("backdrop"), self._program("shape")
-        backdrop["centre_colour"], backdrop["edge_colour"] = palette.SKY[:3], palette.SKY_EDGE[:3]
-        self._backdrop = gl.vertex_array(backdrop, [])
+        self._backdrop_program, self._shape_program = self._program("backdrop"), self._program("shape")
+        self._backdrop = gl.vertex_array(self._backdrop_program, [])
         self._instances = gl.buffer(reserve=1, dynamic=True)
         layout = (self._instances, "4f 4f 4f f/i", "ends", "form", "colour", "gloss")
         self._shapes = gl.vertex_array(self._shape_program, [layout])
@@ -33,6 +32,8 @@ class Renderer:
         left, top, width, height = (round(pixel_ratio * length) for length in camera.box)
         whole = target.viewport
         target.viewport = (left, whole[3] - top - height, width, height)
+        self._backdrop_program["centre_colour"] = palette.SKY.now[:3]
+        self._backdrop_program["edge_colour"] = palette.SKY_EDGE.now[:3]
         self._gl.disable(moderngl.BLEND)
         self._backdrop.render(moderngl.TRIANGLES, vertices=3)
 

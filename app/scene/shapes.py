@@ -31,7 +31,8 @@ class Shapes:
     ) -> None:
         """One shape, or one for each element if start[0] is an array."""
         form = half_width, half_width if end_half_width is None else end_half_width, rounding, blur
-        fields = (*start, *end, *form, *colour[:3], colour[3] * opacity, gloss)
+        red, green, blue, alpha = colour.now
+        fields = (*start, *end, *form, red, green, blue, alpha * opacity, gloss)
         if isinstance(start[0], np.ndarray):
             block = np.empty((len(start[0]), _FIELDS))
             for column, values in enumerate(fields):

@@ -1,0 +1,1 @@
+"""Comparisons: groups of runs over several seeds, trained on every core."""

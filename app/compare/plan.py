@@ -1,0 +1,94 @@
+"""Which runs a comparison holds."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from swingup.policy.config import SETTINGS, Config, unknown
+from swingup.sim.errors import SettingError
+from swingup.sim.setting import as_text
+
+MAX_GROUPS, MAX_RUNS = 200, 2000
+
+Sweep: TypeAlias = Mapping[str, Sequence[object]]  # every combination of these settings' values
+
+
+class Group(NamedTuple):
+    """Runs that differ only in their seeds, which count up from the config's."""
+
+    label: str
+    sweep: int
+    config: Config
+
+
+def parse_sweep(variations: Sequence[tuple[str, str]]) -> Sweep:
+    """From names, and their values as typed: with commas or spaces between."""
+    sweep = {}
+    for typed, text in variations:
+        if (name := typed.strip().lower().replace("-", "_")) not in SETTINGS:
+            raise unknown("setting", typed, SETTINGS)
+        if name == "seed":
+            raise SettingError("seed cannot be varied; give a number of seeds")
+        if name in sweep:
+            raise SettingError(f"{name} is varied twice in one sweep")
+        sweep[name] = list(dict.fromkeys(map(SETTINGS[name].checked, text.replace(",", " ").split())))
+        if not sweep[name]:
+            raise SettingError(f"{name} is given no values to take")
+    return sweep
+
+
+@dataclass(frozen=True)
+class Plan:
+    groups: tuple[Group, ...]
+    seeds: int
+    varied: tuple[str, ...]
+    command: str  # that makes this comparison
+
+    def __post_init__(self) -> None:
+        _refuse_too_many(len(self.groups), self.seeds)
+        if len({group.config.task.goal for group in self.groups}) > 1:
+            raise SettingError("swinging up and balancing have different returns, so compare each apart")
+        for index in range(len(self.groups)):
+            self.config_of(index, self.seeds - 1)  # the last seed may be past the limit
+
+    @classmethod
+    def of(cls, bases: Sequence[Config], sweeps: Sequence[Sweep], seeds: int, command: str) -> "Plan":
+        sweeps = [sweep for sweep in sweeps if sweep] or [{}]
+        _refuse_too_many(len(bases) * sum(math.prod(map(len, sweep.values())) for sweep in sweeps), seeds)
+        groups = []
+        for index, sweep in enumerate(sweeps):
+            for base, values in product(bases, product(*sweep.values())):
+                settings = dict(zip(sweep, values, strict=True))
+                words = [base.name] if len(bases) > 1 or not sweep else []
+                words += [f"{name}={as_text(value)}" for name, value in settings.items()]
+                groups.append(Group(", ".join(words), index, base.replace(**settings)))
+            for name in sweep:
+                if not any(group.config.uses(name) for group in groups if group.sweep == index):
+                    raise SettingError(f"{name} has no effect unless {SETTINGS[name].condition}")
+        varied = dict.fromkeys(name for sweep in sweeps for name in sweep)
+        return cls(tuple(groups), seeds, tuple(varied), command)
+
+    @property
+    def goal(self) -> str:
+        return self.groups[0].config.task.goal
+
+    @property
+    def runs(self) -> list[tuple[int, int]]:
+        """(group, repeat), with every group's first seed first, so that all the curves appear soon."""
+        return [(group, repeat) for repeat in range(self.seeds) for group in range(len(self.groups))]
+
+    def seed_of(self, group: int, repeat: int) -> int:
+        return self.groups[group].config.run.seed + repeat
+
+    def config_of(self, group: int, repeat: int) -> Config:
+        return self.groups[group].config.replace(seed=self.seed_of(group, repeat))
+
+
+def _refuse_too_many(groups: int, seeds: int) -> None:
+    if not (1 <= groups <= MAX_GROUPS and 1 <= groups * seeds <= MAX_RUNS):
+        raise SettingError(
+            f"that is {groups:,} groups and {groups * seeds:,} runs; "
+            f"a comparison holds 1 to {MAX_GROUPS} groups, and at most {MAX_RUNS:,} runs"
+        )

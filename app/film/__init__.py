@@ -1,0 +1,1 @@
+"""The scene drawn off screen, as a video or a picture."""

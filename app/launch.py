@@ -1,0 +1,27 @@
+"""What the window is asked to start with, and what a path that it is given may be."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from swingup.app.compare.folder import PLAN_FILE, is_comparison
+from swingup.policy.config import Config
+from swingup.policy.run_files import RUN_FILE, is_run
+from swingup.policy.storage import explained
+
+
+class Launch(NamedTuple):
+    config: Config
+    file: Path | None = None
+    control: str = "policy"
+    record: Path | None = None
+    is_presenting: bool = False
+
+
+def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "policy"], Path]:
+    """The main file of a run or of a comparison stands for its folder."""
+    with explained("read", path):
+        if path.name in (RUN_FILE, PLAN_FILE) and path.is_file():
+            path = path.parent
+        if path.is_dir():
+            return "comparison" if is_comparison(path) else "run" if is_run(path) else "policy", path
+    return "settings" if path.suffix.lower() == ".toml" else "policy", path

@@ -1,0 +1,13 @@
+"""Where a run of training has got to."""
+
+import enum
+
+
+class Phase(enum.Enum):
+    LOADING = "Loading PyTorch"
+    COMPILING = "Compiling the simulator"
+    PREPARING = "Preparing the learner"
+    RUNNING = "Training"
+    PAUSED = "Paused"
+    FINISHED = "Finished"
+    STOPPED = "Stopped"  # by an error, or for another run

@@ -1,0 +1,1 @@
+"""Plots: described as data, then drawn on screen or written to a file."""

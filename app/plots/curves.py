@@ -1,0 +1,73 @@
+"""The plots of a run's progress."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from swingup.app import palette
+from swingup.app.palette import Colour, faded
+from swingup.app.plots.plot import Plot, Series, point, progress_axis, quantity
+from swingup.policy.config import SETTINGS
+from swingup.policy.history import Checkpoint, History
+
+RETURN_LABELS = {"swing-up": "return of 500 steps", "balance": "steps balanced"}
+_NAMED_RUNS = _NAMED_CHANGES = 3  # the latest; more labels would hide the curves
+
+
+class Curve(NamedTuple):
+    name: str
+    history: History
+    colour: Colour = palette.ACCENT
+
+
+class Measure(NamedTuple):
+    title: str
+    label: str
+    lines: dict[str, Colour]  # by metric
+    limits: tuple[float, float] | None = None
+
+
+def reward_plot(
+    run: Curve, others: Sequence[Curve], shown: Checkpoint | None, metric: str, is_log: bool
+) -> Plot:
+    history, goal = run.history, run.history.config.task.goal
+    # The returns of two tasks cannot share a plot.
+    others = [each for each in others if each.history.checkpoints and each.history.config.task.goal == goal]
+    series = [
+        Series(
+            other.name,
+            other.history.columns[metric],
+            other.history.columns["reward"],
+            faded(other.colour, 0.8),
+            size=1.3,
+            is_named=index > len(others) - _NAMED_RUNS,
+        )
+        for index, other in enumerate(others)
+    ]
+    columns = history.columns
+    xs, band = columns[metric], (columns["reward_p10"], columns["reward_p90"])
+    series.append(Series(run.name, xs, columns["reward"], run.colour, band=band, is_named=bool(others)))
+    x = progress_axis(metric, is_log, [each.xs for each in series])
+    changes = [change for change in history.config.changes if change.iteration <= history.iteration]
+    for age, change in enumerate(reversed(changes)):
+        name = f"{SETTINGS[change.setting].label} {change.value:g}"
+        at = point(float(np.interp(change.iteration, columns["iteration"], xs)))
+        series.append(
+            Series(name, *at, faded(palette.WARNING, 0.8), "mark", 1, is_named=age < _NAMED_CHANGES)
+        )
+    if shown:
+        at = point(getattr(shown.stats, metric), shown.score.reward)
+        series.append(Series("on the cart", *at, palette.TEXT, "dots", 4))
+    label = RETURN_LABELS[goal]
+    return Plot(f"{label.capitalize()}: mean, and 10th to 90th percentile", x, quantity(label), series)
+
+
+def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) -> Plot:
+    xs, is_named = history.columns[metric], len(measure.lines) > 1
+    series = [
+        Series(name.removesuffix("_cost"), xs, history.columns[name], colour, is_named=is_named)
+        for name, colour in measure.lines.items()
+    ]
+    y = quantity(measure.label, measure.limits)
+    return Plot(measure.title, progress_axis(metric, is_log, [xs]), y, series, legend="top")

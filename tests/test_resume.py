@@ -1,0 +1,143 @@
+"""Saved runs: they open whole, and train on to the weights of an unbroken run."""
+
+import dataclasses
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import EXPERT, SWINGUP, eventually, rows, swingup, train, trained_run
+from offscreen import finish
+
+from swingup.app import keeping
+from swingup.app.cli import run
+from swingup.policy import Config, FileError, load_policy, run_files
+from swingup.policy.presets import PRESETS
+from swingup.policy.run_files import load_run, save_name, save_run
+
+STORED = Path(__file__).parent / "stored"
+
+
+def weights(history):
+    return history.checkpoints[-1].policy.parameters
+
+
+def longer(history, iterations):
+    return dataclasses.replace(history, config=history.config.replace(iterations=iterations))
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        *(Config.preset(name, worlds=24) for name in PRESETS),
+        Config.preset("baseline", worlds=24, baseline="constant", update="ascent"),
+        Config.preset("cartpole-v1", batch_steps=500, estimator="gae"),
+        Config.preset().changed_at(2, worlds=20).changed_at(3, kl_radius=0.01).changed_at(5, horizon=30),
+    ],
+    ids=lambda config: config.name,
+)
+def test_a_saved_run_trains_on_to_the_weights_of_an_unbroken_one(config):
+    save_run(trained_run(config.replace(iterations=3)), Path("a"))
+    resumed = trained_run(None, longer(load_run(Path("a")), 7))
+    unbroken = trained_run(config.replace(iterations=7))
+    assert np.array_equal(weights(resumed), weights(unbroken))
+    for metric in ("iteration", "steps", "reward", "kl"):
+        assert np.array_equal(resumed.columns[metric], unbroken.columns[metric], equal_nan=True)
+    assert np.array_equal(resumed.checkpoints[1].policy.parameters, unbroken.checkpoints[1].policy.parameters)
+
+
+def test_a_large_timeline_keeps_every_curve_and_some_policies(monkeypatch):
+    history = trained_run(Config.preset(iterations=20))
+    monkeypatch.setattr(run_files, "_TIMELINE_BYTES", 6 * weights(history).nbytes)
+    save_run(history, Path("a"))
+    opened = load_run(Path("a"))
+    assert [point.stats.iteration for point in opened.checkpoints] == [0, 4, 8, 12, 16, 20]
+    assert np.array_equal(opened.rows, history.rows, equal_nan=True)
+
+
+@pytest.mark.parametrize("place", [-1, -3000, 900])
+def test_one_changed_byte_is_noticed(place):
+    save_run(trained_run(Config.preset(iterations=2)), Path("a"))
+    content = bytearray(Path("a/run.safetensors").read_bytes())
+    content[place] ^= 1
+    Path("a/run.safetensors").write_bytes(content)
+    with pytest.raises(FileError, match=r"run\.safetensors"):
+        load_run(Path("a"))
+
+
+def test_train_survives_a_kill_and_resumes_with_a_change():
+    command = [SWINGUP, "train", "--iterations", "9999999", "--out", "a", "--name", "=mine $x$"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        eventually(Path("a/name.txt").exists)
+        process.send_signal(signal.SIGKILL)
+    done = load_run(Path("a")).iteration
+    assert swingup("train", "--resume", "a", "--iterations", done + 5, "--kl-radius", 0.002).returncode == 0
+    unbroken = train(Config.preset().changed_at(done, kl_radius=0.002), done + 5)
+    assert np.array_equal(load_policy("a").parameters, unbroken.policy.parameters)
+    assert (rows("a/metrics.csv")[0]["iteration"], Path("a/name.txt").read_text()) == ("0", "=mine $x$\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a"], "give more with --iterations"),
+        (["a", "--iterations", "9", "--width", "3"], "width cannot change"),
+        (["a", "--preset", "ppo"], "has its own settings"),
+        ([str(EXPERT)], "a policy alone"),
+        ([str(STORED / "format-2-softmax")], "saved before version 0.3.0"),
+    ],
+)
+def test_what_cannot_be_resumed_is_explained(arguments, message, capsys):
+    save_run(trained_run(Config.preset(iterations=2)), Path("a"))
+    assert run(["train", "--resume", *arguments]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_the_window_opens_a_run_trains_it_on_and_leaves_its_folder_alone(launch):
+    save_run(trained_run(Config.preset(seed=4, iterations=6)), Path("a"))
+    before = Path("a/run.safetensors").read_bytes()
+    screen = launch(file=Path("a"))
+    screen.click("##timeline", 0.01)
+    assert screen.stage.policy.iteration == 0
+    screen.click("Train more")
+    screen.until(lambda: screen.session.viewed.history.iteration > 6)
+    history = finish(screen).history
+    assert np.array_equal(weights(history), train(Config.preset(seed=4), 12).policy.parameters)
+    assert Path("a/run.safetensors").read_bytes() == before
+
+
+def test_the_window_saves_as_it_goes(launch):
+    screen = launch(Config.preset(iterations=9_999_999))
+    screen.until(lambda: screen.session.runs.current.saved_in)
+    folder = screen.session.runs.current.folder
+    first = load_run(folder).iteration
+    screen.click("Full speed")
+    screen.until(lambda: load_run(folder).iteration > first)
+
+
+def test_pruning_spares_all_that_the_user_named_saved_or_has_open(monkeypatch):
+    parent, history = keeping.kept_runs_folder(), trained_run(Config.preset(iterations=1))
+    names = "oldest", "named", "claimed", "with a file", "renamed", "open", "older", "newer", "newest"
+    folders = {name: keeping.new_autosave(parent, "run") for name in names}
+    for folder in folders.values():
+        save_run(history, folder)
+    save_name("mine", folders["named"])
+    keeping.claim(folders["claimed"])
+    (folders["with a file"] / "notes.txt").write_text("mine")
+    folders["renamed"] = folders["renamed"].rename(parent / "my best")
+    folders["of 0.2.0"] = Path(shutil.copytree(STORED / "format-2-softmax", parent / "old"))
+    for age, folder in enumerate(folders.values()):
+        os.utime(folder, (age, age))
+
+    def gone():
+        keeping.prune(parent, [folders["open"]])
+        return [name for name, folder in folders.items() if not folder.exists()]
+
+    assert gone() == []
+    monkeypatch.setattr(keeping, "MOST_FOLDERS", 2)
+    assert gone() == ["oldest", "older"]
+    monkeypatch.setattr(keeping, "MOST_MEGABYTES", 0)
+    assert gone() == ["oldest", "older", "newer", "newest"]
