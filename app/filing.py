@@ -23,6 +23,8 @@ from swingup.app.plots.export import save_image, save_plot
 from swingup.app.plots.plot import Plot
 from swingup.app.preferences import Preferences, is_storable
 from swingup.app.runs import Run
+from swingup.app.trial import report as trial_report
+from swingup.app.trial.trial import Findings
 from swingup.policy.files import SUFFIX, save_policy
 from swingup.policy.run_files import save_name, save_run
 from swingup.policy.snapshot import Policy
@@ -96,6 +98,12 @@ class Filing:
             write_report(comparison.plan, comparison.summaries, folder)
 
         self.save_slowly("Save the comparison as a new folder", write, "", "comparison")
+
+    def save_trial(self, findings: Findings) -> None:
+        def write(folder: Path, _: bool) -> None:
+            trial_report.write_report(findings, folder, overwrite=False)
+
+        self.save_slowly("Save the evaluation as a new folder", write, "", "evaluation")
 
     def save_plot(self, plot: Plot, suffix: str) -> None:
         def write(path: Path, replace: bool) -> None:

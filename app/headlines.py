@@ -1,13 +1,17 @@
 """What is written over the scene about whoever drives the cart."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from click import format_filename
 
-from swingup.app.stage import Stage
 from swingup.policy.history import Checkpoint
 from swingup.policy.snapshot import Policy
+from swingup.sim.plant import Plant
+from swingup.sim.setting import as_text
+
+if TYPE_CHECKING:
+    from swingup.app.stage import Stage
 
 
 class Headline(NamedTuple):
@@ -28,7 +32,19 @@ def of_checkpoint(point: Checkpoint) -> Headline:
     )
 
 
-def of_racer(name: str, stage: Stage) -> Headline:
-    is_up = stage.upright_after is not None and not stage.goal.fails
-    upright = f"  ·  up after {stage.upright_after:.2f} s" if is_up else ""
-    return Headline(format_filename(name), f"cost so far {stage.cost:,.1f}{upright}")
+def of_racer(name: str, stage: "Stage") -> Headline:
+    is_up = stage.trace.upright_after is not None and not stage.goal.fails
+    upright = f"  ·  up after {stage.trace.upright_after:.2f} s" if is_up else ""
+    return Headline(format_filename(name), f"cost so far {stage.trace.cost:,.1f}{upright}")
+
+
+def mismatch(plant: Plant, made_for: Plant) -> str:
+    """How a plant differs from the one that a controller was made for, if it does."""
+    if plant == made_for:
+        return ""
+    pairs = ((each, getattr(plant, each.name), getattr(made_for, each.name)) for each in Plant.settings())
+    return "; ".join(
+        f"{setting.label.lower()} is {as_text(now)} {setting.unit}".strip() + f", not {as_text(then)}"
+        for setting, now, then in pairs
+        if now != then
+    )

@@ -7,14 +7,11 @@ from swingup.app import palette, theme
 from swingup.app.canvas import Canvas, region
 from swingup.app.keys import handle_keys
 from swingup.app.panels.help import help_panel
-from swingup.app.panels.maps import maps_panel
+from swingup.app.panels.lower import lower_panel
 from swingup.app.panels.notice import notice_panel
 from swingup.app.panels.pages import PAGES, sidebar_panel
 from swingup.app.panels.picker import picker_panel
-from swingup.app.panels.plots import plots_panel
-from swingup.app.panels.reward import reward_panel
 from swingup.app.panels.scene import scene_panel
-from swingup.app.panels.timeline import timeline_panel
 from swingup.app.panels.toolbar import toolbar_panel
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.session import Session
@@ -107,7 +104,7 @@ class Interface:
         with region("sidebar", Box(0, 0, left, height)):
             if _divider("##sidebar edge", Box(left - px(11), 0, px(5), height), imgui.MouseCursor_.resize_ew):
                 view.sidebar_width = max(1, imgui.get_mouse_pos().x / self._look[0] + 8)
-            sidebar_panel(self.session)
+            sidebar_panel(self.session, self._canvas.charts)
         return left
 
     def _drawer(self, height: float) -> float:
@@ -115,7 +112,7 @@ class Interface:
         session, left = self.session, px(_LEAST_SIDEBAR) * self.session.shows_drawer
         if left:
             with region("drawer", Box(0, 0, left, height), is_on_top=True):
-                sidebar_panel(session)
+                sidebar_panel(session, self._canvas.charts)
         imgui.push_style_var(imgui.StyleVar_.window_padding, (0, 0))
         imgui.push_style_var(imgui.StyleVar_.window_min_size, (1, 1))
         with region("handle", Box(left, 0, px(_HANDLE), height), is_on_top=True):
@@ -146,19 +143,5 @@ class Interface:
                 "##plots edge", Box(main.left, plots_top, main.width, px(5)), imgui.MouseCursor_.resize_ns
             ):
                 view.plots_share = min(max(1 - imgui.get_mouse_pos().y / main.height, 0.1), 0.9)
-            self._plots()
+            lower_panel(session, self._canvas.charts)
         return scene
-
-    def _plots(self) -> None:
-        session, charts = self.session, self._canvas.charts
-        timeline_panel(session)
-        if session.preferences.shows_maps:
-            maps_panel(session, charts)
-            return
-        imgui.begin_child("reward", (0.42 * imgui.get_content_region_avail().x, 0))
-        reward_panel(session, charts)
-        imgui.end_child()
-        imgui.same_line()
-        imgui.begin_child("others")
-        plots_panel(session, charts)
-        imgui.end_child()

@@ -18,7 +18,8 @@ class Shortcut(NamedTuple):
 
 
 SHORTCUTS = (
-    Shortcut("M", Key.m, "Switch between policy and manual", lambda s: s.stage.switch_driver()),
+    Shortcut("M", Key.m, "Take over by hand, or hand back", lambda s: s.stage.switch_driver()),
+    Shortcut("T", Key.t, "Assisted control: you move a target", lambda s: s.stage.toggle_assistance()),
     Shortcut("Space", Key.space, "Pause the cart", lambda s: s.stage.toggle_pause()),
     Shortcut(". (full stop)", Key.period, "Advance one time step", lambda s: s.step_carts(), repeats=True),
     Shortcut("R", Key.r, "Reset the cart", lambda s: s.stage.reset()),

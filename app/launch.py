@@ -7,6 +7,7 @@ from swingup.app.compare.folder import PLAN_FILE, is_comparison
 from swingup.policy.config import Config
 from swingup.policy.run_files import RUN_FILE, is_run
 from swingup.policy.storage import explained
+from swingup.policy.tuning import Tuning
 
 
 class Launch(NamedTuple):
@@ -15,6 +16,8 @@ class Launch(NamedTuple):
     control: str = "policy"
     record: Path | None = None
     is_presenting: bool = False
+    is_assisted: bool = False
+    tuning: Tuning = Tuning()
 
 
 def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "policy"], Path]:

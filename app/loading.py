@@ -15,19 +15,24 @@ from pathlib import Path
 from swingup.app.jobs import POLL_SECONDS, Work
 from swingup.app.phase import Phase
 
+_KERNELS = "swingup.policy.rollout", "swingup.policy.loops, swingup.policy.basis_functions"  # about half each
+
 
 @functools.cache
-def start_compiler() -> subprocess.Popen[bytes]:
-    """Fill numba's cache from a child process: compiling holds the GIL and cannot be interrupted."""
-    program = "import swingup.policy.loops, swingup.policy.basis_functions"
-    # If it fails, the same call in this process fails too, and that error is the one shown.
-    child = subprocess.Popen([sys.executable, "-P", "-c", program], stderr=subprocess.DEVNULL)
-    atexit.register(child.kill)
-    return child
+def start_compilers() -> list[subprocess.Popen[bytes]]:
+    """Fill numba's cache from child processes: compiling holds the GIL and cannot be interrupted."""
+    # If one fails, the same import in this process fails too, and that error is the one shown.
+    children = [
+        subprocess.Popen([sys.executable, "-P", "-c", f"import {modules}"], stderr=subprocess.DEVNULL)
+        for modules in _KERNELS
+    ]
+    for child in children:
+        atexit.register(child.kill)
+    return children
 
 
 def wait_for_compiler() -> Work:
-    while start_compiler().poll() is None:
+    while any(child.poll() is None for child in start_compilers()):
         yield POLL_SECONDS
 
 
@@ -52,7 +57,7 @@ def _import_uncollected(module: str) -> None:
 
 
 def load_learner(report: Callable[[Phase], object] = lambda phase: None) -> Work:
-    start_compiler()
+    start_compilers()
     if "torch" not in sys.modules:
         _open_torch_library()
     _import_uncollected("torch")

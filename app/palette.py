@@ -50,6 +50,7 @@ TYRE, SHADOW = _hex(0x0C1019), Colour(_rgba(0x0C1019), (0.2, 0.25, 0.35, 0.35))
 CHALK = _hex(0xE8ECF4)
 FORCE_RAMP = tuple(map(_hex, (0xC98BFF, 0x63489C, 0x151A26, 0x23806A, 0x4FE0A8)))
 VALUE_RAMP = tuple(map(_hex, (0x10141D, 0x232F63, 0x2C62A8, 0x3FA9C9, 0xC8F2E0)))
+SUCCESS_RAMP, FAILURE = tuple(map(_hex, (0xC8F7DF, 0x2FB986, 0x14566B))), _hex(0xC23B48)
 VISIT_RAMP = tuple(map(_hex, (0x10141D, 0x4A2C45, 0xB05A42, 0xFFB04A, 0xFFF0C8)))
 
 _WHEEL = (

@@ -1,11 +1,11 @@
 """What the window remembers between days. None of it affects training."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from click import format_filename
 from platformdirs import user_config_path
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from swingup.policy.storage import write_atomically
 
@@ -35,10 +35,16 @@ class Preferences(BaseModel):
     x_axis: Axis = "iteration"
     log_x: bool = True
     plot_tab: str = ""
-    shows_maps: bool = False
+    lower_view: str = "Progress"
     unfolded: set[str] = set()
     recent: list[Path] = []
     folder: Path | None = None  # where the file dialog was last used
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_0_2_0(cls, stored: Any) -> Any:
+        is_inside = isinstance(stored, dict) and stored.get("shows_maps")
+        return stored | {"lower_view": "Inside the policy"} if is_inside else stored
 
     @classmethod
     def load(cls) -> "Preferences":

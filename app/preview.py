@@ -38,7 +38,7 @@ class Preview:
         from swingup.policy.evaluation import RETURN_STEPS, mean_paths
 
         goal = GOALS[policy.config.task.goal]
-        starts = goal.starts(np.random.default_rng(1), _COUNT)
+        starts = goal.starts(np.random.default_rng(1), _COUNT, policy.plant)
         if not goal.fails:
             starts[0] = HANGING
         states = mean_paths(policy, starts, RETURN_STEPS)

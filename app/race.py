@@ -1,6 +1,7 @@
 """A second cart beside the user's, under another controller, from the same start and with the same shoves."""
 
 from swingup.app.stage import Control, Stage
+from swingup.app.trace import Trace
 from swingup.policy.snapshot import Policy
 
 
@@ -9,12 +10,15 @@ class Race:
         self.name = name
         self.stage = Stage(policy.config, Control.POLICY)
         self.stage.show(policy, policy.config)
-        self._placements = -1
+        self._led: Trace | None = None  # the leader has a new one whenever it is put somewhere
 
     def keep_up_with(self, leader: Stage) -> None:
         """Before either moves on."""
         rival = self.stage
         rival.paused, rival.sampled, rival.speeds[rival.control] = leader.paused, leader.sampled, leader.speed
-        if leader.placements != self._placements:
-            self._placements = leader.placements
+        rival.hands.wants_assistance, rival.hands.target = leader.is_assisted, leader.hands.target
+        if rival.alterations != leader.alterations:
+            rival.alter(leader.alterations)
+        if leader.trace is not self._led:
+            self._led = leader.trace
             rival.start_with(leader)

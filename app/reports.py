@@ -1,34 +1,25 @@
 """Results as text, for the terminal and for the window's tables."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
 
 from swingup.policy.intervals import Interval
 from swingup.policy.lab.findings import Errors, Findings
-from swingup.sim.plant import Task
-
-if TYPE_CHECKING:
-    from swingup.policy.evaluation import BalanceVerdict, Verdict
 
 _MOST_REFERENCE_ERROR = 0.5
 ERROR_COLUMNS = ("variance", "bias", "95% interval", "cosine", "MSE")
 
 
-def swing_up(verdict: "Verdict") -> str:
-    return (
-        f"upright {verdict.upright:7.1%}  of starts stay within 0.2 rad of vertical from 7 s to 10 s\n"
-        f"parked  {verdict.parked:7.1%}  also stay within 1 m of the origin from 15 s to 20 s\n"
-        f"cost    {verdict.cost:7.1f}  mean over the first 500 steps"
-    )
-
-
-def balance(verdict: "BalanceVerdict", task: Task) -> str:
-    return (
-        f"steps         {verdict.steps:7.1f}  in a mean episode, under the likeliest action\n"
-        f"sampled_steps {verdict.sampled_steps:7.1f}  under sampled actions\n"
-        f"success       {verdict.success:7.1%}  of episodes reach the limit of {task.step_limit:,} steps"
-    )
+def headline_rows(figures: Mapping[str, float]) -> list[tuple[str, ...]]:
+    """What `swingup eval` prints first for a single controller."""
+    rows = {
+        "upright": (".1%", "of starts stay within 0.2 rad of vertical from 7 s to 10 s"),
+        "parked": (".1%", "also stay within 1 m of the origin from 15 s to 20 s"),
+        "cost": (".1f", "mean over the first 500 steps"),
+        "steps": (".1f", "in a mean episode, under the likeliest action"),
+        "sampled_steps": (".1f", "under sampled actions"),
+    }
+    return [(key, format(figures[key], form), text) for key, (form, text) in rows.items() if key in figures]
 
 
 def figure(number: float) -> str:

@@ -21,7 +21,7 @@ class Run(Training):
     def __init__(self, history: History, number: int, name: str = "") -> None:
         super().__init__(history, name)
         self.number = number
-        self.folder: Path | None = None  # where it is kept
+        self._home: Path | None = None  # made for it, even if no save there has yet succeeded
         self.source: Path | None = None  # where it was opened from
         self.is_hidden = self._is_deleted = False
 
@@ -33,10 +33,12 @@ class Run(Training):
     def keep(self) -> None:
         with self._saving:
             if self.is_unsaved and self.history.checkpoints and not self._is_deleted:
-                self.folder = self.folder or keeping.new_autosave(
-                    keeping.kept_runs_folder(), self.history.label
+                self._home = (
+                    self.folder
+                    or self._home
+                    or keeping.new_autosave(keeping.kept_runs_folder(), self.history.label)
                 )
-                self.save(self.folder, overwrite=True)
+                self.save(self._home, overwrite=True)
 
     def delete(self) -> None:
         with self._saving:
@@ -104,7 +106,7 @@ class Runs:
         run = self._add(history, load_name(folder))
         run.source = folder
         if folder.parent == keeping.kept_runs_folder().resolve():
-            run.folder = run.saved_in = folder
+            run.folder = folder
         return run
 
     def rename(self, run: Run, name: str) -> None:

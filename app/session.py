@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from click import format_filename
+
 from swingup.app import loading
 from swingup.app.compare.desk import Desk
 from swingup.app.compare.plan import Plan
+from swingup.app.designer import Designer
 from swingup.app.filing import Filing
 from swingup.app.inside import Inside
 from swingup.app.jobs import STOP_SECONDS, Priority, Worker
@@ -20,7 +23,10 @@ from swingup.app.race import Race
 from swingup.app.recorder import Recorder
 from swingup.app.retraining import Retraining
 from swingup.app.runs import Run, Runs
-from swingup.app.stage import Control, Stage, Step
+from swingup.app.stage import Control, Stage
+from swingup.app.trace import Step
+from swingup.app.trial.jury import Jury
+from swingup.app.trial.trial import Entrant
 from swingup.policy.config import WORLD_SETTINGS
 from swingup.policy.config_file import load_config
 from swingup.policy.files import load_policy, policy_name
@@ -29,7 +35,8 @@ from swingup.policy.snapshot import Policy
 from swingup.sim.errors import SwingupError
 
 # The pages that commands turn to, or that need work done for them.
-TRAIN, LAB, COMPARE, POLICIES = "Train", "Gradient lab", "Compare", "Policies"
+TRAIN, LAB, COMPARE = "Train", "Gradient lab", "Compare"
+CONTROL, EVALUATE, POLICIES = "Control", "Evaluate", "Policies"
 
 
 class Loaded(NamedTuple):
@@ -49,6 +56,8 @@ class Session:
         self.preview = Preview(self.worker)
         self.inside, self.lab, self.desk = Inside(self.worker), Lab(self.worker), Desk(self.worker)
         self.stage = Stage(launch.config, Control(launch.control), self._record)
+        self.stage.hands.wants_assistance = self.stage.touched = launch.is_assisted
+        self.designer, self.jury = Designer(self.worker, launch.tuning), Jury(self.worker)
         self.race: Race | None = None
         self.viewed: Run | None = None  # the run on the timeline and in the plots
         self.scrubbed: Checkpoint | None = None  # None follows the latest
@@ -57,7 +66,7 @@ class Session:
         self.shows_scene = True  # the interface says, since some pages take its place
         self.is_presenting, self.shows_drawer, self.shows_help = launch.is_presenting, False, False
         self._ending: tuple[History, str] | None = None  # the last one dealt with
-        self._held_for_lab: Checkpoint | None = None
+        self._held: Checkpoint | None = None
         self._remembered: set[Path] = set()
         if launch.file:
             self.open(launch.file)
@@ -85,7 +94,13 @@ class Session:
 
     @property
     def policy_name(self) -> str:
-        return policy_name(self.loaded.path) if self.loaded else self.viewed.title if self.viewed else ""
+        return (
+            format_filename(policy_name(self.loaded.path))
+            if self.loaded
+            else self.viewed.title
+            if self.viewed
+            else ""
+        )
 
     @property
     def stages(self) -> list[Stage]:
@@ -95,6 +110,18 @@ class Session:
     def is_moving(self) -> bool:
         return self.shows_scene and not self.stage.paused
 
+    def candidates(self) -> dict[object, Entrant]:
+        """The controllers that could be evaluated, each under a key that lasts."""
+        found: dict[object, Entrant] = {}
+        if policy := self.policy:
+            found["cart"] = Entrant(f"{self.policy_name}, iteration {policy.iteration:,}", policy)
+        if classical := self.designer.classical:
+            found["lqr"] = Entrant("LQR", classical)
+        for run in self.runs.all:
+            if run.has_ended and run.history.checkpoints and (self.loaded or run is not self.viewed):
+                found[run.number] = Entrant(run.title, run.history.checkpoints[-1].policy)
+        return found
+
     def news(self) -> tuple[object, ...]:
         """All that can change with no input. Each is replaced whole when it does."""
         run, comparison = self.runs.current, self.desk.comparison
@@ -102,7 +129,13 @@ class Session:
             (run.history, run.phase, run.folder, self.retraining.is_sketch(run)) if run else (None,) * 4
         )
         pictures = self.preview.plots, self.inside.pictures, self.lab.findings, self.lab.error
-        others = comparison and comparison.summaries, self.desk.is_training, self.runs.earlier
+        others = (
+            comparison and comparison.summaries,
+            self.desk.is_training,
+            self.runs.earlier,
+            self.designer.classical,
+            self.jury.findings,
+        )
         return *progress, *pictures, *others, self.loaded, self.notices.shown, self.worker.failures.empty()
 
     def update(self, seconds: float) -> None:
@@ -114,24 +147,28 @@ class Session:
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
 
-        if self.page == LAB and not self.scrubbed:
-            self.scrubbed = self._held_for_lab = self.checkpoint  # the lab's policy must stand still
+        if self.page in (LAB, EVALUATE) and not self.scrubbed:
+            self.scrubbed = self._held = self.checkpoint  # a policy under study must stand still
         policy, checkpoint = self.policy, self.checkpoint
         self._move_carts(policy, seconds)
-        if policy and self.page == LAB:
+        if self.stage.control is Control.LQR or self.page in (CONTROL, EVALUATE):
+            self.designer.follow(self.stage.nominal)
+        if self.page == EVALUATE:
+            entrants = (each for key, each in self.candidates().items() if key in self.jury.chosen)
+            self.jury.follow(tuple(entrants), self.stage.plant, self.stage.task)
+        elif policy and self.page == LAB:
             self.lab.follow(policy)
-        elif policy and self.preferences.shows_maps:
+        elif policy and self.preferences.lower_view == "Inside the policy":
             self.inside.follow(policy, checkpoint.value_function if checkpoint else None)
         else:
             self.preview.follow(policy)
 
     def _move_carts(self, policy: Policy | None, seconds: float) -> None:
         if self.retraining.stand_in:
-            self.stage.plant = self.runs.draft.plant  # under the cart as it moves, with no reset
-            self.stage.show(self.retraining.stand_in, self.runs.draft)
+            self.stage.show(self.retraining.stand_in, self.runs.draft, keeps_place=True)
         else:
             self.stage.show(policy, policy.config if policy else self.runs.draft)
-        live = self.runs.live
+        self.stage.classical, live = self.designer.classical, self.runs.live
         self.stage.replaying = (
             live is not None and live is self.viewed and live.phase is Phase.RUNNING and not self.loaded
         )
@@ -180,10 +217,11 @@ class Session:
         self.shows_drawer = self.is_presenting and not self.shows_drawer
 
     def turn_to(self, page: str) -> None:
-        if self.page == LAB and page != LAB:
+        if self.page in (LAB, EVALUATE) and page != self.page:
             self.lab.close()
+            self.jury.close()
             self.notices.dismiss("lab")
-            if self.scrubbed is self._held_for_lab:
+            if self.scrubbed is self._held:
                 self.scrubbed = None
         self.page = page
 
@@ -268,6 +306,14 @@ class Session:
     def compare(self, plan: Plan) -> None:
         with self.filing.reporting("comparison"):
             self.desk.start(plan)
+
+    def tune(self, name: str, value: object) -> None:
+        with self.filing.reporting("setting"):
+            self.designer.edit(name, value)
+
+    def alter_plant(self, name: str, value: object) -> None:
+        with self.filing.reporting("setting"):
+            self.stage.alter(self.stage.alterations | {name: value})
 
     def ask_lab(self, name: str, value: object) -> None:
         with self.filing.reporting("lab"):

@@ -1,23 +1,25 @@
 """The cart on screen and the swarm behind it, stepped in real time. Nothing here reaches training."""
 
+import dataclasses
 import enum
-from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from swingup.app.hands import Hands
 from swingup.app.spring import Spring
+from swingup.app.trace import Step, Trace
+from swingup.policy.classical import Classical, Controller
 from swingup.policy.config import Config
 from swingup.policy.snapshot import Policy
-from swingup.sim.physics import Array, Coefficients, advance, limit_force, plotted_degrees, wrap
-from swingup.sim.task import GOALS, HANGING, UPRIGHT_ANGLE, cost_parts, random_starts
+from swingup.sim.link import LiveLink
+from swingup.sim.physics import Array, Coefficients, limit_force, move, wrap
+from swingup.sim.task import GOALS, HANGING
 
 SWARM_SIZE = 24
 SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
 REPLAY_SECONDS = 5.0
-TRAIL_SECONDS = 1.2
-PHASE_STEPS = 200  # of the path on the maps
 FALLING_SECONDS = 0.5  # after an episode fails, the fall is shown before the next begins
 ARROW_SECONDS = 0.05
 SHOVE_SECONDS = 0.1  # the least, so that a tap counts
@@ -30,27 +32,19 @@ MANUAL_FORCE = 0.4  # of the force limit
 
 class Control(enum.StrEnum):
     POLICY = "policy"
+    LQR = "lqr"
     MANUAL = "manual"
     NONE = "none"
+
+    @property
+    def is_automatic(self) -> bool:
+        return self in (Control.POLICY, Control.LQR)
 
 
 class Start(enum.StrEnum):
     HANGING = "hanging"
     UPRIGHT = "upright"
     RANDOM = "random"
-
-
-class Step(NamedTuple):
-    """A state, and what acted on it until the next. The fields are the columns of `--record`."""
-
-    time: float
-    x: float
-    x_dot: float
-    theta: float
-    theta_dot: float
-    force: float
-    push: float
-    controller: str
 
 
 class Pose(NamedTuple):
@@ -71,36 +65,45 @@ class Stage:
         on_step: Callable[[Step], None] = lambda _: None,
         rng: np.random.Generator | None = None,
     ) -> None:
-        self.plant, self.task, self.goal = config.plant, config.task, GOALS[config.task.goal]
+        self.task, self.goal = config.task, GOALS[config.task.goal]
         self.policy: Policy | None = None
-        self.control = control
+        self.classical: Classical | None = None
+        self.control = self._automatic = control
         self.sampled: bool | None = None  # None until the user chooses
         self.paused = False
-        self.speeds = {Control.POLICY: 1.0, Control.MANUAL: MANUAL_SPEED, Control.NONE: 1.0}
+        self.speeds = dict.fromkeys(Control, 1.0) | {Control.MANUAL: MANUAL_SPEED}
         self.manual_force = MANUAL_FORCE
         self.replaying = False  # start again from hanging every few seconds, unless touched
         self.touched = False
-        self.spring: Spring | None = None
+        self.hands = Hands()
         self.force = self.push = self.time = 0.0
-        self.placements = 0  # how often the user's cart has been put somewhere
-        self.cost = 0.0  # since the last time
-        self.upright_after: float | None = None  # seconds from then until it came up to stay
         self.steady_force = 0.0  # for the arrow, which sampled forces would turn into a flicker
-        self.trail: deque[tuple[float, float, float]] = deque()  # time, x, θ
         self.swarm_ages = np.linspace(0, SWARM_SECONDS, SWARM_SIZE, endpoint=False)
-        self._phases: deque[tuple[float, float]] = deque(maxlen=PHASE_STEPS)  # θ, θ̇
         self._fallen_seconds = np.zeros(1 + SWARM_SIZE)
-        self._on_step = on_step
-        self._rng = rng or np.random.default_rng()
-        self._key = self._direction = 0
-        self._release_at = self._owed = self._reset_at = 0.0
-        self.states = self._previous = self.goal.starts(self._rng, 1 + SWARM_SIZE)
+        self._on_step, self._rng, self._owed = on_step, rng or np.random.default_rng(), 0.0
+        self.nominal = config.plant  # what the controllers are made for
+        self.alter({})
+        self.states = self._previous = self.goal.starts(self._rng, 1 + SWARM_SIZE, self.plant)
         self.start = self._usual_start
         self._place(self.start)
 
     @property
     def speed(self) -> float:
         return self.speeds[self.control]
+
+    @property
+    def controller(self) -> Controller | None:
+        return (
+            self.policy
+            if self.control is Control.POLICY
+            else self.classical
+            if self.control is Control.LQR
+            else None
+        )
+
+    @property
+    def is_assisted(self) -> bool:
+        return self.hands.wants_assistance and self.control.is_automatic
 
     @property
     def is_replaying(self) -> bool:
@@ -115,29 +118,43 @@ class Stage:
     def _usual_start(self) -> Start:
         return Start.UPRIGHT if self.control is Control.MANUAL or self.goal.fails else Start.HANGING
 
-    def show(self, policy: Policy | None, config: Config) -> None:
+    def alter(self, alterations: dict[str, object]) -> None:
+        """Make the plant on screen differ from the nominal one, under the cart as it moves."""
+        self.plant = dataclasses.replace(self.nominal, **alterations)  # type: ignore[arg-type]
+        self.alterations, self._link = alterations, LiveLink(self.plant, 1 + SWARM_SIZE, self._rng)
+
+    def show(self, policy: Policy | None, config: Config, *, keeps_place: bool = False) -> None:
         self.policy, self.task = policy, config.task
+        if config.plant != self.nominal:
+            self.nominal = config.plant
+            self.alter(self.alterations)
+            if not keeps_place:
+                self._place(self.start)
         if (goal := GOALS[config.task.goal]) is not self.goal:
             self.goal = goal
-            self.states = self._previous = goal.starts(self._rng, len(self.states))
+            self.states = self._previous = goal.starts(self._rng, len(self.states), self.plant)
             self.start = self._usual_start
-            self._place(self.start)
-        if config.plant != self.plant:
-            self.plant = config.plant
             self._place(self.start)
 
     def replay(self) -> None:
         """Back to the start, as if never touched: a new policy is about to show what it can do."""
         if self.control is Control.POLICY:
-            self.touched = False
+            self.touched = self.is_assisted
             self._place(self._usual_start)
 
     def set_control(self, control: Control) -> None:
+        self._automatic = self.control if self.control.is_automatic else self._automatic
         self.control, self.touched = control, True
         self.start = self._usual_start
 
     def switch_driver(self) -> None:
-        self.set_control(Control.POLICY if self.control is Control.MANUAL else Control.MANUAL)
+        before = self._automatic if self._automatic.is_automatic else Control.POLICY
+        self.set_control(before if self.control is Control.MANUAL else Control.MANUAL)
+
+    def toggle_assistance(self) -> None:
+        self.hands.wants_assistance, self.hands.target, self.touched = not self.is_assisted, 0.0, True
+        if self.control is Control.MANUAL:
+            self.switch_driver()
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -153,13 +170,11 @@ class Stage:
 
     def press(self, direction: int) -> None:
         """Which way the keys point now: −1, 0 or 1."""
-        if direction and direction != self._key:
-            least = SHOVE_SECONDS if self.control is not Control.MANUAL else self.plant.dt
-            self._direction, self._release_at, self.touched = direction, self.time + least, True
-        self._key = direction
+        least = SHOVE_SECONDS if self.control is not Control.MANUAL else self.plant.dt
+        self.touched |= self.hands.press(direction, self.time + least - self.plant.dt / 2)
 
     def grab(self, spring: Spring) -> None:
-        self.spring, self.touched = spring, True
+        self.hands.spring, self.touched = spring, True
 
     def advance(self, seconds: float) -> None:
         """Catch up with the clock, in whole steps of the plant."""
@@ -183,61 +198,54 @@ class Stage:
         xs, thetas = self.poses()
         return Pose(float(xs[0]), float(thetas[0]), self.plant.pole_length)
 
-    def phase_path(self) -> tuple[Array, Array]:
-        """The user's cart over its last few seconds: θ in degrees, and θ̇."""
-        angles, spins = np.array([*self._phases, self.states[0, 2:]]).T.copy()
-        return plotted_degrees(angles), spins
+    def path(self, seconds: float) -> Array:
+        return self.trace.until(self.time, self.states[0], seconds)
 
     def _place(self, start: Start) -> None:
         state = HANGING
         if start is Start.RANDOM:
-            state = random_starts(self._rng, 1)[0]
+            state = GOALS["swing-up"].starts(self._rng, 1, self.plant)[0]
         elif start is Start.UPRIGHT:
             state = np.array([0, 0, self._rng.choice([-0.01, 0.01]), 0])  # exactly upright never falls
         self._put(state)
 
     def _put(self, state: Array) -> None:
         self.states[0] = self._previous[0] = state
-        self.placements, self.cost, self.upright_after = self.placements + 1, 0.0, None
-        self.spring = None
-        self.force = self.steady_force = self.push = 0.0
-        self._reset_at = self.time
-        self._fallen_seconds[0] = 0
-        self.trail.clear()
-        self._phases.clear()
+        self.trace = Trace(self.time)
+        self.hands.spring, self.hands.target = None, 0.0
+        self.force = self.steady_force = self.push = self._fallen_seconds[0] = 0.0
+        self._link.clear(0)
+
+    def _commands(self, keys: int) -> Array:
+        commands = np.zeros(len(self.states))
+        if controller := self.controller:
+            sensed = self._link.sense(self.states).copy()
+            if self.is_assisted:
+                self.hands.steer(keys, self.plant)
+                sensed[0] = self.hands.as_if_at_home(sensed[0], controller)
+            commands[:] = controller.act(sensed, self._rng if self.is_sampled else None)
+        elif self.control is Control.MANUAL:
+            commands[0] = keys * self.manual_force * self.plant.max_force
+        return commands
 
     @np.errstate(all="ignore")
     def _step(self) -> None:
-        c, dt = Coefficients.of(self.plant), self.plant.dt
-        forces, torques = np.zeros((2, len(self.states)))
-        if self.policy:
-            asked = self.policy.act(self.states, self._rng if self.is_sampled else None)
-            forces[:] = limit_force(c, asked)  # the policy may be another plant's
-        keys = self._direction if self._key or self.time < self._release_at - dt / 2 else 0
-        self.push, torques[0] = self.spring.pull(self.plant, self.states[0]) if self.spring else (0.0, 0.0)
-        if self.control is Control.MANUAL:
-            self.force = keys * self.manual_force * self.plant.max_force
-        else:
-            self.force = float(forces[0]) if self.control is Control.POLICY else 0.0
+        c, dt, spring = Coefficients.of(self.plant), self.plant.dt, self.hands.spring
+        keys, torques = self.hands.keys_at(self.time), np.zeros(len(self.states))
+        forces = self._link.pass_on(limit_force(c, self._commands(keys)))
+        self.push, torques[0] = spring.pull(self.plant, self.states[0]) if spring else (0.0, 0.0)
+        if self.control is not Control.MANUAL and not self.is_assisted:
             self.push += keys * self.plant.max_force
-        forces[0] = self.force + self.push
+        self.force = float(forces[0])
         self.steady_force += (self.force - self.steady_force) * min(1, dt / ARROW_SECONDS)
+        forces[0] += self.push
 
         x, speed, theta, spin = self.states[0].tolist()
-        self._on_step(Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control))
-        self._phases.append((theta, spin))
-        self.trail.append((self.time, x, theta))
-        while self.trail[0][0] < self.time - TRAIL_SECONDS:
-            self.trail.popleft()
-
-        self._previous = self.states
-        xs, speeds, thetas, spins = self.states.T
-        self.states = np.stack(advance(c, xs, speeds, thetas, spins, forces, torques), 1)
+        step = Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control)
+        self._on_step(step)
+        self.trace.add(step, self.task)
+        self._previous, self.states = self.states, move(c, self.states, forces, torques)
         self.time += dt
-        x, _, theta, _ = self.states[0].tolist()
-        self.cost += sum(cost_parts(self.task, x, theta))
-        is_upright = abs(theta) < UPRIGHT_ANGLE
-        self.upright_after = (self.upright_after or self.time - self._reset_at) if is_upright else None
         self._renew(dt)
 
     def _renew(self, dt: float) -> None:
@@ -245,13 +253,14 @@ class Stage:
         self.swarm_ages += dt
         if self.goal.fails:
             has_failed = self.goal.fails(self.states[:, 0], self.states[:, 2]) | (self._fallen_seconds > 0)
-            has_failed[0] &= self.control is Control.POLICY and not self.spring
+            has_failed[0] &= self.control.is_automatic and not self.hands.spring
             self._fallen_seconds = (self._fallen_seconds + dt) * has_failed
         is_over = ~(np.abs(self.states).max(axis=1) < 1e9) | (self._fallen_seconds >= FALLING_SECONDS)
-        old = np.flatnonzero((self.swarm_ages >= SWARM_SECONDS) | is_over[1:])
+        old = 1 + np.flatnonzero((self.swarm_ages >= SWARM_SECONDS) | is_over[1:])
         if len(old):
-            self.swarm_ages[old] %= SWARM_SECONDS
-            self.states[1 + old] = self._previous[1 + old] = self.goal.starts(self._rng, len(old))
-            self._fallen_seconds[1 + old] = 0
-        if is_over[0] or (self.is_replaying and self.time - self._reset_at >= REPLAY_SECONDS):
+            self.swarm_ages[old - 1] %= SWARM_SECONDS
+            self.states[old] = self._previous[old] = self.goal.starts(self._rng, len(old), self.plant)
+            self._fallen_seconds[old] = 0
+            self._link.clear(old)
+        if is_over[0] or (self.is_replaying and self.time - self.trace.began >= REPLAY_SECONDS):
             self._place(self._usual_start)

@@ -39,7 +39,7 @@ class Training:
         self.error = ""
         self.paced = self.paused = False
         self._commands: queue.SimpleQueue[Callable[[Trainer], object]] = queue.SimpleQueue()
-        self.saved_in: Path | None = None
+        self.folder: Path | None = None  # where it was last saved
         self._saved = history, name
         self._save_due = time.monotonic() + _AUTOSAVE_SECONDS
         self._saving = threading.RLock()
@@ -69,13 +69,13 @@ class Training:
     def save(self, folder: Path, *, overwrite: bool) -> None:
         with self._saving:
             began, history, name = time.monotonic(), self.history, self.name
-            is_new = folder != self.saved_in
+            is_new = folder != self.folder
             # Only what has changed, so that two windows with one run open undo none of each other's work.
             if is_new or history is not self._saved[0]:
                 save_run(history, folder, overwrite=overwrite or not is_new)
             if is_new or name != self._saved[1]:
                 save_name(name, folder)
-            self._saved, self.saved_in = (history, name), folder
+            self._saved, self.folder = (history, name), folder
             self._save_due = began + max(_AUTOSAVE_SECONDS, (time.monotonic() - began) / _SHARE_SAVING)
 
     def work(self, *, is_loaded: bool = False) -> Work:

@@ -5,11 +5,11 @@ from pathlib import Path
 from swingup.policy import Config, Trainer, save_policy
 
 SEED = 1
-ITERATIONS = {"early": 2, "halfway": 5, "expert": 180}
+ITERATIONS = {"early": 2, "halfway": 5, "expert": 600}
 
 
 def main() -> None:
-    trainer = Trainer(Config.preset("fast", seed=SEED))
+    trainer = Trainer(Config.preset("fast", seed=SEED, iterations=ITERATIONS["expert"]))
     for name, iteration in ITERATIONS.items():
         while trainer.stats.iteration < iteration:
             trainer.step()

@@ -1,7 +1,8 @@
 """Start-up, frames, memory and exit of the real window. Needs a display: xvfb-run -s '-screen 0 1280x720x24'.
 
 Usage: python bench/frames.py [SECONDS [SCENE [swingup's own arguments]]]
-SCENE is one of: watch, full-speed, maps, lab, paused, dragging. Processor time and memory are Linux's.
+SCENE is one of: watch, full-speed, maps, lab, paused, dragging, evaluating, compare-10, compare-200.
+Processor time and memory are Linux's.
 """
 
 import os
@@ -32,7 +33,7 @@ class Director:
     def act(self, session, age: float) -> None:
         if self.scene != "watch":
             session.runs.set_paced(self.scene in ("maps", "lab"))
-        session.preferences.shows_maps = self.scene == "maps"
+        session.preferences.lower_view = "Inside the policy" if self.scene == "maps" else "Progress"
         if age < _SETTLED or not session.stage.policy:
             return
         if self.scene == "paused":
@@ -50,6 +51,30 @@ class Director:
             self._repeat(
                 age, is_new, lambda: session.edit("pole_length", np.random.default_rng().uniform(0.5, 1.5))
             )
+
+        elif self.scene == "evaluating":
+            session.turn_to("Evaluate")
+            jury, plant = session.jury, session.stage.plant
+            jury.starts = 10_000
+            self._repeat(
+                age,
+                jury.is_current and jury.findings.question.plant == plant,
+                lambda: session.alter_plant("cart_friction", plant.cart_friction + 0.01),
+            )
+        elif self.scene.startswith("compare"):
+            self._compare(session, age, int(self.scene.removeprefix("compare-")))
+
+    def _compare(self, session, age: float, runs: int) -> None:
+        desk = session.desk
+        if not desk.comparison:
+            session.turn_to("Compare")
+            widths = "12, 16" if runs == 10 else "8, 10, 12, 14, 16, 18, 20, 22, 24, 26"
+            desk.form.sweeps, desk.shows_seeds = [[("width", widths)]], True
+            desk.form.seeds = runs // len(widths.split())
+            session.compare(desk.plan(session.runs.draft))
+            self._since = age
+        elif not desk.is_training and not self.waits:
+            self.waits.append(age - self._since)
 
     def _repeat(self, age: float, is_answered: bool, ask) -> None:
         if self._since and is_answered:
@@ -75,6 +100,8 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     def timed_build(self, display_scale: float) -> None:
         start, run = time.time(), self.session.runs.current
         phase = run.phase.value if run else "No training"
+        if self.session.page != "Train":
+            phase = self.session.page + (", training" if self.session.desk.is_training else "")
         if last["began"]:
             if phase not in frames:
                 print(f"{start - launched:6.2f} s  {phase}{'' if frames else ': the first frame is up'}")

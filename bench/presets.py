@@ -15,7 +15,7 @@ import gymnasium
 from yardstick import PASS_RATE, verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.evaluation import evaluate
+from swingup.policy.assessment import evaluate
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
 from swingup.policy.schedules import worlds_at

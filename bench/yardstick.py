@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from swingup.policy.evaluation import evaluate
+from swingup.policy.assessment import evaluate
 from swingup.policy.snapshot import Policy
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
@@ -14,7 +14,7 @@ sys.path.append(str(FOLDER))
 def verdict_on(policy: Policy) -> tuple[float, ...]:
     """Upright, parked and cost: the judge's if it is there, and otherwise our own."""
     if not FOLDER.is_dir():
-        return evaluate(policy)
+        return evaluate(policy)[:3]
     from judge import judge
 
     return judge(policy.act)[:3]

@@ -12,14 +12,17 @@ from swingup.policy.storage import read_text
 from swingup.sim.errors import SettingError
 
 FORMAT_VERSION = 3
-# Version 1 had none of the aids that its presets have gained since, so its runs repeat without them.
-_IN_VERSION_1 = {
-    "thinning": 1,
-    "solver_steps": 10,
-    "worlds_growth": 0,
-    "wild_starts": 0,
-    "weight_clip": 0,
-    "critic_ridge": 1e-4,
+# By the version that brought them: aids that presets have gained, and that earlier runs repeat without.
+_NEW_AIDS: dict[int, dict[str, Any]] = {
+    2: {
+        "thinning": 1,
+        "solver_steps": 10,
+        "worlds_growth": 0,
+        "wild_starts": 0,
+        "weight_clip": 0,
+        "critic_ridge": 1e-4,
+    },
+    3: {"stop_penalty": 0},
 }
 
 
@@ -56,7 +59,8 @@ def parse(text: str) -> Document:
                 raise SettingError(f"{name} is set twice")
             values[name] = value
     preset = values.pop("preset", None)
-    values = _IN_VERSION_1 | values if version == 1 else values
+    for since, turned_off in _NEW_AIDS.items():
+        values = turned_off | values if version < since else values
     return Document(None if preset is None else str(preset), values, changes)
 
 

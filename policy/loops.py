@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from swingup.policy.lanes import LANES, copy, observe_lanes
 from swingup.policy.network import INPUTS, squash, squash_slope
-from swingup.policy.rollout import LANES, copy, observe_lanes
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.physics import Array
 

@@ -1,6 +1,5 @@
 """A policy seen over the plane of (θ, θ̇): its force, its value, and where it goes."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from swingup.policy.schedules import discount_at
 from swingup.policy.snapshot import Policy
 from swingup.policy.value_function import ValueFunction
 from swingup.sim.physics import Array
-from swingup.sim.task import FAIL_ANGLE, GOALS
+from swingup.sim.task import GOALS, phase_grid, phase_limits
 
 CELLS = 96
 _VISITORS, _VISIT_STEPS = 512, 300
@@ -31,14 +30,10 @@ class Maps(NamedTuple):
 def maps_of(policy: Policy, value_function: ValueFunction | None) -> Maps:
     """With no critic from training, one is fitted for the picture."""
     plant, goal, rng = policy.config.plant, GOALS[policy.config.task.goal], np.random.default_rng(0)
-    # A pole that falls from upright passes the bottom at 2.45 swing rates.
-    limits = (FAIL_ANGLE, 0.6 * plant.swing_rate) if goal.fails else (math.pi, 3.2 * plant.swing_rate)
-    centres = (np.arange(CELLS) + 0.5) * 2 / CELLS - 1
-    grid = np.zeros((CELLS * CELLS, 4))
-    grid[:, 2], grid[:, 3] = np.tile(limits[0] * centres, CELLS), np.repeat(limits[1] * centres, CELLS)
+    grid = phase_grid(limits := phase_limits(plant, goal), CELLS)
     with computing():
         value = (value_function or _fitted(policy, rng)).at(policy, grid)
-        states = roll_out(plant, policy, goal.starts(rng, _VISITORS), _VISIT_STEPS, rng).states
+        states = roll_out(plant, policy, goal.starts(rng, _VISITORS, plant), _VISIT_STEPS, rng).states
         angles, spins = states[2:, goal.alive(states) > 0]
         columns, rows = (
             np.floor((each / limit + 1) * CELLS / 2)
@@ -58,6 +53,8 @@ def _fitted(policy: Policy, rng: np.random.Generator) -> ValueFunction:
         wild_starts=0,
         position_boost=1,
         effort_weight=0,
+        stop_penalty=0,
+        batch_steps=0,
         estimator="gae",
         critic_features=64,
         episode_steps=min(trained.learner.episode_steps, 500),

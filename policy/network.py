@@ -35,7 +35,8 @@ def squash_slope(squashed: Real) -> Real:
 def input_scale(plant: Plant) -> Array:
     """Factors for (x, ẋ, θ, θ̇) that make plants of any size look alike to the network."""
     length, swing_rate = plant.pole_length, plant.swing_rate
-    return np.array([1 / (8 * length), 0.8 / (length * swing_rate), 0.3, 1 / swing_rate], np.float32)
+    far = min(8 * length, plant.rail_limit or math.inf)
+    return np.array([1 / far, 0.8 / (length * swing_rate), 0.3, 1 / swing_rate], np.float32)
 
 
 def observe(scale: Real, x: Real, speed: Real, theta: Real, spin: Real) -> tuple[Real, ...]:

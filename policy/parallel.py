@@ -26,8 +26,8 @@ def use_cores(count: int) -> None:
 
 @functools.cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
-    """One for each process, since a fork leaves its parent's threads behind."""
-    return ThreadPoolExecutor(threads, "swingup-part")
+    """One for each process, since a fork leaves its parent's threads behind. A part is never shared again."""
+    return ThreadPoolExecutor(threads, "swingup-part", lambda: THREADS.set(1))
 
 
 def parts(count: int, most: int, multiple: int = 1) -> list[slice]:

@@ -1,4 +1,4 @@
-"""The tuned path: many worlds stepped under one policy, in one compiled loop that releases the GIL."""
+"""The tuned path: many worlds stepped under one controller, in one compiled loop that releases the GIL."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -7,25 +7,29 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from swingup.policy.network import INPUTS, observe, squash
+from swingup.policy.classical import Classical, Controller
+from swingup.policy.classical_law import Law, classical_force, within
+from swingup.policy.lanes import LANES, copy, likeliest, network_outputs, observe_lanes
+from swingup.policy.network import INPUTS
 from swingup.policy.parallel import each, parts
 from swingup.policy.snapshot import Policy
 from swingup.sim.compiled import inlined, kernel
-from swingup.sim.physics import Array, Coefficients, advance, limit_force
+from swingup.sim.link import Link, blend, misread
+from swingup.sim.physics import Array, Coefficients, advance, limit_force, stop_at_ends, wrap
 from swingup.sim.plant import Plant
 
-# Worlds advanced together. A constant, so that the compiler knows which rows cannot overlap.
-LANES = 64
 _PART_WORK, _PHYSICS_WORK = 12_000_000, 400  # in multiplications, roughly: half a millisecond, and one step
 _ZERO = np.float32(0)
 
-inlined(squash)
-inlined(observe)
+for _function in (within, classical_force, blend):
+    inlined(_function)
 
 
 class Trajectories(NamedTuple):
     states: Array  # [4, steps + 1, worlds]
     actions: Array  # [steps, worlds], in force limits, before clipping
+    sensed: Array  # the states as the controller saw them
+    commands: Array  # [memory + steps, worlds] in newtons, if the motor hears late or seldom; else empty
 
 
 class Restarts(NamedTuple):
@@ -35,73 +39,54 @@ class Restarts(NamedTuple):
     starts: Array  # [count, 4]
 
 
-@inlined
-def copy(source: Array, target: Array, count: int) -> None:
-    for i in range(count):  # a plain loop, with none of slice assignment's checks
-        target[i] = source[i]
+class Pending(NamedTuple):
+    """Commands from before the first step, which may still be on their way to the motor."""
+
+    commands: Array  # [memory, worlds]
+    clock: int  # steps so far
 
 
-@inlined
-def observe_lanes(scale: tuple[Any, ...], now: Array, units: Array) -> None:
-    """From states to observations. Both are flat [row, lane]."""
-    for i in range(LANES):
-        seen = observe(scale, now[i], now[LANES + i], now[2 * LANES + i], now[3 * LANES + i])
-        for row in range(INPUTS):
-            units[row * LANES + i] = seen[row]
+class _Brain(NamedTuple):
+    """A controller as the kernel takes it. With no layers, it is the classical one."""
+
+    made_for: Coefficients
+    law: Law
+    scale: tuple[Any, ...]
+    parameters: Array
+    sizes: NDArray[np.int64]
+    biased: bool
+    levels: Array
 
 
-@inlined
-def _layer(matrix: Array, inputs: int, outputs: int, biased: bool, units: Array, sums: Array) -> None:
-    """sums = matrix · units. Both are flat [unit, lane]."""
-    columns = inputs + biased
-    for output in range(outputs):
-        row, total = matrix[output * columns :], sums[output * LANES :]
-        total[:LANES] = row[inputs] if biased else _ZERO
-        # Four inputs a pass save three loads and stores of the running sum.
-        for first in range(0, inputs - 3, 4):
-            w0, w1, w2, w3 = row[first], row[first + 1], row[first + 2], row[first + 3]
-            u = units[first * LANES :]
-            for i in range(LANES):
-                total[i] += w0 * u[i] + w1 * u[i + LANES] + w2 * u[i + 2 * LANES] + w3 * u[i + 3 * LANES]
-        for rest in range(inputs - inputs % 4, inputs):
-            weight, u = row[rest], units[rest * LANES :]
-            for i in range(LANES):
-                total[i] += weight * u[i]
+class _Faults(NamedTuple):
+    """A link as the kernel takes it. What is off is empty."""
+
+    errors: Array  # [4, steps + 1, worlds]
+    commands: Array
+    rows: NDArray[np.int64]
+    share: Any
 
 
-@inlined
-def _outputs(parameters: Array, sizes: NDArray[np.int64], biased: bool, units: Array, sums: Array) -> None:
-    """From observations in `units` to the network's outputs in the first rows of `sums`."""
-    start = 0
-    for layer in range(len(sizes) - 1):
-        inputs, outputs = sizes[layer], sizes[layer + 1]
-        if layer:
-            for i in range(inputs * LANES):
-                units[i] = squash(sums[i])
-        _layer(parameters[start:], inputs, outputs, biased, units, sums)
-        start += outputs * (inputs + biased)
-
-
-@inlined
-def _likeliest(levels: Array, sums: Array, best: Array) -> None:
-    """From a row of logits for each level, to the level with the largest, in the first row of `sums`."""
-    for i in range(LANES):
-        best[i], sums[i] = sums[i], levels[0]
-    for level in range(1, len(levels)):
-        logits = sums[level * LANES :]
-        for i in range(LANES):
-            sums[i] = levels[level] if logits[i] > best[i] else sums[i]
-            best[i] = max(best[i], logits[i])
+def _floats(kind: Any) -> Any:
+    return types.NamedUniTuple(types.f4, len(kind._fields), kind)
 
 
 @kernel(
     types.void(
-        types.NamedUniTuple(types.f4, len(Coefficients._fields), Coefficients),
-        types.UniTuple(types.f4, 4),
-        types.f4[::1],
-        types.i8[::1],
-        types.boolean,
-        types.f4[::1],
+        _floats(Coefficients),
+        types.NamedTuple(
+            (
+                _floats(Coefficients),
+                _floats(Law),
+                types.UniTuple(types.f4, 4),
+                types.f4[::1],
+                types.i8[::1],
+                types.boolean,
+                types.f4[::1],
+            ),
+            _Brain,
+        ),
+        types.NamedTuple((types.f4[:, :, ::1], types.f4[:, ::1], types.i8[:, ::1], types.f4), _Faults),
         types.f4[:, :, ::1],
         types.boolean[:, ::1],
         types.f4[:, :, ::1],
@@ -111,42 +96,69 @@ def _likeliest(levels: Array, sums: Array, best: Array) -> None:
 )
 def _simulate(
     c: Coefficients,
-    scale: tuple[Any, ...],
-    parameters: Array,
-    sizes: NDArray[np.int64],
-    biased: bool,
-    levels: Array,
+    brain: _Brain,
+    faults: _Faults,
     noise: Array,
     restarts: NDArray[np.bool_],
     states: Array,
     begin: int,
     end: int,
 ) -> None:
-    """For some worlds, fill states[:, 1:] from states[:, 0], and put each action in place of its noise[0]."""
+    """For some worlds, fill states[:, 1:] from states[:, 0], and put each action in place of its noise[0].
+
+    Each fault is a loop of its own over the lanes, which is skipped while it is off.
+    """
+    made_for, law, scale, parameters, sizes, biased, levels = brain
+    errors, commands, rows, share = faults
     outputs, steps, _ = noise.shape
-    now = np.zeros(4 * LANES, np.float32)
-    units = np.empty(max(sizes.max(), INPUTS) * LANES, np.float32)
-    sums = np.empty_like(units)
+    now, misread_now = np.zeros(4 * LANES, np.float32), np.zeros(4 * LANES, np.float32)
+    seen = misread_now if len(errors) else now
+    widest = INPUTS
+    for size in sizes:
+        widest = max(widest, size)
+    units, sums = np.zeros(widest * LANES, np.float32), np.zeros(widest * LANES, np.float32)
     x, speed, theta, spin = 0, LANES, 2 * LANES, 3 * LANES  # where each row of `now` starts
     for first in range(begin, end, LANES):
         used = min(LANES, end - first)
         for row in range(4):
             copy(states[row, 0, first:], now[row * LANES :], used)
         for t in range(steps):
-            observe_lanes(scale, now, units)
-            _outputs(parameters, sizes, biased, units, sums)
-            for output in range(outputs):
-                total, added = sums[output * LANES :], noise[output, t, first:]
+            for row in range(len(errors)):
+                true, error, reading = now[row * LANES :], errors[row, t, first:], seen[row * LANES :]
                 for i in range(used):
-                    total[i] += added[i]
-            if len(levels):
-                _likeliest(levels, sums, units)
+                    reading[i] = wrap(true[i] + error[i]) if row == 2 else true[i] + error[i]
+            if len(sizes):
+                observe_lanes(scale, seen, units)
+                network_outputs(parameters, sizes, biased, units, sums)
+                for output in range(outputs):
+                    total, added = sums[output * LANES :], noise[output, t, first:]
+                    for i in range(used):
+                        total[i] += added[i]
+                if len(levels):
+                    likeliest(levels, sums, units)
+            else:
+                for i in range(LANES):
+                    force = classical_force(
+                        law, made_for, seen[x + i], seen[speed + i], seen[theta + i], seen[spin + i]
+                    )
+                    sums[i] = force / made_for.max_force
             copy(sums, noise[0, t, first:], used)
             for i in range(LANES):
-                force = limit_force(c, sums[i] * c.max_force)
+                sums[i] = limit_force(c, sums[i] * made_for.max_force)
+            if len(commands):
+                copy(sums, commands[len(commands) - steps + t, first:], used)
+                newer, older = commands[rows[t, 0], first:], commands[rows[t, 1], first:]
+                for i in range(used):
+                    sums[i] = blend(newer[i], older[i], share)
+            for i in range(LANES):
                 now[x + i], now[speed + i], now[theta + i], now[spin + i] = advance(
-                    c, now[x + i], now[speed + i], now[theta + i], now[spin + i], force, _ZERO
+                    c, now[x + i], now[speed + i], now[theta + i], now[spin + i], sums[i], _ZERO
                 )
+            if c.rail_limit:
+                for i in range(LANES):
+                    now[x + i], now[speed + i], now[spin + i] = stop_at_ends(
+                        c, now[x + i], now[speed + i], now[theta + i], now[spin + i]
+                    )
             for i in range(used if len(restarts) else 0):
                 if restarts[t, first + i]:
                     for row in range(4):
@@ -155,39 +167,90 @@ def _simulate(
                 copy(now[row * LANES :], states[row, t + 1, first:], used)
 
 
-def roll_out(
-    plant: Plant,
-    policy: Policy,
-    starts: Array,
-    steps: int,
-    rng: np.random.Generator | None = None,
-    restarts: Restarts | None = None,
-) -> Trajectories:
-    """Run starts [worlds, 4] under the policy's likeliest action, or under samples if given a generator."""
-    network, shape = policy.network, (steps, len(starts))
-    states = np.empty((4, steps + 1, len(starts)), np.float32)
-    states[:, 0] = starts.T
-    if restarts:
-        states[:, 1:][:, restarts.where] = restarts.starts.T
-    noise = policy.noise(rng, *shape) if rng else np.zeros((network.outputs, *shape), np.float32)
-    parameters = policy.parameters.copy()
+def _narrowed(numbers: Any) -> Any:
+    return numbers._make(np.array(numbers, np.float32))
+
+
+_NO_LAW, _NOTHING = _narrowed(Law._make([0.0] * len(Law._fields))), np.empty(0, np.float32)
+
+_NO_FAULTS = _Faults(_NOTHING.reshape(0, 0, 0), _NOTHING.reshape(0, 0), np.empty((0, 0), np.int64), _ZERO)
+
+
+def _brain(controller: Controller) -> _Brain:
+    made_for = _narrowed(Coefficients.of(controller.plant))
+    if isinstance(controller, Classical):
+        return _Brain(
+            made_for,
+            _narrowed(controller.law),
+            (_ZERO,) * 4,
+            _NOTHING,
+            np.empty(0, np.int64),
+            False,
+            _NOTHING,
+        )
+    network, parameters = controller.network, controller.parameters.copy()
     if network.forces:
         # `Network.logits` is linear, so it folds into the last layer and the noise.
         last = network.layers(parameters)[-1]
         last[:] = network.mirrored(last, -1)
-        noise += network.mirrored(network.tail(parameters), 1)[..., None]
-    simulate = partial(
-        _simulate,
-        Coefficients._make(np.array(Coefficients.of(plant), np.float32)),
-        tuple(policy.input_scale),
+    sizes = np.array(network.sizes, np.int64)
+    return _Brain(
+        made_for,
+        _NO_LAW,
+        tuple(controller.input_scale),
         parameters,
-        np.array(network.sizes, np.int64),
+        sizes,
         not network.mirror,
         network.levels,
-        noise,
-        restarts.where if restarts else np.empty((0, 0), bool),
-        states,
     )
-    worlds = _PART_WORK // (steps * (network.size + _PHYSICS_WORK))
-    each(lambda part: simulate(part.start, part.stop), parts(len(starts), worlds, LANES))
-    return Trajectories(states, noise[0])
+
+
+def _noise(controller: Controller, rng: np.random.Generator | None, *shape: int) -> Array:
+    if not isinstance(controller, Policy):
+        return np.empty((1, *shape), np.float32)
+    network = controller.network
+    noise = controller.noise(rng, *shape) if rng else np.zeros((network.outputs, *shape), np.float32)
+    if network.forces:
+        noise += network.mirrored(network.tail(controller.parameters), 1)[..., None]
+    return noise
+
+
+def roll_out(
+    plant: Plant,
+    controller: Controller,
+    starts: Array,
+    steps: int,
+    rng: np.random.Generator | None = None,
+    restarts: Restarts | None = None,
+    *,
+    is_sampled: bool = True,
+    pending: Pending | None = None,
+) -> Trajectories:
+    """Run starts [worlds, 4] under the likeliest action, or under samples if given a generator.
+
+    The generator also gives the sensors' errors, which are otherwise always the same.
+    """
+    worlds, link, brain = len(starts), Link(plant), _brain(controller)
+    states = np.empty((4, steps + 1, worlds), np.float32)
+    states[:, 0] = starts.T
+    if restarts:
+        states[:, 1:][:, restarts.where] = restarts.starts.T
+    faults = _NO_FAULTS
+    if link.is_noisy:
+        faults = faults._replace(errors=link.errors(rng or np.random.default_rng(0), steps + 1, worlds))
+    if link.memory:
+        commands, (earlier, clock) = np.zeros((link.memory + steps, worlds), np.float32), pending or (0, 0)
+        commands[: link.memory] = earlier
+        faults = faults._replace(
+            commands=commands, rows=link.rows(clock, steps), share=np.float32(link.share)
+        )
+    noise = _noise(controller, rng if is_sampled else None, steps, worlds)
+    # A controller never asks for more than the motor that it was made for could give.
+    c = Coefficients.of(plant)._replace(max_force=min(plant.max_force, controller.plant.max_force))
+    where = restarts.where if restarts else np.empty((0, 0), bool)
+    simulate = partial(_simulate, _narrowed(c), brain, faults, noise, where, states)
+    most = _PART_WORK // (steps * (len(brain.parameters) + _PHYSICS_WORK))
+    each(lambda part: simulate(part.start, part.stop), parts(worlds, most, LANES))
+    return Trajectories(
+        states, noise[0], misread(states, faults.errors) if link.is_noisy else states, faults.commands
+    )

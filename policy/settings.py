@@ -381,6 +381,18 @@ class Learner(Group):
             needs=SWING_UP,
         ),
     )
+    stop_penalty: float = field(
+        0.0,
+        Setting(
+            "Stop penalty",
+            "Shaping: on a rail, (x/limit)^4 costs this.",
+            "per step",
+            (0, 1e4),
+            (0, 50),
+            live=True,
+            needs=SWING_UP,
+        ),
+    )
     wild_starts: float = field(
         0.0,
         Setting(

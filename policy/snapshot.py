@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from swingup.policy.config import Config
 from swingup.policy.network import Network, input_scale, observe
 from swingup.sim.physics import Array, as_states, wrap
+from swingup.sim.plant import Plant
 
 _BINS = 31
 
@@ -52,6 +53,11 @@ class Policy:
     def settings(self) -> Config:
         """Those in force at its iteration, with any live changes taken in."""
         return self.config.after(self.iteration)
+
+    @property
+    def plant(self) -> Plant:
+        """What it was made for."""
+        return self.config.plant
 
     @property
     def sigma(self) -> float:

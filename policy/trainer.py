@@ -44,7 +44,9 @@ class Trainer:
         self._basis, self._critic = Basis(config, critic_rng), Critic(config.learner.objective)
         self._usual_return = 0.0
         self._update = UPDATES[config.learner.update](len(self.policy.parameters), update_rng)
-        starts = GOALS[config.task.goal].starts(weights_rng, _MEASURED_STATES).T.astype(np.float32)
+        starts = (
+            GOALS[config.task.goal].starts(weights_rng, _MEASURED_STATES, config.plant).T.astype(np.float32)
+        )
         first = torch.tensor(self.policy.parameters)
         with computing():
             sigma, entropy, _ = self._measure(

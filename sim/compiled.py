@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -30,6 +30,15 @@ def inlined(function: Function) -> Function:
     return function
 
 
+def _sources_of(function: Callable[..., Any]) -> Iterator[str]:
+    """Its own file, and those of all that it inlines."""
+    yield inspect.getfile(function)
+    for name in function.__code__.co_names:
+        for helper in _inlined:
+            if function.__globals__.get(name) is helper:
+                yield from _sources_of(helper)
+
+
 def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
     """Compile a function now, or read it from numba's cache. It runs without the GIL.
 
@@ -38,8 +47,7 @@ def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
 
     def compile_(function: Function) -> Function:
         # numba watches only the kernel's own file. Its cache goes by name, so name the other sources too.
-        helpers = (helper for helper in _inlined if function.__globals__.get(helper.__name__) is helper)
-        sources = {__file__, physics.__file__, *map(inspect.getfile, helpers)}
+        sources = {__file__, physics.__file__, *_sources_of(function)}
         digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sorted(sources)))
         function.__qualname__ += "_" + digest.hexdigest()[:12]
         options = OPTIONS | {"fastmath": {*_FAST_MATH, *liberties}}
@@ -68,5 +76,12 @@ def _sin_cos(angle: Real) -> tuple[Real, Real]:
 
 overload(physics.wrap, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _wrap)
 overload(physics.sin_cos, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _sin_cos)
-for _equation in (physics.limit_force, physics.accelerations, physics.runge_kutta_sum, physics.advance):
+for _equation in (
+    physics.limit_force,
+    physics.accelerations,
+    physics.runge_kutta_sum,
+    physics.advance,
+    physics.stop_at_ends,
+    physics.pole_energy,
+):
     inlined(_equation)

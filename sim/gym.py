@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from swingup.sim import physics
 from swingup.sim.errors import extra
+from swingup.sim.link import LiveLink
 from swingup.sim.plant import Plant, Task
 from swingup.sim.task import GOALS
 
@@ -38,21 +39,24 @@ class SwingUp(gymnasium.Env[Vector, Vector]):
         super().reset(seed=seed)
         given = (options or {}).get("state")
         starts = (
-            GOALS[self.task.goal].starts(self.np_random, 1) if given is None else physics.as_states([given])
+            GOALS[self.task.goal].starts(self.np_random, 1, self.plant)
+            if given is None
+            else physics.as_states([given])
         )
-        self.state = starts[0]
+        self.state, self._link = starts[0], LiveLink(self.plant, 1, self.np_random)
         return self._observation(), {}
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         force = self.plant.max_force * np.asarray(action, np.float64).reshape(1)
         if not np.isfinite(force).all():
             raise ValueError(f"an action must be finite, not {action}")
-        self.state = physics.step(self.plant, self.state[None], force)[0]
+        heard = self._link.pass_on(force.clip(-self.plant.max_force, self.plant.max_force))
+        self.state = physics.step(self.plant, self.state[None], heard)[0]
         reward = GOALS[self.task.goal].rewards(self.task, self.state[0], self.state[2])
         return self._observation(), float(reward), False, False, {}
 
     def _observation(self) -> Vector:
-        x, speed, theta, spin = self.state
+        x, speed, theta, spin = self._link.sense(self.state[None])[0]
         return np.array([x, speed, np.sin(theta), np.cos(theta), spin], np.float32)
 
 

@@ -11,7 +11,7 @@ SWING_UP = when(goal="swing-up")
 
 @dataclass(frozen=True)
 class Plant(Group):
-    """A uniform rod hinged on a frictionless cart, on an endless track."""
+    """A uniform rod hinged on a cart. Its faults are all off unless asked for."""
 
     cart_mass: float = field(
         1.0, Setting("Cart mass", "Mass of the cart alone.", "kg", (1e-3, 1e4), (0.2, 5))
@@ -29,10 +29,37 @@ class Plant(Group):
         10.0, Setting("Force limit", "The most the motor can give.", "N", (1e-3, 1e6), (1, 100))
     )
     dt: float = field(
-        0.02, Setting("Time step", "How long each force is held.", "s", (1e-3, 0.2), (0.005, 0.05))
+        0.02,
+        Setting("Time step", "Of the simulation, and between commands.", "s", (1e-3, 0.2), (0.005, 0.05)),
     )
     integrator: Literal["rk4", "euler"] = field(
         "rk4", Setting("Integrator", "Runge-Kutta, or Gymnasium's explicit Euler.")
+    )
+    cart_friction: float = field(
+        0.0, Setting("Cart friction", "Viscous, between the cart and the track.", "N·s/m", (0, 1e4), (0, 5))
+    )
+    hinge_friction: float = field(
+        0.0,
+        Setting("Hinge friction", "Viscous, between the pole and the cart.", "N·m·s", (0, 1e4), (0, 0.05)),
+    )
+    rail_limit: float = field(
+        0.0, Setting("Rail limit", "End stops this far either way; 0 is endless.", "m", (0, 1e4), (0, 5))
+    )
+    position_noise: float = field(
+        0.0, Setting("Position noise", "The spread of each reading of x.", "m", (0, 10), (0, 0.5))
+    )
+    speed_noise: float = field(
+        0.0, Setting("Speed noise", "The spread of each reading of the speed.", "m/s", (0, 10), (0, 2))
+    )
+    angle_noise: float = field(
+        0.0, Setting("Angle noise", "The spread of each reading of θ.", "rad", (0, 3), (0, 0.3))
+    )
+    spin_noise: float = field(
+        0.0, Setting("Spin noise", "The spread of each reading of the spin.", "rad/s", (0, 30), (0, 2))
+    )
+    delay: float = field(0.0, Setting("Delay", "From a command until the motor acts.", "s", (0, 1), (0, 0.2)))
+    hold_steps: int = field(
+        1, Setting("Hold", "The motor hears one command in so many.", "steps", (1, 100), (1, 10))
     )
 
     @property

@@ -81,5 +81,5 @@ def test_eval_gives_episode_lengths(balancer, capsys):
     save_policy(balancer, "b.safetensors")
     assert run(["eval", "b.safetensors", "--json"]) == 0
     verdict = json.loads(capsys.readouterr().out)
-    assert list(verdict) == ["steps", "sampled_steps", "success"]
+    assert list(verdict)[:3] == ["steps", "sampled_steps", "success"]
     assert 475 <= verdict["steps"] <= 500

@@ -77,7 +77,7 @@ def test_a_diverging_run_says_so_and_keeps_its_last_good_policy():
 def test_eval(capsys):
     assert run(["eval", str(EXPERT), "--json"]) == 0
     verdict = json.loads(capsys.readouterr().out)
-    assert list(verdict) == ["upright", "parked", "cost"]
+    assert list(verdict)[:3] == ["upright", "parked", "cost"]
     assert verdict["parked"] >= 0.95
 
 

@@ -155,6 +155,7 @@ def test_comparing_in_the_window_then_saving_and_opening_it(launch, watching):
     screen.click("train them")
     assert desk.comparison is None
     desk.form.sweeps = [[("mirror", "true, false")]]
+    screen.frames(2)
     screen.enter("compared Seeds", "2")
     screen.enter("compared Iterations", "5")
     screen.click("train them")

@@ -77,7 +77,7 @@ def test_files_as_people_type_them(text):
         ("", "is empty"),
         ('[[changes]]\niteration = 2\nsetting = "iterations"\nvalue = 4', "cannot be scheduled"),
         ("seed = 1".encode("utf-16"), "not UTF-8"),
-        ("format_version = 3", "format_version is 3"),
+        ("format_version = 9", "format_version is 9"),
         ('preset = "fast"', "names the preset fast, but rewards-to-go"),
         ("[[changes]]\niteration = 3", "needs exactly"),
         ('[[changes]]\niteration = 3\nsetting = "width"\nvalue = 4', "needs a restart"),

@@ -220,12 +220,12 @@ def test_the_mouse_drags_through_a_spring(launch, height):
     camera = screen.interface.camera
     screen.move(camera.to_window(0, height))
     screen.mouse(True)
-    assert screen.stage.spring.along == pytest.approx(0.8 if height < -0.5 else 0, abs=0.02)
+    assert screen.stage.hands.spring.along == pytest.approx(0.8 if height < -0.5 else 0, abs=0.02)
     screen.move(camera.to_window(0.6, height))
     assert screen.stage.push > 0
     screen.frames(150, seconds=0.1)
     x, _, theta, _ = screen.stage.states[0]
-    assert screen.stage.spring.anchor(x, theta)[0] == pytest.approx(0.6, abs=0.15)
+    assert screen.stage.hands.spring.anchor(x, theta)[0] == pytest.approx(0.6, abs=0.15)
     screen.mouse(False)
     screen.frames(2)
     assert screen.stage.push == 0
@@ -366,7 +366,7 @@ def test_dragging_a_plant_slider_retrains_and_keeps_only_the_runs_that_matter(la
     first, session = finish(screen), screen.session
     screen.stage.reset(Start.UPRIGHT)
     screen.click("Plant")
-    screen.scroll_sidebar(-8)
+    screen.scroll_sidebar(-4)
     screen.click("Retrain as you drag")
     screen.move(screen.point("##pole_length.slider"))
     screen.mouse(True)

@@ -32,7 +32,9 @@ def difference(states, others):
     [(0, 0, 10, (9.756098, -14.634146)), (np.pi / 2, 2, 0, (0.181818, 14.7))],
 )
 def test_accelerations(theta, spin, force, expected):
-    assert accelerations(Coefficients.of(Plant()), theta, spin, force, 0) == pytest.approx(expected, abs=1e-6)
+    assert accelerations(Coefficients.of(Plant()), 0, theta, spin, force, 0) == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("plant", [Plant(), OTHER_PLANT])
@@ -86,10 +88,10 @@ def test_the_kernel_agrees_with_step_and_act(settings):
     config = Config.preset("fast", **settings)
     policy, limit = Policy.random(config, np.random.default_rng(0)), config.plant.max_force
     starts = any_states(150)  # not a whole number of lanes
-    states, actions = roll_out(config.plant, policy, starts, 3)
+    states, actions, *_ = roll_out(config.plant, policy, starts, 3)
     for t in range(3):
         assert limit * actions[t].clip(-1, 1) == pytest.approx(policy.act(states[:, t].T), abs=1e-4)
-    states, actions = roll_out(config.plant, policy, starts, 3, np.random.default_rng(1))
+    states, actions, *_ = roll_out(config.plant, policy, starts, 3, np.random.default_rng(1))
     assert policy.network.forces or np.abs(actions).max() > 1  # recorded before clipping
     for t in range(3):
         assert difference(step(config.plant, states[:, t].T, limit * actions[t]), states[:, t + 1].T) < 1e-4

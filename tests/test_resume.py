@@ -35,6 +35,7 @@ def longer(history, iterations):
         *(Config.preset(name, worlds=24) for name in PRESETS),
         Config.preset("baseline", worlds=24, baseline="constant", update="ascent"),
         Config.preset("cartpole-v1", batch_steps=500, estimator="gae"),
+        Config.preset(delay=0.03, hold_steps=5, angle_noise=0.01, rail_limit=2),
         Config.preset().changed_at(2, worlds=20).changed_at(3, kl_radius=0.01).changed_at(5, horizon=30),
     ],
     ids=lambda config: config.name,
@@ -111,7 +112,7 @@ def test_the_window_opens_a_run_trains_it_on_and_leaves_its_folder_alone(launch)
 
 def test_the_window_saves_as_it_goes(launch):
     screen = launch(Config.preset(iterations=9_999_999))
-    screen.until(lambda: screen.session.runs.current.saved_in)
+    screen.until(lambda: screen.session.runs.current.folder)
     folder = screen.session.runs.current.folder
     first = load_run(folder).iteration
     screen.click("Full speed")

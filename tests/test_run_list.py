@@ -62,6 +62,7 @@ def test_a_name_stays_text_wherever_it_goes(two_runs, launch):
 
     screen.click("##menu 1")
     screen.click("Save the run")
+    screen.frames(2)
     screen.press(Key.enter)
     (saved,) = (path for path in Path().iterdir() if path.is_dir() and path.name[0] != ".")
     assert (load_name(saved), load_run(saved).iteration) == (NAME, 12)
@@ -95,7 +96,7 @@ def test_a_race_starts_both_alike_and_shoves_both(two_runs):
     screen.frames(30)
     ours, theirs = screen.session.stages
     assert np.array_equal(ours.states[0], theirs.states[0])  # the same policy, so the same path
-    assert ours.cost == theirs.cost > 0
+    assert ours.trace.cost == theirs.trace.cost > 0
     screen.click("##race early")
     screen.frames(30)
     assert not np.allclose(ours.states[0], screen.session.race.stage.states[0])
@@ -116,6 +117,7 @@ def test_a_map_exports_its_values(watching):
     for kind in ("CSV", "PNG"):
         watching.right_click((480, 580))
         watching.click(f"Save as {kind}")
+        watching.frames(2)
         watching.press(Key.enter)
         watching.until(Path(f"Force.{kind.lower()}").exists)
     table = np.array([list(map(float, row.values())) for row in rows("Force.csv")])

@@ -6,9 +6,10 @@ import torch
 from helpers import EXAMPLES, train
 
 from swingup.policy import Config, DivergedError, SettingError, Trainer, load_policy
+from swingup.policy.assessment import evaluate
 from swingup.policy.combinations import SENSELESS
 from swingup.policy.config import SETTINGS
-from swingup.policy.evaluation import evaluate, mean_paths, score
+from swingup.policy.evaluation import mean_paths, score
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
 from swingup.policy.schedules import worlds_at

@@ -1,32 +1,145 @@
 """`swingup eval`."""
 
+import dataclasses
 import json
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from swingup.app.commands.options import CONTEXT, PATH
-from swingup.sim.errors import SwingupError
+from swingup.app.commands.options import CONTEXT, PATH, given, refuse_without_force, setting_options
+from swingup.policy.config import Config
+from swingup.policy.tuning import LQR, Tuning
+from swingup.sim.errors import SettingError, SwingupError
+from swingup.sim.plant import Plant, Task
+
+if TYPE_CHECKING:
+    from swingup.app.trial.trial import Entrant, Findings
 
 
-@click.command("eval", context_settings=CONTEXT, short_help="Score a saved policy.")
-@click.argument("file", type=PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def evaluate(file: Path, as_json: bool) -> int:
-    """Score the policy FILE over 1,024 starts, on the plant that it was trained on."""
+@click.command("eval", context_settings=CONTEXT, short_help="Score policies, and LQR, from the same starts.")
+@click.argument("names", nargs=-1, required=True, metavar="FILE|lqr…")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON object; for several controllers, a list.")
+@click.option(
+    "--starts", type=click.IntRange(4, 1_000_000), default=1024, metavar="N", help="1,024 if not given."
+)
+@click.option(
+    "--vary", metavar="SETTING=A,B,…", help="Also find the success at these values of a plant setting."
+)
+@click.option(
+    "--out", type=PATH, metavar="DIR", help="Write CSV files and pictures, with a map of the starts."
+)
+@click.option("--force", is_flag=True, help="Replace those that are already in DIR.")
+@click.option("--preset", metavar="NAME", help="Use this preset's plant and task.")
+@setting_options([*Plant.settings(), *Tuning.settings()])
+def evaluate(
+    names: tuple[str, ...],
+    as_json: bool,
+    starts: int,
+    vary: str | None,
+    out: Path | None,
+    force: bool,
+    **options: Any,
+) -> int:
+    """Score each policy FILE, and the classical controller if one of the names is lqr.
+
+    All run on the first policy's plant, with any changes that the flags make. LQR is designed for the plant
+    that this policy was trained on, so that both meet the same surprises. Alone, it is designed for the
+    plant asked for.
+    """
+    from swingup.app.trial import report
+    from swingup.app.trial.trial import Question, Trial, Variation
+
+    name, _, values = (vary or "").partition("=")
+    variation = Variation.parsed(name, values) if vary else None
+    if out and not force:
+        refuse_without_force(*(out / file for file in report.FILES))
+    trial = Trial(Question(*_field(names, options), starts, out is not None, variation))
+    list(trial.work())
+    findings = trial.findings
+    if findings.question.task.goal == "swing-up" and not any(
+        math.isfinite(each.cost) for each in findings.verdicts
+    ):
+        raise SwingupError("the simulation overflowed; the time step is too long for this plant")
+    for line in report.mismatches(findings.question):
+        click.echo(f"swingup eval: {line}", err=True)
+    click.echo(_as_json(findings) if as_json else _as_text(findings))
+    if out:
+        report.write_report(findings, out, overwrite=force)
+        click.echo(f"Saved in {out}", err=as_json)
+    return 0
+
+
+def _field(names: tuple[str, ...], options: dict[str, Any]) -> tuple[tuple["Entrant", ...], Plant, Task]:
+    from swingup.app.trial.trial import Entrant
+    from swingup.policy.classical import design
     from swingup.policy.files import load_policy
 
-    policy = load_policy(file)
-    from swingup.app import reports
-    from swingup.policy import evaluation
+    policies = {name: load_policy(name) for name in names if name.lower() != LQR}
+    first = next((policy.config for policy in policies.values()), None)
+    world = Config.preset(options["preset"]) if options["preset"] else first or Config.preset()
+    plant, tuning = (
+        dataclasses.replace(world.plant, **given(Plant.settings(), options)),
+        given(Tuning.settings(), options),
+    )
+    if tuning and all(name in policies for name in names):
+        raise SettingError(f"{', '.join(tuning)} has no effect unless {LQR} is evaluated")
+    made_for = first.plant if first else plant
+    entrants = (
+        Entrant(click.format_filename(name), policies.get(name) or design(made_for, Tuning(**tuning)))
+        for name in names
+    )
+    return tuple(entrants), plant, world.task
 
-    if policy.config.task.goal == "balance":
-        lengths = evaluation.evaluate_balance(policy)
-        click.echo(json.dumps(lengths._asdict()) if as_json else reports.balance(lengths, policy.config.task))
-        return 0
-    verdict = evaluation.evaluate(policy)
-    if not math.isfinite(verdict.cost):
-        raise SwingupError(f"the simulation of {file} overflowed; its time step is too long for its plant")
-    click.echo(json.dumps(verdict._asdict()) if as_json else reports.swing_up(verdict))
-    return 0
+
+def _figures(findings: "Findings", index: int) -> dict[str, float]:
+    from swingup.app.trial import report
+    from swingup.policy.assessment import standard_starts, try_out
+
+    entrants, plant, task, count, *_ = findings.question
+    figures = report.figures(findings.verdicts[index], findings.question)
+    if "steps" in figures:
+        sampled = try_out(
+            entrants[index].controller, plant, task, standard_starts(plant, task, count), is_sampled=True
+        )
+        figures = {"steps": figures["steps"], "sampled_steps": float(sampled.steps.mean())} | figures
+    return figures
+
+
+def _as_json(findings: "Findings") -> str:
+    objects, variation = [], findings.question.variation
+    for index, (name, _) in enumerate(findings.question.entrants):
+        figures = _figures(findings, index).items()
+        entry: dict[str, object] = {key: value if math.isfinite(value) else None for key, value in figures}
+        if variation:
+            keys = variation.setting, "success", "success_low", "success_high"
+            points = zip(variation.values, findings.curves[index], strict=True)
+            entry["sweep"] = [dict(zip(keys, (value, *share), strict=True)) for value, share in points]
+        objects.append(entry | {"controller": name})
+    return json.dumps(objects if len(objects) > 1 else objects[0])
+
+
+def _as_text(findings: "Findings") -> str:
+    from swingup.app import reports
+    from swingup.app.trial import report
+
+    question, columns = findings.question, report.columns(findings.question)
+    names = [name for name, _ in question.entrants]
+    if len(names) > 1:
+        rows = [(column.heading, *map(column.cell, findings.verdicts)) for column in columns]
+        tables = [reports.table([("", *names), *rows])]
+    else:
+        rows = reports.headline_rows(_figures(findings, 0))
+        listed = [row[0] for row in rows]
+        rows += [
+            (each.heading, each.cell(findings.verdicts[0]), each.meaning)
+            for each in columns
+            if each.heading not in listed
+        ]
+        tables = [reports.table(rows)]
+    if variation := question.variation:
+        points = zip(variation.values, *findings.curves, strict=True)
+        rows = [(f"{value:g}", *map(report.percentages, shares)) for value, *shares in points]
+        tables.append(reports.table([(f"success at {variation.setting}", *names), *rows]))
+    return "\n\n".join(tables)

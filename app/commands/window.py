@@ -7,9 +7,18 @@ from typing import Any
 
 import click
 
-from swingup.app.commands.options import CONTEXT, PATH, build_config, config_options, refuse_without_force
+from swingup.app.commands.options import (
+    CONTEXT,
+    PATH,
+    build_config,
+    config_options,
+    given,
+    refuse_without_force,
+    setting_options,
+)
 from swingup.app.commands.signals import catch_interrupts
 from swingup.policy.config import unknown
+from swingup.policy.tuning import Tuning
 
 
 @click.command(context_settings=CONTEXT)
@@ -17,10 +26,12 @@ from swingup.policy.config import unknown
 @config_options(hidden=True)
 @click.option(
     "--control",
-    type=click.Choice(["policy", "manual", "none"], case_sensitive=False),
+    type=click.Choice(["policy", "lqr", "manual", "none"], case_sensitive=False),
     default="policy",
     help="Who drives the cart at first.",
 )
+@setting_options(Tuning.settings(), hidden=True)
+@click.option("--assist", is_flag=True, help="The keys and the mouse move a target for the controller.")
 @click.option("--present", is_flag=True, help="Large type and a light theme, for a projector.")
 @click.option("--record", type=PATH, metavar="FILE.csv", help="Log each step of the cart on screen.")
 @click.option("--force", is_flag=True, help="Let --record replace an existing file.")
@@ -31,6 +42,7 @@ def window(
     /,
     file: Path | None,
     control: str,
+    assist: bool,
     present: bool,
     record: Path | None,
     force: bool,
@@ -58,5 +70,6 @@ def window(
     config = build_config(options, own)
     if record and not force:
         refuse_without_force(record)
-    run_window(Launch(config, file, control, record, present), interrupted)
+    tuning = Tuning(**given(Tuning.settings(), options))
+    run_window(Launch(config, file, control, record, present, assist, tuning), interrupted)
     return 0

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from swingup.policy.config import SETTINGS, Config, unknown
 from swingup.sim.errors import SettingError
@@ -12,7 +12,7 @@ from swingup.sim.setting import as_text
 
 MAX_GROUPS, MAX_RUNS = 200, 2000
 
-Sweep: TypeAlias = Mapping[str, Sequence[object]]  # every combination of these settings' values
+Sweep: TypeAlias = Mapping[str, Sequence[Any]]  # every combination of these settings' values
 
 
 class Group(NamedTuple):

@@ -6,6 +6,7 @@ from swingup.app import palette
 from swingup.app.compare.desk import Form, homework
 from swingup.app.compare.plan import MAX_RUNS, Plan
 from swingup.app.panels.notice import copy
+from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
 from swingup.app.theme import px
 from swingup.app.widgets import button, caption, enabled, icon, icons, menu_item, note, share_of_line
@@ -16,7 +17,7 @@ from swingup.sim.setting import as_text
 _VARIABLE = sorted(set(SETTINGS) - {"seed", "pace", "threads"})
 
 
-def compare_form_panel(session: Session) -> None:
+def compare_form_panel(session: Session, charts: Charts) -> None:
     form, draft = session.desk.form, session.runs.draft
     _start(session, session.desk.plan(draft))
     if button(

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from imgui_bundle import imgui, implot
+from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.palette import faded
@@ -36,6 +36,7 @@ def _cloud(name: str, row: Row, reach: float) -> Plot:
             Series("reference", *point(1, 0), palette.TEXT, "arrow"),
             Series("mean", *point(along.mean(), across.mean()), palette.TEXT, "ring", 4.5),
         ],
+        ink=palette.estimator_colour(name),
         is_square=True,
     )
 
@@ -48,6 +49,4 @@ def lab_clouds_panel(findings: Findings, shares_scale: bool, charts: Charts) -> 
     for index, (name, row) in enumerate(findings.rows.items()):
         if index % columns:
             imgui.same_line()
-        implot.push_style_color(implot.Col_.title_text, palette.estimator_colour(name).now)
         charts.show(name, _cloud(name, row, max(reaches) if shares_scale else reaches[index]), size, _TIP)
-        implot.pop_style_color()

@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
 from swingup.app.setting_widget import setting_widget
 from swingup.app.theme import px
@@ -10,7 +11,7 @@ from swingup.app.widgets import note
 from swingup.policy.lab.question import VARIANTS, Question
 
 
-def lab_controls_panel(session: Session) -> None:
+def lab_controls_panel(session: Session, charts: Charts) -> None:
     lab = session.lab
     note("The policy on the timeline is frozen. Every estimator scores the same batches of it.")
     imgui.spacing()

@@ -5,6 +5,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from swingup.app.panels.run_list import run_list_panel
+from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
 from swingup.app.theme import px
 from swingup.app.widgets import button, enabled, icon, icons, note, row, share_of_line
@@ -12,7 +13,7 @@ from swingup.assets import EXAMPLES
 from swingup.policy.files import policy_name
 
 
-def library_panel(session: Session) -> None:
+def library_panel(session: Session, charts: Charts) -> None:
     width = share_of_line(2)
     with enabled(session.stage.policy):
         if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…", "Save the policy on the cart (Ctrl+S)", width=width):

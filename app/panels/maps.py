@@ -10,7 +10,9 @@ from swingup.app.session import Session
 from swingup.app.stage import Stage
 from swingup.app.widgets import share_of_line
 from swingup.policy.snapshot import Policy
+from swingup.sim.physics import plotted_degrees
 
+_PATH_SECONDS = 4.0
 _MAP_TIP = "The white line is the cart on screen. Force and value are for a cart at rest at the origin."
 _ODDS_TIP = "The green line is the force applied. The end bars include all that the limit clips."
 
@@ -20,7 +22,8 @@ def maps_panel(session: Session, charts: Charts) -> None:
     if not (pictures and stage.policy):
         placeholder("Drawing the maps." if stage.policy else "Waiting for a policy.")
         return
-    width, (angles, spins) = share_of_line(len(pictures.maps) + 1), stage.phase_path()
+    width, (*_, thetas, spins) = share_of_line(len(pictures.maps) + 1), stage.path(_PATH_SECONDS)
+    angles = plotted_degrees(thetas)
     path = (
         Series("shadow", angles, spins, faded(palette.TYRE, 0.6), size=3.5),
         Series("the cart", angles, spins, palette.CHALK, size=1.5),

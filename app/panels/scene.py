@@ -25,6 +25,10 @@ def scene_panel(session: Session, stage: Stage, camera: Camera) -> None:
     _mouse(session, stage, camera)
 
     left, right, bottom = box.left + px(16), box.left + box.width - px(16), box.top + box.height - px(26)
+    made_for = stage.controller.plant if stage.controller and not session.retraining.stand_in else stage.plant
+    if difference := headlines.mismatch(stage.plant, made_for):
+        warning = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  Not the plant that it was made for: {difference}"
+        write(warning, left, bottom - px(18), palette.WARNING, size=SMALL_FONT_SIZE)
     if race and stage is race.stage:
         captions(stage, camera, headlines.of_racer(race.name, stage))
         imgui.set_cursor_screen_pos((right - px(110), bottom - px(6)))
@@ -48,6 +52,9 @@ def _headline(session: Session) -> Headline:
     stage, current = session.stage, session.runs.current
     if stage.control is Control.MANUAL:
         return Headline("You are driving", "Move the cart under the pole. R stands it up again.")
+    if stage.control is Control.LQR:
+        about = session.designer.error or "Energy shaping swings it up, and LQR holds it there."
+        return headlines.of_racer("LQR", stage) if session.race else Headline("LQR", about)
     if stage.control is Control.NONE:
         return Headline("No control", "The motor is off.")
     if session.retraining.stand_in:
@@ -70,7 +77,9 @@ def _headline(session: Session) -> Headline:
 def _hint(stage: Stage) -> str:
     keys = f"{icons.ICON_FA_ARROW_LEFT} {icons.ICON_FA_ARROW_RIGHT}"
     if stage.control is Control.MANUAL:
-        return f"{keys} drive   ·   M hands back to the policy   ·   F1 lists the keys"
+        return f"{keys} drive   ·   M hands back   ·   F1 lists the keys"
+    if stage.is_assisted:
+        return f"{keys} or a click moves the target   ·   T ends that   ·   F1 lists the keys"
     return f"{keys} shove   ·   drag the cart or the pole   ·   M takes over   ·   F1 lists the keys"
 
 
@@ -78,9 +87,11 @@ def _mouse(session: Session, stage: Stage, camera: Camera) -> None:
     io = imgui.get_io()
     pointer = camera.to_world(io.mouse_pos.x, io.mouse_pos.y)
     if not imgui.is_item_active():
-        stage.spring = None
-    elif stage.spring and imgui.is_mouse_pos_valid():
-        stage.spring.target = pointer
+        stage.hands.spring = None
+    elif stage.hands.spring and imgui.is_mouse_pos_valid():
+        stage.hands.spring.target = pointer
+    elif stage.is_assisted and imgui.is_mouse_pos_valid() and not imgui.is_item_activated():
+        session.stage.hands.aim(pointer[0], stage.plant)
     if not imgui.is_item_hovered():
         return
     if io.mouse_wheel:

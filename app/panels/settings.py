@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.session import Session
 from swingup.app.setting_widget import setting_widget
+from swingup.app.theme import px
 from swingup.app.widgets import icons, note
 from swingup.policy.config import SECTION_OF, SETTINGS
 from swingup.sim.setting import Setting
@@ -15,7 +16,6 @@ FOLDS = {"learner": "Method", "plant": "Plant", "task": "Task", "run": "Run"}
 def settings_panel(session: Session) -> None:
     in_use = [setting for name, setting in SETTINGS.items() if session.runs.draft.uses(name)]
     note(f"{icons.ICON_FA_BOLT} applies at the next iteration. The others need a restart.")
-    imgui.spacing()
     for setting in in_use:
         if setting.primary:
             _setting_row(session, setting)
@@ -58,4 +58,6 @@ def _setting_row(session: Session, setting: Setting) -> None:
         imgui.set_item_tooltip(setting.help)
     else:
         note(f"{icons.ICON_FA_BOLT} {setting.help}" if setting.live else setting.help)
+    if not (setting.primary and setting.choices):
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(4))
     imgui.spacing()

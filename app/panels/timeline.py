@@ -4,17 +4,12 @@ from imgui_bundle import imgui
 
 from swingup.app.session import Session
 from swingup.app.theme import px
-from swingup.app.widgets import SLIDER, button, caption, choice, enabled, icons
+from swingup.app.widgets import SLIDER, button, caption, enabled, icons
 
 
 def timeline_panel(session: Session) -> None:
     run, shown = session.viewed, session.checkpoint
     checkpoints = run.history.checkpoints if run else ()
-    if session.shows_scene:
-        view = session.preferences
-        if (pressed := choice(["Progress", "Inside the policy"], int(view.shows_maps))) is not None:
-            view.shows_maps = bool(pressed)
-        imgui.same_line(0, px(16))
     with enabled(checkpoints):
         caption("Timeline")
         last = max(0, len(checkpoints) - 1)

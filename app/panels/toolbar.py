@@ -7,17 +7,30 @@ from swingup.app.stage import Control, Start
 from swingup.app.theme import px
 from swingup.app.widgets import SLIDER, button, caption, choice, enabled, end_dialog, icons
 
-_CONTROL_TIPS = ("The policy drives; the keys shove (M)", "You drive with the keys (M)", "No motor at all")
+_CONTROLS = {
+    "Policy": "The policy drives; the keys shove (M)",
+    "LQR": "The classical controller drives; the Control page has its design",
+    "Manual": "You drive with the keys (M)",
+    "None": "No motor at all",
+}
 _ACTION_TIPS = ("Apply the policy's likeliest force", "Add the exploration noise, as in training")
-_GAP = 16
+_GAP = 10
 
 
 def toolbar_panel(session: Session) -> None:
     stage = session.stage
     controls = list(Control)
-    pressed = choice([control.title() for control in controls], controls.index(stage.control), _CONTROL_TIPS)
+    pressed = choice(list(_CONTROLS), controls.index(stage.control), list(_CONTROLS.values()))
     if pressed is not None:
         stage.set_control(controls[pressed])
+    imgui.same_line()
+    with enabled(stage.control is not Control.NONE):
+        if button(
+            "Assist",
+            "You move a target, and the controller carries the pole there (T)",
+            lit=stage.is_assisted,
+        ):
+            stage.toggle_assistance()
     imgui.same_line()
     if stage.control is Control.MANUAL:
         imgui.set_next_item_width(px(122))
@@ -38,14 +51,14 @@ def toolbar_panel(session: Session) -> None:
     if button(f"{icons.ICON_FA_FORWARD_STEP}##step cart", "One time step (.)", width=px(28)):
         session.step_carts()
     imgui.same_line()
-    imgui.set_next_item_width(px(104))
+    imgui.set_next_item_width(px(98))
     stage.speeds[stage.control] = _slider("##speed", stage.speed, 0.05, 1, "speed %.2f×")
     imgui.set_item_tooltip("Slow motion")
 
     imgui.same_line(0, px(_GAP))
-    caption("Reset")
+    caption(icons.ICON_FA_ROTATE_LEFT)
     starts = list(Start)
-    if (pressed := choice([start.title() for start in starts], None)) is not None:
+    if (pressed := choice([start.title() for start in starts], None, ["Reset the cart (R)"] * 3)) is not None:
         stage.reset(starts[pressed])
 
     imgui.same_line(imgui.get_window_width() - px(12 + 28 + 6 + 28))

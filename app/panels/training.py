@@ -7,6 +7,7 @@ from swingup.app.flags import train_command
 from swingup.app.panels.notice import copy
 from swingup.app.panels.settings import settings_panel
 from swingup.app.phase import Phase
+from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
 from swingup.app.theme import px
 from swingup.app.widgets import button, caption, enabled, icons, note, packed, share_of_line
@@ -14,7 +15,7 @@ from swingup.policy.config import SETTINGS
 from swingup.policy.presets import PRESETS
 
 
-def training_panel(session: Session) -> None:
+def training_panel(session: Session, charts: Charts) -> None:
     _controls(session)
     imgui.separator()
     imgui.begin_child("settings")

@@ -57,7 +57,7 @@ class Charts:
         height = max(1, height - px(_KEY_HEIGHT) * bool(plot.image))
         imgui.begin_group()
         with font_size(SMALL_FONT_SIZE):
-            is_shown = implot.begin_plot(f"{plot.title}###{key}", (width, height), _PLOT)
+            is_shown = implot.begin_plot(f"{plot.title and ' '}###{key}", (width, height), _PLOT)
             if is_shown:
                 self._draw(key, _squared(plot, width, height) if plot.is_square else plot)
             yield is_shown and implot.is_plot_hovered()
@@ -71,11 +71,11 @@ class Charts:
     def _draw(self, key: str, plot: Plot) -> None:
         _set_up(_X, plot.x)
         _set_up(_Y, plot.y)
+        implot.setup_finish()
         if plot.image and plot.x.limits and plot.y.limits:
             low, high = map(implot.Point, plot.x.limits, plot.y.limits)
             texture = self._textures.showing(key, plot.image.pixels)
             implot.plot_image("##image", texture, low, high, (0, 1), (1, 0))
-        implot.setup_finish()
         banded = sum(series.band is not None for series in plot.series)
         marks = 0
         for series in plot.series:
@@ -90,6 +90,7 @@ class Charts:
                 heights = implot.get_plot_limits().y
                 height, marks = heights.min + (0.68 - 0.17 * marks) * heights.size(), marks + 1
                 implot.annotation(xs[0], height, series.colour.now, (px(4), 0), True, series.name)
+        _title(plot)
         if plot.legend != "on paper":
             _legend([series for series in plot.series if series.is_in_legend], plot.legend == "top")
 
@@ -180,6 +181,14 @@ def _arrow(series: Series) -> None:
         draw.add_text((tip.real + px(6), tip.imag - px(7)), colour, series.name)
 
 
+def _title(plot: Plot) -> None:
+    """In the room that ImPlot leaves for a blank one, since it may be a user's name."""
+    corner, room, size = implot.get_plot_pos(), implot.get_plot_size(), imgui.calc_text_size(plot.title)
+    top, right = corner.y - size.y - implot.get_style().label_padding.y, corner.x + room.x
+    left = min(corner.x + (room.x - size.x) / 2, right - size.x)
+    imgui.get_window_draw_list().add_text((max(left, corner.x - px(30)), top), packed(plot.ink), plot.title)
+
+
 def _legend(named: Sequence[Series], is_at_top: bool) -> None:
     """In a right-hand corner, with as many of the last names as leave the curves in sight."""
     corner, room, line = implot.get_plot_pos(), implot.get_plot_size(), imgui.get_text_line_height()
@@ -200,7 +209,10 @@ def _legend(named: Sequence[Series], is_at_top: bool) -> None:
 
 def _key(image: Image, width: float) -> None:
     corner, draw = imgui.get_cursor_screen_pos() - imgui.ImVec2(0, px(2)), imgui.get_window_draw_list()
-    left, right = corner.x + px(62), corner.x + width - px(46)
+    left, right = (
+        corner.x + max(px(62), imgui.calc_text_size(image.ends[0]).x + px(8)),
+        corner.x + width - max(px(46), imgui.calc_text_size(image.ends[1]).x + px(8)),
+    )
     low, high = image.ends
     draw.add_text((left - imgui.calc_text_size(low).x - px(5), corner.y), packed(palette.MUTED), low)
     draw.add_text((right + px(5), corner.y), packed(palette.MUTED), high)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from swingup.app import palette
 from swingup.app.plots.plot import Axis, Plot, Series
 from swingup.policy.storage import write_atomically, write_table
 
@@ -88,6 +89,7 @@ def _draw(axes: "Axes", plot: Plot) -> None:
         assert plot.x.limits
         assert plot.y.limits
         ramp = LinearSegmentedColormap.from_list("ramp", [colour.dark for colour in image.ramp])
+        ramp = ramp.with_extremes(bad=palette.FAILURE.dark)
         shown = axes.imshow(
             image.values, ramp, aspect="auto", origin="lower", extent=(*plot.x.limits, *plot.y.limits)
         )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from swingup.app import palette
 from swingup.app.palette import Colour
 from swingup.sim.physics import Array, Real
 from swingup.sim.task import FAIL_ANGLE
@@ -46,7 +47,7 @@ class Series(NamedTuple):
 
 
 class Image(NamedTuple):
-    """Values [y, x] that fill the limits of both axes, from the least of each."""
+    """Values [y, x] that fill the limits of both axes, from the least of each. NaN is a failure."""
 
     label: str
     values: Array
@@ -60,9 +61,9 @@ class Image(NamedTuple):
         cls, label: str, values: Array, ramp: tuple[Colour, ...], span: tuple[float, float], *ends: str
     ) -> "Image":
         stops, channels = np.linspace(*span, len(ramp)), np.transpose([colour.dark for colour in ramp])
-        known = np.nan_to_num(values, nan=span[0])
-        pixels = 255 * np.stack([np.interp(known, stops, channel) for channel in channels], -1)
-        return cls(label, values, pixels.astype(np.uint8), ramp, span, (ends[0], ends[1]))
+        pixels = np.stack([np.interp(values, stops, channel) for channel in channels], -1)
+        pixels[np.isnan(values)] = palette.FAILURE.dark
+        return cls(label, values, (255 * pixels).astype(np.uint8), ramp, span, (ends[0], ends[1]))
 
 
 class Plot(NamedTuple):
@@ -71,6 +72,7 @@ class Plot(NamedTuple):
     y: Axis
     series: Sequence[Series] = ()
     image: Image | None = None
+    ink: Colour = palette.TEXT  # of the title, on screen
     is_square: bool = False  # one scale both ways, showing at least the limits
     legend: Literal["top", "bottom", "on paper"] = "bottom"  # the last, where a table on screen is the key
 

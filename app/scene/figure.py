@@ -9,7 +9,7 @@ from swingup.app.palette import Colour, faded
 from swingup.app.preferences import Preferences
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
-from swingup.app.stage import SWARM_SECONDS, TRAIL_SECONDS, Control, Pose, Stage
+from swingup.app.stage import SWARM_SECONDS, Pose, Stage
 from swingup.sim.physics import Array
 from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 
@@ -17,6 +17,7 @@ from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 CART_HALF_WIDTH, CART_TOP, CART_BOTTOM = 0.25, 0.03, -0.13
 WHEEL_RADIUS, RAIL_TOP, RAIL_BOTTOM = 0.06, -0.2, -0.23
 FORCE_HEIGHT, PUSH_HEIGHT = -0.05, 0.12
+TRAIL_SECONDS = 1.2
 MARK_GAP = 48  # the least distance between labelled marks, in ImGui's units at a scale of 1
 
 
@@ -24,19 +25,21 @@ def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: fl
     shapes, size = Shapes(), stage.plant.pole_length
     xs, thetas = stage.poses()
     x, theta = float(xs[0]), float(thetas[0])
-    _track(shapes, camera, size, ui_scale)
+    _track(shapes, camera, size, stage.plant.rail_limit, ui_scale)
+    if stage.is_assisted:
+        _target(shapes, stage.hands.target, size, 0.5 * ui_scale / camera.scale)
     if stage.goal.fails:
         _bounds(shapes, x, size, 0.5 * ui_scale / camera.scale)
-    if preferences.show_swarm and stage.policy and stage.control is Control.POLICY:
+    if preferences.show_swarm and stage.controller:
         _swarm(shapes, xs[1:], thetas[1:], stage.swarm_ages, size)
-    if preferences.show_trail and len(stage.trail) > 1:
+    if preferences.show_trail:
         _trail(shapes, stage, x, theta)
     _cart(shapes, x, size)
     _arrow(shapes, x, FORCE_HEIGHT, stage.steady_force / stage.plant.max_force, size, palette.FORCE)
     _arrow(shapes, x, PUSH_HEIGHT, stage.push / stage.plant.max_force, size, palette.PUSH)
     _pole(shapes, x, theta, size)
-    if stage.spring:
-        _spring(shapes, stage.spring.anchor(x, theta), stage.spring.target, size)
+    if spring := stage.hands.spring:
+        _spring(shapes, spring.anchor(x, theta), spring.target, size)
     return shapes
 
 
@@ -58,7 +61,7 @@ def _arrow_reach(share: float) -> float:
     return math.copysign(CART_HALF_WIDTH + 0.02 + 0.6 * min(abs(share), 2), share)
 
 
-def _track(shapes: Shapes, camera: Camera, size: float, ui_scale: float) -> None:
+def _track(shapes: Shapes, camera: Camera, size: float, rail_limit: float, ui_scale: float) -> None:
     hair, tall = 0.5 * ui_scale / camera.scale, camera.box.height / camera.scale / 2
     left, right = camera.x - 1.1 * camera.half_width, camera.x + 1.1 * camera.half_width
     top, bottom = RAIL_TOP * size, RAIL_BOTTOM * size
@@ -70,8 +73,20 @@ def _track(shapes: Shapes, camera: Camera, size: float, ui_scale: float) -> None
     dashes = np.arange(top, tall, 24 * hair)
     shapes.bar((0 * dashes, dashes), (0, dashes + 12 * hair), faded(palette.TEXT, 0.25), half_width=hair)
     middle = (top + bottom) / 2
+    if rail_limit:
+        # The limit is for the cart's middle, so each stop stands half a cart further out.
+        sides, face = np.array([-1.0, 1]), rail_limit + CART_HALF_WIDTH * size
+        posts, pads = (face + 0.075 * size) * sides, (face + 0.02 * size) * sides
+        shapes.bar((posts, bottom), (posts, 0.05 * size), palette.STEEL, half_width=0.035 * size, gloss=0.2)
+        shapes.bar((pads, -0.1 * size), (pads, 0), palette.ERROR, rounding=0.02 * size)
+        left, right = np.clip([left, right], *posts)
     shapes.bar((left, middle), (right, middle), palette.RAIL, half_width=top - middle, gloss=0.35)
     shapes.bar((0, bottom - 20 * hair), (0, bottom), palette.TEXT, half_width=12 * hair, end_half_width=0)
+
+
+def _target(shapes: Shapes, x: float, size: float, hair: float) -> None:
+    shapes.bar((x, RAIL_TOP * size), (x, size), faded(palette.PUSH, 0.6), half_width=1.5 * hair)
+    shapes.bar((x, 1.1 * size), (x, 1.02 * size), palette.PUSH, half_width=0.045 * size, end_half_width=0)
 
 
 def _bounds(shapes: Shapes, x: float, size: float, hair: float) -> None:
@@ -98,7 +113,8 @@ def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> 
 
 def _trail(shapes: Shapes, stage: Stage, x: float, theta: float) -> None:
     size = stage.plant.pole_length
-    times, xs, thetas = np.array([*stage.trail, (stage.time, x, theta)]).T
+    times, xs, _, thetas, _ = stage.path(TRAIL_SECONDS)
+    xs[-1], thetas[-1] = x, theta
     # Between steps the tip moves on an arc, not a chord.
     fine = np.linspace(times[0], times[-1], 120)
     xs, thetas = np.interp(fine, times, xs), np.interp(fine, times, np.unwrap(thetas))

@@ -1,0 +1,113 @@
+"""The Evaluate page: which controllers to try, and how they did."""
+
+from imgui_bundle import imgui
+
+from swingup.app import palette
+from swingup.app.panels.control import plant_on_screen_panel
+from swingup.app.panels.timeline import timeline_panel
+from swingup.app.plots.charts import Charts, placeholder
+from swingup.app.session import Session
+from swingup.app.theme import SMALL_FONT_SIZE, px
+from swingup.app.trial import report
+from swingup.app.trial.jury import START_COUNTS, usual_values
+from swingup.app.trial.trial import VARIABLE, Findings
+from swingup.app.widgets import (
+    button,
+    caption,
+    choice,
+    enabled,
+    font_size,
+    icons,
+    menu_item,
+    note,
+    share_of_line,
+    table_cells,
+)
+
+_STALE_OPACITY = 0.6
+_MAPS_ACROSS = 4
+_MAP_TIP = "Each cell is a start, with the cart at rest at the origin."
+
+
+def trial_form_panel(session: Session, charts: Charts) -> None:
+    jury = session.jury
+    for key, (name, _) in session.candidates().items():
+        if imgui.checkbox(f"##try {key}", key in jury.chosen)[0]:
+            jury.chosen ^= {key}
+        imgui.same_line()
+        imgui.text(name)
+    caption("Starts")
+    if (
+        pressed := choice([f"{count:,}" for count in START_COUNTS], START_COUNTS.index(jury.starts))
+    ) is not None:
+        jury.starts = START_COUNTS[pressed]
+    caption("Success against")
+    imgui.set_next_item_width(-1)
+    name, values = jury.varied
+    if imgui.begin_combo("##against", VARIABLE[name].label, imgui.ComboFlags_.height_largest):
+        for setting in VARIABLE.values():
+            if menu_item(setting.label):
+                jury.varied = setting.name, usual_values(setting.name, session.stage.plant)
+        imgui.end_combo()
+    imgui.set_next_item_width(-1)
+    if (typed := imgui.input_text("##against values", values)[1]) != values:
+        jury.varied = name, typed
+    if jury.error:
+        note(jury.error, palette.ERROR)
+    plant_on_screen_panel(session)
+
+
+def trial_panel(session: Session, charts: Charts) -> None:
+    jury, findings = session.jury, session.jury.findings
+    if not findings or not findings.verdicts:
+        is_waiting = not findings or findings.question.entrants
+        placeholder(
+            jury.error or ("Running the first starts." if is_waiting else "Tick a controller in the sidebar.")
+        )
+        return
+    imgui.align_text_to_frame_padding()
+    imgui.text(f"The same {findings.question.starts:,} starts for each, on the plant on screen")
+    imgui.same_line(imgui.get_window_width() - px(12 + 96))
+    with enabled(jury.is_current):
+        if button(
+            f"{icons.ICON_FA_FLOPPY_DISK}  Save…##trial", "All of it, as CSV files and pictures", width=px(96)
+        ):
+            session.filing.save_trial(findings)
+    imgui.push_style_var(imgui.StyleVar_.alpha, 1 if jury.is_current else _STALE_OPACITY)
+    with font_size(SMALL_FONT_SIZE):
+        _table(findings)
+    for line in report.mismatches(findings.question)[:3]:
+        note(line, palette.WARNING)
+
+    timeline = imgui.get_frame_height_with_spacing()
+    (maps, sweep), room = jury.plots(findings), imgui.get_content_region_avail().y - timeline
+    imgui.begin_child("maps", (0, 0.48 * room))
+    across = min(max(2, len(maps)), _MAPS_ACROSS)
+    size = share_of_line(across), imgui.get_content_region_avail().y
+    for index, plot in enumerate(maps):
+        if index % across:
+            imgui.same_line()
+        charts.show(f"starts {index}", plot, size, _MAP_TIP)
+    imgui.end_child()
+    if sweep:
+        charts.show("sweep", sweep, (-1, max(1, imgui.get_content_region_avail().y - timeline)))
+    imgui.pop_style_var()
+    timeline_panel(session)
+
+
+def _table(findings: Findings) -> None:
+    columns = report.columns(findings.question)
+    flags = imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.sizing_fixed_fit
+    if not imgui.begin_table("verdicts", 1 + len(columns), flags):
+        return
+    imgui.table_setup_column("controller", imgui.TableColumnFlags_.width_stretch)
+    imgui.table_next_column()
+    for column in columns:
+        table_cells([column.heading], palette.MUTED)
+        imgui.set_item_tooltip(column.meaning)
+    for index, ((name, _), verdict) in enumerate(
+        zip(findings.question.entrants, findings.verdicts, strict=False)
+    ):
+        table_cells([name], palette.series_colour(index))
+        table_cells([column.cell(verdict) for column in columns])
+    imgui.end_table()

@@ -1,0 +1,1 @@
+"""Trials: controllers side by side on one plant, from the same starts."""

@@ -1,0 +1,172 @@
+"""A trial's findings, as a table, as plots and as files. All is in SI units."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from swingup.app import palette
+from swingup.app.headlines import mismatch
+from swingup.app.plots.export import save_picture
+from swingup.app.plots.plot import Axis, Image, Plot, Series, phase_axes
+from swingup.app.reports import figure, with_interval
+from swingup.app.trial.trial import CELLS, VARIABLE, Findings, Question
+from swingup.policy.intervals import Interval
+from swingup.policy.storage import write_table
+from swingup.sim.task import phase_grid
+
+if TYPE_CHECKING:
+    from swingup.policy.assessment import Verdict
+
+SUMMARY_FILE, STARTS_FILE, STARTS_PICTURE, SWEEP_FILE, SWEEP_PICTURE = FILES = (
+    "summary.csv",
+    "starts.csv",
+    "starts.png",
+    "sweep.csv",
+    "sweep.png",
+)
+
+
+class Column(NamedTuple):
+    heading: str
+    meaning: str
+    cell: Callable[["Verdict"], str]
+
+
+def _seconds(time: float) -> str:
+    return f"{time:.2f}" if math.isfinite(time) else "never"
+
+
+def percentages(interval: Interval) -> str:
+    return with_interval(interval, "{:.1%}".format)
+
+
+def columns(question: Question) -> list[Column]:
+    is_swing_up = question.task.goal == "swing-up"
+    success = "stay within 0.2 rad and 1 m from 15 s to 20 s" if is_swing_up else "reach the step limit"
+    swinging = [
+        Column(
+            "cost",
+            "mean over the first 500 steps",
+            lambda v: f"{v.cost:,.1f}" if math.isfinite(v.cost) else "overflow",
+        ),
+        Column(
+            "swing-up (s)", "median time until it stays within 0.2 rad", lambda v: _seconds(v.swing_up_time)
+        ),
+        Column(
+            "settling (s)", "median time until it also stays within 1 m", lambda v: _seconds(v.settling_time)
+        ),
+    ]
+    balancing = [Column("steps", "in a mean episode", lambda v: f"{v.steps:,.1f}")]
+    stops = [Column("hit a stop", "share of starts", lambda v: f"{v.hit_stop:.1%}")]
+    return [
+        Column(
+            "success", f"of starts {success}, with a 95% interval", lambda v: percentages(Interval(*v[3:6]))
+        ),
+        *(swinging if is_swing_up else balancing),
+        Column("peak travel (m)", "median of the furthest from the origin", lambda v: figure(v.peak_travel)),
+        Column("effort (N²·s)", "median of the force², summed over time", lambda v: figure(v.effort)),
+        *(stops if question.plant.rail_limit else ()),
+    ]
+
+
+def figures(verdict: "Verdict", question: Question) -> dict[str, float]:
+    """Those that its task has."""
+    swinging = ("upright", "parked", "cost", "swing_up_time", "settling_time")
+    absent = ("steps",) if question.task.goal == "swing-up" else swinging
+    return {name: value for name, value in verdict._asdict().items() if name not in absent}
+
+
+def mismatches(question: Question) -> list[str]:
+    differences = (
+        (name, mismatch(question.plant, controller.plant)) for name, controller in question.entrants
+    )
+    return [f"{name} was made for another plant. Here, {text}." for name, text in differences if text]
+
+
+def maps(findings: Findings) -> list[Plot]:
+    """Where a start succeeds, its colour says how soon it came up; or in balancing, how far it strayed."""
+    (angle, spin), is_swing_up = findings.map_limits, findings.question.task.goal == "swing-up"
+    label, unit = ("swing-up time (s)", "s") if is_swing_up else ("peak travel (m)", "m")
+    grids = [
+        np.where(each.success, each.swing_up_time if is_swing_up else each.peak_travel, math.nan).reshape(
+            CELLS, CELLS
+        )
+        for each in findings.maps
+    ]
+    most = (
+        max(
+            (float(f"{np.nanpercentile(grid, 98):.2g}") for grid in grids if np.isfinite(grid).any()),
+            default=1,
+        )
+        or 1
+    )
+    return [
+        Plot(
+            f"{name}: red fails",
+            *phase_axes(math.degrees(angle), spin),
+            image=Image.of(
+                label,
+                grid,
+                palette.SUCCESS_RAMP,
+                (0, most),
+                "up at once" if is_swing_up else "0",
+                f"{most:g} {unit}",
+            ),
+            ink=palette.series_colour(index),
+        )
+        for index, ((name, _), grid) in enumerate(zip(findings.question.entrants, grids, strict=False))
+    ]
+
+
+def sweep(findings: Findings) -> Plot | None:
+    if not (variation := findings.question.variation):
+        return None
+    setting, xs, series = VARIABLE[variation.setting], np.array(variation.values, float), []
+    for index, ((name, _), curve) in enumerate(
+        zip(findings.question.entrants, findings.curves, strict=False)
+    ):
+        shares, lows, highs = np.array(curve).T.copy()
+        series.append(
+            Series(name, xs, shares, palette.series_colour(index), band=(lows, highs), is_named=True)
+        )
+    x, y = (
+        Axis(f"{setting.label.lower()} ({setting.unit})"),
+        Axis("share of starts that succeed", (-0.04, 1.04)),
+    )
+    return Plot(
+        f"Success against {setting.label.lower()}, with 95% intervals", x, y, series, legend="on paper"
+    )
+
+
+def write_report(findings: Findings, folder: Path, *, overwrite: bool) -> None:
+    question = findings.question
+    rows = [
+        {"controller": name, "starts": question.starts, **figures(verdict, question), **vars(question.plant)}
+        for (name, _), verdict in zip(question.entrants, findings.verdicts, strict=True)
+    ]
+    write_table(folder / SUMMARY_FILE, [rows[0], *(row.values() for row in rows)], overwrite=overwrite)
+    write_table(folder / STARTS_FILE, _start_rows(findings), overwrite=overwrite)
+    save_picture(maps(findings), folder / STARTS_PICTURE, overwrite=overwrite)
+    if plot := sweep(findings):
+        write_table(folder / SWEEP_FILE, sweep_rows(findings), overwrite=overwrite)
+        save_picture([plot], folder / SWEEP_PICTURE, overwrite=overwrite)
+
+
+def _start_rows(findings: Findings) -> Iterator[Sequence[object]]:
+    measures = "success", "swing_up_time", "settling_time", "peak_travel", "effort"
+    yield "controller", "theta", "theta_dot", *measures
+    for (name, _), outcomes in zip(findings.question.entrants, findings.maps, strict=True):
+        table = np.transpose([*findings.map_starts.T[2:], *(getattr(outcomes, each) for each in measures)])
+        yield from (
+            (name, theta, spin, int(success), *rest) for theta, spin, success, *rest in table.tolist()
+        )
+
+
+def sweep_rows(findings: Findings) -> Iterator[Sequence[object]]:
+    if variation := findings.question.variation:
+        yield "controller", variation.setting, "success", "success_low", "success_high"
+        for (name, _), curve in zip(findings.question.entrants, findings.curves, strict=True):
+            yield from ((name, value, *share) for value, share in zip(variation.values, curve, strict=True))

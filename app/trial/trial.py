@@ -1,0 +1,126 @@
+"""What a trial asks, and the job that answers it: the same under the window and the command line."""
+
+import dataclasses
+from collections.abc import Generator
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from swingup.app.compare.plan import parse_sweep
+from swingup.policy.classical import Controller
+from swingup.policy.intervals import Interval, share_of
+from swingup.policy.snapshot import Policy
+from swingup.sim.errors import SettingError
+from swingup.sim.physics import Array
+from swingup.sim.plant import Plant, Task
+from swingup.sim.task import GOALS, phase_grid, phase_limits
+
+if TYPE_CHECKING:
+    from swingup.policy.assessment import Outcomes, Verdict
+
+MAX_CONTROLLERS, MAX_VALUES = 16, 100
+CELLS, _SWEEP_STARTS = 48, 512
+_SLICE_WORK = 1_000_000_000  # in multiplications, roughly: some 30 ms
+
+Answer = TypeVar("Answer")
+Slices = Generator[float, None, Answer]
+
+
+class Entrant(NamedTuple):
+    name: str
+    controller: Controller
+
+
+class Variation(NamedTuple):
+    setting: str
+    values: tuple[float, ...]
+
+    @classmethod
+    def parsed(cls, name: str, text: str) -> "Variation":
+        ((name, values),) = parse_sweep([(name, text)]).items()
+        if name not in VARIABLE:
+            raise SettingError(f"{name} is not a number of the plant's; choose from {', '.join(VARIABLE)}")
+        if len(values) > MAX_VALUES:
+            raise SettingError(f"{name} is given {len(values)} values, and the limit is {MAX_VALUES}")
+        return cls(name, tuple(sorted(values)))
+
+
+VARIABLE = {setting.name: setting for setting in Plant.settings() if setting.limits}
+
+
+class Question(NamedTuple):
+    entrants: tuple[Entrant, ...]
+    plant: Plant
+    task: Task
+    starts: int
+    has_maps: bool = True
+    variation: Variation | None = None
+
+
+class Findings(NamedTuple):
+    """Each tuple has an entry for each entrant, once that is known."""
+
+    question: Question
+    verdicts: tuple["Verdict", ...] = ()
+    maps: tuple["Outcomes", ...] = ()  # for each of `map_starts`
+    curves: tuple[tuple[Interval, ...], ...] = ()  # success at each value of the variation
+    is_complete: bool = False
+
+    @property
+    def map_limits(self) -> tuple[float, float]:
+        return phase_limits(self.question.plant, GOALS[self.question.task.goal])
+
+    @property
+    def map_starts(self) -> Array:
+        return phase_grid(self.map_limits, CELLS)
+
+
+class Trial:
+    """Other threads read `findings`, which is replaced whole."""
+
+    def __init__(self, question: Question) -> None:
+        if len(question.entrants) > MAX_CONTROLLERS:
+            raise SettingError(f"at most {MAX_CONTROLLERS} controllers can be evaluated together")
+        self.findings = Findings(question)
+
+    def work(self) -> Slices[None]:
+        from swingup.policy.assessment import Verdict, standard_starts
+
+        entrants, plant, task, count, has_maps, variation = self.findings.question
+        for _, controller in entrants:
+            outcomes = yield from _try_out(controller, plant, task, standard_starts(plant, task, count))
+            self.findings = self.findings._replace(
+                verdicts=(*self.findings.verdicts, Verdict.of(outcomes, task))
+            )
+        for _, controller in entrants if has_maps else ():
+            outcomes = yield from _try_out(controller, plant, task, self.findings.map_starts)
+            self.findings = self.findings._replace(maps=(*self.findings.maps, outcomes))
+        for _, controller in entrants if variation else ():
+            curve = yield from self._curve(controller)
+            self.findings = self.findings._replace(curves=(*self.findings.curves, curve))
+        self.findings = self.findings._replace(is_complete=True)
+
+    def _curve(self, controller: Controller) -> Slices[tuple[Interval, ...]]:
+        """The controller stays as it was made, whatever the plant becomes."""
+        from swingup.policy.assessment import standard_starts
+
+        _, plant, task, count, _, variation = self.findings.question
+        assert variation
+        curve = []
+        for value in variation.values:
+            varied = dataclasses.replace(plant, **{variation.setting: value})  # type: ignore[arg-type]
+            starts = standard_starts(varied, task, min(count, _SWEEP_STARTS))
+            outcomes = yield from _try_out(controller, varied, task, starts)
+            curve.append(share_of(int(outcomes.success.sum()), len(starts)))
+        return tuple(curve)
+
+
+def _try_out(controller: Controller, plant: Plant, task: Task, starts: Array) -> Slices["Outcomes"]:
+    from swingup.policy.assessment import Outcomes, length_of, part_size, try_out
+
+    size, pieces = len(controller.parameters) if isinstance(controller, Policy) else 0, []
+    # In whole parts, so that how it is sliced does not change the sensors' errors.
+    part = part_size(plant, task)
+    many = part * max(2, _SLICE_WORK // (part * length_of(plant, task) * (size + 400)))
+    for first in range(0, len(starts), many):
+        pieces.append(try_out(controller, plant, task, starts[first : first + many], first))
+        yield 0
+    return Outcomes.joined(pieces)
