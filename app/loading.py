@@ -9,30 +9,35 @@ import importlib.util
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from swingup.app.jobs import POLL_SECONDS, Work
 from swingup.app.phase import Phase
 
-_KERNELS = "swingup.policy.rollout", "swingup.policy.loops, swingup.policy.basis_functions"  # about half each
+_ROLLOUT, _LEARNER = "swingup.policy.rollout", "swingup.policy.loops, swingup.policy.basis_functions"
+_WARM_SECONDS = 2.0  # a child that takes longer is compiling, not just reading the cache
 
 
 @functools.cache
-def start_compilers() -> list[subprocess.Popen[bytes]]:
-    """Fill numba's cache from child processes: compiling holds the GIL and cannot be interrupted."""
-    # If one fails, the same import in this process fails too, and that error is the one shown.
-    children = [
-        subprocess.Popen([sys.executable, "-P", "-c", f"import {modules}"], stderr=subprocess.DEVNULL)
-        for modules in _KERNELS
-    ]
-    for child in children:
-        atexit.register(child.kill)
-    return children
+def _compiler(modules: str) -> tuple[subprocess.Popen[bytes], float]:
+    """Fill numba's cache from a child process: compiling holds the GIL and cannot be interrupted."""
+    # If it fails, the same import in this process fails too, and that error is the one shown.
+    child = subprocess.Popen([sys.executable, "-P", "-c", f"import {modules}"], stderr=subprocess.DEVNULL)
+    atexit.register(child.kill)
+    return child, time.monotonic()
+
+
+def _is_compiling() -> bool:
+    child, began = _compiler(f"{_ROLLOUT}, {_LEARNER}")
+    if child.poll() is None and time.monotonic() > began + _WARM_SECONDS:
+        _compiler(_LEARNER)  # on another core, so that the first finds this half done
+    return child.returncode is None
 
 
 def wait_for_compiler() -> Work:
-    while any(child.poll() is None for child in start_compilers()):
+    while _is_compiling():
         yield POLL_SECONDS
 
 
@@ -57,7 +62,7 @@ def _import_uncollected(module: str) -> None:
 
 
 def load_learner(report: Callable[[Phase], object] = lambda phase: None) -> Work:
-    start_compilers()
+    _is_compiling()  # which starts it
     if "torch" not in sys.modules:
         _open_torch_library()
     _import_uncollected("torch")

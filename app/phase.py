@@ -11,3 +11,7 @@ class Phase(enum.Enum):
     PAUSED = "Paused"
     FINISHED = "Finished"
     STOPPED = "Stopped"  # by an error, or for another run
+
+    @property
+    def is_waiting(self) -> bool:
+        return self in (Phase.LOADING, Phase.COMPILING, Phase.PREPARING)

@@ -107,6 +107,10 @@ class Session:
         return [self.stage, self.race.stage] if self.race else [self.stage]
 
     @property
+    def is_loading(self) -> bool:
+        return not self.stage.controller and bool(self.runs.current and self.runs.current.phase.is_waiting)
+
+    @property
     def is_moving(self) -> bool:
         return self.shows_scene and not self.stage.paused
 

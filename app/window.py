@@ -25,6 +25,7 @@ from swingup.app.session import Session
 from swingup.sim.errors import SwingupError
 
 _FRAME_SECONDS = 1 / 125  # a cap, for displays that ignore vsync
+_LOADING_FRAME_SECONDS = 1 / 30  # while the cart only hangs there, the cores are better spent on loading
 
 
 def run_window(launch: Launch, interrupted: threading.Event) -> None:
@@ -85,6 +86,8 @@ def _loop(window: Window, session: Session, interrupted: threading.Event) -> Non
             interface.paint(window.ctx.screen)
         window.swap_buffers()
         session.worker.release()  # loading torch any sooner would hold up the first frame
-        time.sleep(max(0, began + _FRAME_SECONDS - time.perf_counter()))
+        is_waiting = session.is_loading and not session.stage.touched
+        least = _LOADING_FRAME_SECONDS if is_waiting else _FRAME_SECONDS
+        time.sleep(max(0, began + least - time.perf_counter()))
     imgui.backends.glfw_shutdown()
     interface.close()

@@ -87,10 +87,12 @@ class Director:
 
 def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> None:
     """Run the window in this process, with a clock on each frame."""
-    from swingup.app import canvas, cli, interface
+    from swingup.app import canvas, cli, idling, interface
 
     frames, director = defaultdict(list), Director(scene)
     build, compose, last = interface.Interface.build, canvas.compose, {"began": 0.0, "own": 0.0}
+
+    nap = idling.Idling.nap
 
     def timed_compose(*parts):
         start, shapes = time.time(), compose(*parts)
@@ -111,6 +113,13 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         build(self, display_scale)
         last.update(began=start, own=time.time() - start)
 
+    def timed_nap(self) -> bool:
+        if scene == "evaluating" or (scene.startswith("compare") and director.waits):
+            self.stir()  # as a moving mouse would
+        if has_napped := nap(self):
+            last["began"] = 0.0  # a wait with nothing to draw is no slow frame
+        return has_napped
+
     def keep_time() -> None:
         time.sleep(min(seconds, _SETTLED + 2))
         while (left := launched + seconds - time.time()) > 0:
@@ -122,6 +131,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         os.kill(os.getpid(), signal.SIGINT)
 
     interface.Interface.build, canvas.compose = timed_build, timed_compose
+    idling.Idling.nap = timed_nap
     threading.Thread(target=keep_time, daemon=True).start()
     cli.run(arguments)
     print(f"{time.time() - last['stopped']:6.2f} s  from Ctrl-C until stopped and saved")

@@ -12,7 +12,7 @@ from PIL import Image
 from swingup.app.cli import run
 from swingup.app.headlines import mismatch
 from swingup.app.stage import Start
-from swingup.policy import Config, load_policy
+from swingup.policy import Config
 from swingup.policy.assessment import standard_starts, try_out
 from swingup.policy.classical import design, linearised
 from swingup.policy.tuning import Tuning

@@ -14,8 +14,6 @@ from swingup.app.stage import Control, Stage
 from swingup.app.theme import SMALL_FONT_SIZE, px
 from swingup.app.widgets import button, icons
 
-_WAITING = (Phase.LOADING, Phase.COMPILING, Phase.PREPARING)
-
 
 def scene_panel(session: Session, stage: Stage, camera: Camera) -> None:
     box, race = camera.box, session.race
@@ -65,7 +63,7 @@ def _headline(session: Session) -> Headline:
         return headlines.of_policy(session.policy_name, session.loaded.policy)
     if point := session.checkpoint:
         return headlines.of_checkpoint(point)
-    if current and current.phase in _WAITING:
+    if current and current.phase.is_waiting:
         is_compiling = current.phase is Phase.COMPILING
         return Headline(
             f"{current.phase.value}…",

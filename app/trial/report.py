@@ -15,7 +15,6 @@ from swingup.app.reports import figure, with_interval
 from swingup.app.trial.trial import CELLS, VARIABLE, Findings, Question
 from swingup.policy.intervals import Interval
 from swingup.policy.storage import write_table
-from swingup.sim.task import phase_grid
 
 if TYPE_CHECKING:
     from swingup.policy.assessment import Verdict
