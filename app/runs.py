@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from swingup.app import keeping
-from swingup.app.jobs import Priority, Worker
-from swingup.app.phase import Phase
-from swingup.app.training import Training
+from swingup.app.disk import keeping
+from swingup.app.work.jobs import Priority, Worker
+from swingup.app.work.phase import Phase
+from swingup.app.work.training import Training
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.history import NOT_RESUMABLE, History
 from swingup.policy.run_files import NAME_FILE, checked_name, is_run, load_name, load_run

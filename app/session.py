@@ -5,28 +5,28 @@ from typing import NamedTuple
 
 from click import format_filename
 
-from swingup.app import loading
+from swingup.app.cart.race import Race
+from swingup.app.cart.recorder import Recorder
+from swingup.app.cart.stage import Control, Stage
+from swingup.app.cart.trace import Step
 from swingup.app.compare.desk import Desk
 from swingup.app.compare.plan import Plan
-from swingup.app.designer import Designer
-from swingup.app.filing import Filing
-from swingup.app.inside import Inside
-from swingup.app.jobs import STOP_SECONDS, Priority, Worker
-from swingup.app.lab import Lab
-from swingup.app.launch import Launch, kind_of
+from swingup.app.disk.filing import Filing
+from swingup.app.disk.launch import Launch, kind_of
+from swingup.app.disk.picker import Picker
+from swingup.app.disk.preferences import Preferences
 from swingup.app.notices import Notices
-from swingup.app.phase import Phase
-from swingup.app.picker import Picker
-from swingup.app.preferences import Preferences
-from swingup.app.preview import Preview
-from swingup.app.race import Race
-from swingup.app.recorder import Recorder
 from swingup.app.retraining import Retraining
 from swingup.app.runs import Run, Runs
-from swingup.app.stage import Control, Stage
-from swingup.app.trace import Step
 from swingup.app.trial.jury import Jury
 from swingup.app.trial.trial import Entrant
+from swingup.app.work import loading
+from swingup.app.work.designer import Designer
+from swingup.app.work.inside import Inside
+from swingup.app.work.jobs import STOP_SECONDS, Priority, Worker
+from swingup.app.work.lab import Lab
+from swingup.app.work.phase import Phase
+from swingup.app.work.preview import Preview
 from swingup.policy.config import WORLD_SETTINGS
 from swingup.policy.config_file import load_config
 from swingup.policy.files import load_policy, policy_name

@@ -87,7 +87,8 @@ class Director:
 
 def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> None:
     """Run the window in this process, with a clock on each frame."""
-    from swingup.app import canvas, cli, idling, interface
+    from swingup.app import cli
+    from swingup.app.gui import canvas, idling, interface
 
     frames, director = defaultdict(list), Director(scene)
     build, compose, last = interface.Interface.build, canvas.compose, {"began": 0.0, "own": 0.0}

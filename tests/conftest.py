@@ -6,7 +6,7 @@ import torch
 from helpers import EXPERT
 from offscreen import Screen
 
-from swingup.app.launch import Launch
+from swingup.app.disk.launch import Launch
 from swingup.policy import Config, Trainer
 
 torch.set_num_threads(1)  # more only spin, on tensors this small and a machine that may be busy

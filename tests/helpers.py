@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from swingup.app.training import Training
+from swingup.app.work.training import Training
 from swingup.policy import Trainer
 from swingup.policy.history import History
 

@@ -8,10 +8,10 @@ from helpers import eventually
 from imgui_bundle import imgui
 from moderngl_window.context.headless import Window
 
-from swingup.app.interface import Interface
-from swingup.app.phase import Phase
-from swingup.app.preferences import Preferences
+from swingup.app.disk.preferences import Preferences
+from swingup.app.gui.interface import Interface
 from swingup.app.session import Session
+from swingup.app.work.phase import Phase
 
 _NAMES = (
     "button checkbox selectable combo slider_float slider_int input_text input_text_with_hint "

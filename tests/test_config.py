@@ -97,7 +97,7 @@ def test_bad_files_name_the_cause(text, message):
             "torch numba",
         ),
         (f"from swingup.app.cli import run; run(['eval', {str(EXPERT)!r}])", "torch imgui_bundle"),
-        ("import swingup.app.window", "torch numba"),
+        ("import swingup.app.gui.window", "torch numba"),
     ],
 )
 def test_slow_libraries_load_only_when_needed(program, absent):

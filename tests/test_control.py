@@ -9,9 +9,9 @@ from helpers import EXAMPLES, EXPERT, rows
 from imgui_bundle.imgui import Key
 from PIL import Image
 
+from swingup.app.cart.headlines import mismatch
+from swingup.app.cart.stage import Start
 from swingup.app.cli import run
-from swingup.app.headlines import mismatch
-from swingup.app.stage import Start
 from swingup.policy import Config
 from swingup.policy.assessment import standard_starts, try_out
 from swingup.policy.classical import design, linearised

@@ -3,8 +3,8 @@ import threading
 import pytest
 from helpers import eventually
 
-from swingup.app.jobs import Priority, Worker
-from swingup.app.training import paced_seconds
+from swingup.app.work.jobs import Priority, Worker
+from swingup.app.work.training import paced_seconds
 from swingup.policy import Config
 
 

@@ -9,8 +9,8 @@ from imgui_bundle.imgui import Key
 from offscreen import finish, pause_training
 
 from swingup.app import palette
-from swingup.app.keeping import kept_runs_folder
-from swingup.app.stage import Control, Start
+from swingup.app.cart.stage import Control, Start
+from swingup.app.disk.keeping import kept_runs_folder
 from swingup.policy import Config, load_policy
 from swingup.policy.config_file import load_config
 

@@ -12,8 +12,8 @@ import pytest
 from helpers import EXPERT, SWINGUP, eventually, rows, swingup, train, trained_run
 from offscreen import finish
 
-from swingup.app import keeping
 from swingup.app.cli import run
+from swingup.app.disk import keeping
 from swingup.policy import Config, FileError, load_policy, run_files
 from swingup.policy.presets import PRESETS
 from swingup.policy.run_files import load_run, save_name, save_run

@@ -13,7 +13,7 @@ from PIL import Image
 
 from swingup.app.commands.options import build_config
 from swingup.app.commands.train import train as train_command
-from swingup.app.keeping import kept_runs_folder
+from swingup.app.disk.keeping import kept_runs_folder
 from swingup.app.panels.run_list import _differences
 from swingup.policy import Config
 from swingup.policy.run_files import load_name, load_run

@@ -3,8 +3,8 @@ from collections import deque
 import numpy as np
 import pytest
 
-from swingup.app.spring import Spring
-from swingup.app.stage import REPLAY_SECONDS, Control, Stage, Start
+from swingup.app.cart.spring import Spring
+from swingup.app.cart.stage import REPLAY_SECONDS, Control, Stage, Start
 from swingup.policy import Config, Trainer
 from swingup.sim import Plant, step
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import SWINGUP, eventually, rows, swingup
 
-from swingup.app.keeping import kept_runs_folder
+from swingup.app.disk.keeping import kept_runs_folder
 from swingup.policy import load_policy
 
 

@@ -117,8 +117,8 @@ def _plan(options: dict[str, Any], command: str) -> Plan:
 
 def _settled(plan: Plan, out: Path) -> Plan:
     """A folder may hold the same comparison already, with no more seeds than these."""
-    from swingup.app import keeping
     from swingup.app.compare import folder
+    from swingup.app.disk import keeping
     from swingup.policy.storage import refuse_existing
 
     if folder.is_comparison(out):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from swingup.app import keeping
-from swingup.app.jobs import STOP_SECONDS, Priority, Worker
-from swingup.app.training import Training
+from swingup.app.disk import keeping
+from swingup.app.work.jobs import STOP_SECONDS, Priority, Worker
+from swingup.app.work.training import Training
 from swingup.policy.files import POLICY_FILE
 from swingup.policy.storage import new_folder, refuse_unwritable
 from swingup.sim.errors import FileError, SwingupError

@@ -24,8 +24,8 @@ def train(out: Path | None, force: bool, resume: Path | None, name: str | None, 
     """Train with no display, and save the run as it goes."""
     config, interrupted = None if resume else build_config(options), catch_interrupts()
     from swingup.app.commands.headless import train_to_folder
-    from swingup.app.launch import kind_of
-    from swingup.app.training import Training
+    from swingup.app.disk.launch import kind_of
+    from swingup.app.work.training import Training
     from swingup.policy.history import History
     from swingup.policy.run_files import RUN_FILES, checked_name, load_name, load_run
 

@@ -51,8 +51,8 @@ def window(
     """Watch a policy learn to swing up a cart-pole, or open FILE: a policy, a run or a comparison."""
     interrupted = catch_interrupts()
     from swingup.app.compare.folder import load_plan
-    from swingup.app.launch import Launch, kind_of
-    from swingup.app.window import run_window
+    from swingup.app.disk.launch import Launch, kind_of
+    from swingup.app.gui.window import run_window
     from swingup.policy.files import load_policy
     from swingup.policy.run_files import load_run
 

@@ -4,13 +4,13 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from swingup.app import loading
 from swingup.app.compare.folder import run_folder
 from swingup.app.compare.member import Result, perform, stored_result
 from swingup.app.compare.plan import Plan
 from swingup.app.compare.pool import Died, Pool
 from swingup.app.compare.summary import Summary
-from swingup.app.jobs import POLL_SECONDS, Work
+from swingup.app.work import loading
+from swingup.app.work.jobs import POLL_SECONDS, Work
 from swingup.policy.config import Config
 
 _SUMMING_SECONDS = 0.25

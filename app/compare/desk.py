@@ -4,15 +4,15 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from swingup.app import keeping
 from swingup.app.compare import report
 from swingup.app.compare.comparison import Comparison
 from swingup.app.compare.folder import load_plan, save_plan
 from swingup.app.compare.plan import Plan, parse_sweep
+from swingup.app.disk import keeping
+from swingup.app.disk.preferences import Axis
 from swingup.app.flags import flags_for, preset_and_flags, sweep_flags
-from swingup.app.jobs import Priority, Work, Worker
 from swingup.app.plots.plot import Plot
-from swingup.app.preferences import Axis
+from swingup.app.work.jobs import Priority, Work, Worker
 from swingup.policy.config import WORLD_SETTINGS, Config
 from swingup.sim.errors import SettingError
 

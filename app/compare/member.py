@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from swingup.app.compare.folder import FAILURE_FILE
-from swingup.app.jobs import describe
-from swingup.app.training import Training
+from swingup.app.work.jobs import describe
+from swingup.app.work.training import Training
 from swingup.policy.config import Config
 from swingup.policy.history import History
 from swingup.policy.run_files import RUN_FILE, load_name, load_run

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swingup.app.headlines import Headline, of_checkpoint, of_policy
-from swingup.app.launch import kind_of
+from swingup.app.cart.headlines import Headline, of_checkpoint, of_policy
+from swingup.app.disk.launch import kind_of
 from swingup.app.plots.curves import Curve, reward_plot
 from swingup.app.plots.plot import Plot
 from swingup.policy.files import load_policy, policy_name

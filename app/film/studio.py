@@ -9,14 +9,14 @@ import numpy as np
 from imgui_bundle import imgui
 from PIL import Image
 
-from swingup.app import theme
-from swingup.app.canvas import Canvas, region
+from swingup.app.cart.stage import Control, Stage
+from swingup.app.disk.preferences import Preferences
 from swingup.app.film.script import Scene
+from swingup.app.gui import theme
+from swingup.app.gui.canvas import Canvas, region
+from swingup.app.gui.theme import px
 from swingup.app.panels.captions import captions
-from swingup.app.preferences import Preferences
 from swingup.app.scene.camera import Box, Camera
-from swingup.app.stage import Control, Stage
-from swingup.app.theme import px
 from swingup.sim.errors import SwingupError
 
 

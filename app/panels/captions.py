@@ -5,13 +5,13 @@ import math
 from imgui_bundle import imgui
 
 from swingup.app import palette
-from swingup.app.headlines import Headline
+from swingup.app.cart.headlines import Headline
+from swingup.app.cart.stage import Pose, Stage
+from swingup.app.gui.theme import FONT_SIZE, SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import font_size, icons, packed
 from swingup.app.palette import Colour
 from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
-from swingup.app.stage import Pose, Stage
-from swingup.app.theme import FONT_SIZE, SMALL_FONT_SIZE, px
-from swingup.app.widgets import font_size, icons, packed
 
 _READINGS_WIDTH = 126
 

@@ -6,12 +6,8 @@ from swingup.app import palette
 from swingup.app.compare import report
 from swingup.app.compare.comparison import Comparison
 from swingup.app.compare.summary import Summary
-from swingup.app.panels.notice import copy
-from swingup.app.panels.reward import axis_choice
-from swingup.app.plots.charts import Charts, placeholder
-from swingup.app.session import Session
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import (
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import (
     button,
     enabled,
     font_size,
@@ -23,6 +19,10 @@ from swingup.app.widgets import (
     share_of_line,
     table_cells,
 )
+from swingup.app.panels.notice import copy
+from swingup.app.panels.reward import axis_choice
+from swingup.app.plots.charts import Charts, placeholder
+from swingup.app.session import Session
 
 _TABLE = imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.scroll_y | imgui.TableFlags_.sizing_fixed_fit
 _ROW_HEIGHT = 20

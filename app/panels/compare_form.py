@@ -5,11 +5,11 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.compare.desk import Form, homework
 from swingup.app.compare.plan import MAX_RUNS, Plan
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import button, caption, enabled, icon, icons, menu_item, note, share_of_line
 from swingup.app.panels.notice import copy
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import button, caption, enabled, icon, icons, menu_item, note, share_of_line
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.presets import PRESETS
 from swingup.sim.setting import as_text

@@ -4,14 +4,14 @@ import numpy as np
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.cart.stage import Control
+from swingup.app.gui.setting_widget import setting_widget
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import button, enabled, font_size, note, table_cells
 from swingup.app.palette import faded
 from swingup.app.plots.charts import Charts
 from swingup.app.plots.plot import Axis, Plot, Series
 from swingup.app.session import Session
-from swingup.app.setting_widget import setting_widget
-from swingup.app.stage import Control
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import button, enabled, font_size, note, table_cells
 from swingup.policy.classical import Classical
 from swingup.policy.tuning import Tuning
 from swingup.sim.plant import Plant

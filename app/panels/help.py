@@ -3,10 +3,10 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
-from swingup.app.keys import SHORTCUTS
+from swingup.app.gui.keys import SHORTCUTS
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import begin_dialog, button, end_dialog
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import begin_dialog, button, end_dialog
 
 _HELD = {
     "Left, Right, or A, D": "Drive the cart in manual; otherwise shove it",

@@ -3,13 +3,13 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette, reports
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import font_size, note, table_cells
 from swingup.app.panels.lab_charts import lab_charts_panel
 from swingup.app.panels.lab_clouds import lab_clouds_panel
 from swingup.app.panels.timeline import timeline_panel
 from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.session import Session
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import font_size, note, table_cells
 from swingup.policy.lab.findings import Findings
 from swingup.policy.lab.question import VARIANTS
 

@@ -4,11 +4,11 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import share_of_line
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, point, ticks_at
-from swingup.app.theme import px
-from swingup.app.widgets import share_of_line
 from swingup.policy.lab.findings import OFFSETS, Directions, Findings
 from swingup.policy.lab.question import VARIANTS
 

@@ -6,10 +6,10 @@ import numpy as np
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.widgets import share_of_line
 from swingup.app.palette import faded
 from swingup.app.plots.charts import Charts
 from swingup.app.plots.plot import Axis, Plot, Series, point
-from swingup.app.widgets import share_of_line
 from swingup.policy.lab.findings import Findings, Row
 from swingup.policy.lab.question import VARIANTS
 

@@ -3,11 +3,11 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.setting_widget import setting_widget
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import note
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
-from swingup.app.setting_widget import setting_widget
-from swingup.app.theme import px
-from swingup.app.widgets import note
 from swingup.policy.lab.question import VARIANTS, Question
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import button, enabled, icon, icons, note, row, share_of_line
 from swingup.app.panels.run_list import run_list_panel
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import button, enabled, icon, icons, note, row, share_of_line
 from swingup.assets import EXAMPLES
 from swingup.policy.files import policy_name
 

@@ -4,11 +4,11 @@ import numpy as np
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.widgets import share_of_line
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.charts import Charts
 from swingup.app.plots.plot import Axis, Plot, Series, phase_axes
 from swingup.app.session import Session
-from swingup.app.widgets import share_of_line
 from swingup.sim.physics import Array, Coefficients, plotted_degrees, pole_energy
 from swingup.sim.task import phase_limits
 

@@ -2,6 +2,8 @@
 
 from imgui_bundle import imgui
 
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import choice
 from swingup.app.panels.live import live_panel
 from swingup.app.panels.maps import maps_panel
 from swingup.app.panels.plots import plots_panel
@@ -9,8 +11,6 @@ from swingup.app.panels.reward import reward_panel
 from swingup.app.panels.timeline import timeline_panel
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import choice
 
 
 def _progress(session: Session, charts: Charts) -> None:

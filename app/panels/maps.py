@@ -3,12 +3,12 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.cart.stage import Stage
+from swingup.app.gui.widgets import share_of_line
 from swingup.app.palette import faded
 from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.plots.plot import Axis, Plot, Series, point, quantity
 from swingup.app.session import Session
-from swingup.app.stage import Stage
-from swingup.app.widgets import share_of_line
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import plotted_degrees
 

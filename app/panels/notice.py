@@ -3,11 +3,11 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import button, icons
 from swingup.app.notices import Notice
 from swingup.app.scene.camera import Box
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import button, icons
 
 _FLAGS = (
     imgui.WindowFlags_.no_decoration

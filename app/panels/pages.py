@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import button
 from swingup.app.panels.compare import compare_panel
 from swingup.app.panels.compare_form import compare_form_panel
 from swingup.app.panels.control import control_panel
@@ -15,8 +17,6 @@ from swingup.app.panels.training import training_panel
 from swingup.app.panels.trial import trial_form_panel, trial_panel
 from swingup.app.plots.charts import Charts
 from swingup.app.session import COMPARE, CONTROL, EVALUATE, LAB, POLICIES, TRAIN, Session
-from swingup.app.theme import px
-from swingup.app.widgets import button
 
 
 class Page(NamedTuple):

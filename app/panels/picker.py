@@ -6,10 +6,20 @@ from click import format_filename
 from imgui_bundle import imgui
 
 from swingup.app import palette
-from swingup.app.filing import Filing
-from swingup.app.picker import Picker
-from swingup.app.theme import px
-from swingup.app.widgets import begin_dialog, button, caption, enabled, end_dialog, icons, note, row, wrapped
+from swingup.app.disk.filing import Filing
+from swingup.app.disk.picker import Picker
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import (
+    begin_dialog,
+    button,
+    caption,
+    enabled,
+    end_dialog,
+    icons,
+    note,
+    row,
+    wrapped,
+)
 
 
 def picker_panel(filing: Filing, picker: Picker) -> None:

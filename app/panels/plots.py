@@ -3,10 +3,10 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.widgets import choice, share_of_line
 from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.plots.curves import Measure, measure_plot
 from swingup.app.session import Session
-from swingup.app.widgets import choice, share_of_line
 
 _TRAJECTORIES = "Trajectories"
 _COST = Measure("Parts of the cost", "cost", {"angle_cost": palette.ANGLE, "position_cost": palette.POSITION})

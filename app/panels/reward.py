@@ -5,11 +5,11 @@ from typing import get_args
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
+from swingup.app.disk.preferences import Axis
+from swingup.app.gui.widgets import caption, choice
 from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.plots.curves import Curve, reward_plot
-from swingup.app.preferences import Axis
 from swingup.app.session import Session
-from swingup.app.widgets import caption, choice
 
 
 def axis_choice(metric: Axis, is_log: bool) -> tuple[Axis, bool]:

@@ -6,11 +6,11 @@ from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.flags import train_command
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import icon, icons, menu_item, note, row
 from swingup.app.panels.notice import copy
 from swingup.app.runs import Run
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import icon, icons, menu_item, note, row
 from swingup.policy.config import Config
 from swingup.sim.setting import as_text
 

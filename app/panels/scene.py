@@ -2,17 +2,18 @@
 
 from imgui_bundle import imgui
 
-from swingup.app import headlines, palette
-from swingup.app.headlines import Headline
+from swingup.app import palette
+from swingup.app.cart import headlines
+from swingup.app.cart.headlines import Headline
+from swingup.app.cart.spring import Spring
+from swingup.app.cart.stage import Control, Stage
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import button, icons
 from swingup.app.panels.captions import captions, write
-from swingup.app.phase import Phase
 from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
 from swingup.app.session import Session
-from swingup.app.spring import Spring
-from swingup.app.stage import Control, Stage
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import button, icons
+from swingup.app.work.phase import Phase
 
 
 def scene_panel(session: Session, stage: Stage, camera: Camera) -> None:

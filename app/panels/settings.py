@@ -3,10 +3,10 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.setting_widget import setting_widget
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import icons, note
 from swingup.app.session import Session
-from swingup.app.setting_widget import setting_widget
-from swingup.app.theme import px
-from swingup.app.widgets import icons, note
 from swingup.policy.config import SECTION_OF, SETTINGS
 from swingup.sim.setting import Setting
 

@@ -2,9 +2,9 @@
 
 from imgui_bundle import imgui
 
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import SLIDER, button, caption, enabled, icons
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import SLIDER, button, caption, enabled, icons
 
 
 def timeline_panel(session: Session) -> None:

@@ -2,10 +2,10 @@
 
 from imgui_bundle import imgui
 
+from swingup.app.cart.stage import Control, Start
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import SLIDER, button, caption, choice, enabled, end_dialog, icons
 from swingup.app.session import Session
-from swingup.app.stage import Control, Start
-from swingup.app.theme import px
-from swingup.app.widgets import SLIDER, button, caption, choice, enabled, end_dialog, icons
 
 _CONTROLS = {
     "Policy": "The policy drives; the keys shove (M)",

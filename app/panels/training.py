@@ -4,13 +4,13 @@ from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.flags import train_command
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import button, caption, enabled, icons, note, packed, share_of_line
 from swingup.app.panels.notice import copy
 from swingup.app.panels.settings import settings_panel
-from swingup.app.phase import Phase
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
-from swingup.app.theme import px
-from swingup.app.widgets import button, caption, enabled, icons, note, packed, share_of_line
+from swingup.app.work.phase import Phase
 from swingup.policy.config import SETTINGS
 from swingup.policy.presets import PRESETS
 

@@ -3,15 +3,8 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
-from swingup.app.panels.control import plant_on_screen_panel
-from swingup.app.panels.timeline import timeline_panel
-from swingup.app.plots.charts import Charts, placeholder
-from swingup.app.session import Session
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.trial import report
-from swingup.app.trial.jury import START_COUNTS, usual_values
-from swingup.app.trial.trial import VARIABLE, Findings
-from swingup.app.widgets import (
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import (
     button,
     caption,
     choice,
@@ -23,6 +16,13 @@ from swingup.app.widgets import (
     share_of_line,
     table_cells,
 )
+from swingup.app.panels.control import plant_on_screen_panel
+from swingup.app.panels.timeline import timeline_panel
+from swingup.app.plots.charts import Charts, placeholder
+from swingup.app.session import Session
+from swingup.app.trial import report
+from swingup.app.trial.jury import START_COUNTS, usual_values
+from swingup.app.trial.trial import VARIABLE, Findings
 
 _STALE_OPACITY = 0.6
 _MAPS_ACROSS = 4

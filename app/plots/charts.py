@@ -7,12 +7,12 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
+from swingup.app.gui.textures import Textures
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import font_size, icons, menu_item, packed
 from swingup.app.palette import faded
 from swingup.app.plots.export import SUFFIXES
 from swingup.app.plots.plot import Axis, Image, Plot, Series
-from swingup.app.textures import Textures
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import font_size, icons, menu_item, packed
 from swingup.sim.physics import Array
 
 _X, _Y = implot.ImAxis_.x1, implot.ImAxis_.y1

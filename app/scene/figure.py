@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from swingup.app import palette
+from swingup.app.cart.stage import SWARM_SECONDS, Pose, Stage
+from swingup.app.disk.preferences import Preferences
 from swingup.app.palette import Colour, faded
-from swingup.app.preferences import Preferences
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
-from swingup.app.stage import SWARM_SECONDS, Pose, Stage
 from swingup.sim.physics import Array
 from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 

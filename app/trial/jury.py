@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from swingup.app import loading
-from swingup.app.jobs import Priority, Work, Worker
 from swingup.app.plots.plot import Plot
 from swingup.app.trial import report
 from swingup.app.trial.trial import VARIABLE, Entrant, Findings, Question, Trial, Variation
+from swingup.app.work import loading
+from swingup.app.work.jobs import Priority, Work, Worker
 from swingup.sim.errors import SettingError
 from swingup.sim.plant import Plant, Task
 

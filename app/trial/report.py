@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from swingup.app import palette
-from swingup.app.headlines import mismatch
+from swingup.app.cart.headlines import mismatch
 from swingup.app.plots.export import save_picture
 from swingup.app.plots.plot import Axis, Image, Plot, Series, phase_axes
 from swingup.app.reports import figure, with_interval

@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from swingup.app.jobs import POLL_SECONDS, Work
-from swingup.app.phase import Phase
+from swingup.app.work.jobs import POLL_SECONDS, Work
+from swingup.app.work.phase import Phase
 
 _ROLLOUT, _LEARNER = "swingup.policy.rollout", "swingup.policy.loops, swingup.policy.basis_functions"
 _WARM_SECONDS = 2.0  # a child that takes longer is compiling, not just reading the cache

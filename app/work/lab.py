@@ -3,8 +3,8 @@
 import time
 from typing import TYPE_CHECKING
 
-from swingup.app import loading
-from swingup.app.jobs import Priority, Work, Worker, describe
+from swingup.app.work import loading
+from swingup.app.work.jobs import Priority, Work, Worker, describe
 from swingup.policy.lab.findings import Findings
 from swingup.policy.lab.question import MAX_DISCOUNT, Brief
 from swingup.policy.snapshot import Policy

@@ -16,12 +16,12 @@ import glfw
 from moderngl_window.context.glfw.window import Window
 from PIL import Image
 
-from swingup.app.idling import Idling
-from swingup.app.interface import Interface
-from swingup.app.jobs import Worker
-from swingup.app.launch import Launch
-from swingup.app.preferences import Preferences
+from swingup.app.disk.launch import Launch
+from swingup.app.disk.preferences import Preferences
+from swingup.app.gui.idling import Idling
+from swingup.app.gui.interface import Interface
 from swingup.app.session import Session
+from swingup.app.work.jobs import Worker
 from swingup.sim.errors import SwingupError
 
 _FRAME_SECONDS = 1 / 125  # a cap, for displays that ignore vsync

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from swingup.app.spring import Spring
+from swingup.app.cart.spring import Spring
 from swingup.policy.classical import Controller
 from swingup.sim.physics import Array
 from swingup.sim.plant import Plant

@@ -1,7 +1,7 @@
 """A second cart beside the user's, under another controller, from the same start and with the same shoves."""
 
-from swingup.app.stage import Control, Stage
-from swingup.app.trace import Trace
+from swingup.app.cart.stage import Control, Stage
+from swingup.app.cart.trace import Trace
 from swingup.policy.snapshot import Policy
 
 

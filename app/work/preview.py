@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from swingup.app import loading, palette
-from swingup.app.jobs import Priority, Work, Worker
+from swingup.app import palette
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, quantity
+from swingup.app.work import loading
+from swingup.app.work.jobs import Priority, Work, Worker
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array, plotted_degrees
 from swingup.sim.task import GOALS, HANGING

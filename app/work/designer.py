@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from swingup.app.jobs import Priority, Worker
+from swingup.app.work.jobs import Priority, Worker
 from swingup.policy.classical import Classical, design
 from swingup.policy.tuning import Tuning
 from swingup.sim.errors import SettingError

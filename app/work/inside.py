@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from swingup.app import loading, palette
-from swingup.app.jobs import Priority, Work, Worker
+from swingup.app import palette
 from swingup.app.plots.plot import Image, Plot, phase_axes
+from swingup.app.work import loading
+from swingup.app.work.jobs import Priority, Work, Worker
 from swingup.policy.snapshot import Policy
 
 if TYPE_CHECKING:

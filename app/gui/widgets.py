@@ -7,8 +7,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
 from swingup.app.palette import Colour
-from swingup.app.theme import SMALL_FONT_SIZE, px
 
 __all__ = ["icons"]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swingup.app.hands import Hands
-from swingup.app.spring import Spring
-from swingup.app.trace import Step, Trace
+from swingup.app.cart.hands import Hands
+from swingup.app.cart.spring import Spring
+from swingup.app.cart.trace import Step, Trace
 from swingup.policy.classical import Classical, Controller
 from swingup.policy.config import Config
 from swingup.policy.snapshot import Policy

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from swingup.app import loading
-from swingup.app.jobs import POLL_SECONDS, Work, describe
-from swingup.app.phase import Phase
+from swingup.app.work import loading
+from swingup.app.work.jobs import POLL_SECONDS, Work, describe
+from swingup.app.work.phase import Phase
 from swingup.policy.history import Checkpoint, History, is_milestone
 from swingup.policy.run_files import save_name, save_run
 

@@ -12,19 +12,19 @@ from typing import TYPE_CHECKING
 from click import format_filename
 from platformdirs import user_pictures_path
 
-from swingup.app import keeping
 from swingup.app.compare.comparison import Comparison
 from swingup.app.compare.folder import save_plan
 from swingup.app.compare.report import write_report
-from swingup.app.jobs import Priority, Worker
+from swingup.app.disk import keeping
+from swingup.app.disk.picker import Picker, as_file_name
+from swingup.app.disk.preferences import Preferences, is_storable
 from swingup.app.notices import Notices
-from swingup.app.picker import Picker, as_file_name
 from swingup.app.plots.export import save_image, save_plot
 from swingup.app.plots.plot import Plot
-from swingup.app.preferences import Preferences, is_storable
 from swingup.app.runs import Run
 from swingup.app.trial import report as trial_report
 from swingup.app.trial.trial import Findings
+from swingup.app.work.jobs import Priority, Worker
 from swingup.policy.files import SUFFIX, save_policy
 from swingup.policy.run_files import save_name, save_run
 from swingup.policy.snapshot import Policy

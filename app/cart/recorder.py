@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from swingup.app.trace import Step
+from swingup.app.cart.trace import Step
 from swingup.policy.storage import explained
 
 

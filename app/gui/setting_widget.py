@@ -6,9 +6,9 @@ from typing import Any
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.gui.theme import SMALL_FONT_SIZE, px
+from swingup.app.gui.widgets import SLIDER, font_size
 from swingup.app.palette import Colour
-from swingup.app.theme import SMALL_FONT_SIZE, px
-from swingup.app.widgets import SLIDER, font_size
 from swingup.sim.setting import Setting
 
 Edit = Callable[[str, object], None]

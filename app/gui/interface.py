@@ -3,9 +3,13 @@
 import moderngl
 from imgui_bundle import imgui
 
-from swingup.app import palette, theme
-from swingup.app.canvas import Canvas, region
-from swingup.app.keys import handle_keys
+from swingup.app import palette
+from swingup.app.cart.stage import Stage
+from swingup.app.gui import theme
+from swingup.app.gui.canvas import Canvas, region
+from swingup.app.gui.keys import handle_keys
+from swingup.app.gui.theme import px
+from swingup.app.gui.widgets import button, icons, packed
 from swingup.app.panels.help import help_panel
 from swingup.app.panels.lower import lower_panel
 from swingup.app.panels.notice import notice_panel
@@ -15,9 +19,6 @@ from swingup.app.panels.scene import scene_panel
 from swingup.app.panels.toolbar import toolbar_panel
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.session import Session
-from swingup.app.stage import Stage
-from swingup.app.theme import px
-from swingup.app.widgets import button, icons, packed
 
 # At a scale of 1.
 _LEAST_SIDEBAR, _LEAST_MAIN, _LEAST_HEIGHT, _TOOLBAR, _HANDLE = 340, 830, 510, 43, 22

@@ -11,7 +11,7 @@ from swingup.sim.plant import Plant
 from swingup.sim.setting import as_text
 
 if TYPE_CHECKING:
-    from swingup.app.stage import Stage
+    from swingup.app.cart.stage import Stage
 
 
 class Headline(NamedTuple):

@@ -7,15 +7,16 @@ import moderngl
 from imgui_bundle import imgui, implot
 from PIL import Image
 
-from swingup.app import palette, theme
+from swingup.app import palette
+from swingup.app.cart.stage import Stage
+from swingup.app.disk.preferences import Preferences
+from swingup.app.gui import theme
+from swingup.app.gui.textures import Textures
 from swingup.app.plots.charts import Charts
 from swingup.app.plots.plot import Plot
-from swingup.app.preferences import Preferences
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.scene.figure import compose
 from swingup.app.scene.renderer import Renderer
-from swingup.app.stage import Stage
-from swingup.app.textures import Textures
 
 _FIXED = (
     imgui.WindowFlags_.no_decoration

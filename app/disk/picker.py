@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from swingup.app.compare.folder import PLAN_FILE
-from swingup.app.keeping import kept_comparisons_folder, kept_runs_folder
+from swingup.app.disk.keeping import kept_comparisons_folder, kept_runs_folder
 from swingup.policy.files import SUFFIX
 from swingup.policy.run_files import METRICS_FILE
 from swingup.policy.storage import explained

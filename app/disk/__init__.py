@@ -1,0 +1,1 @@
+"""What the window reads and writes: kept runs, the user's saves, and preferences."""

@@ -1,0 +1,1 @@
+"""The window, and the pieces that its panels are built from."""

@@ -1,0 +1,1 @@
+"""Background jobs, and the thread that runs them."""
