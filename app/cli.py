@@ -1,6 +1,7 @@
 """The command line: which command is meant, and how the program ends."""
 
 import atexit
+import io
 import os
 import sys
 import threading
@@ -40,6 +41,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe would otherwise have no Greek letters
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = run(sys.argv[1:])
     if threading.active_count() > 1:
         # The worker may be inside a long call that cannot be interrupted, and a normal exit would abort.

@@ -68,6 +68,8 @@ class Session:
         self._ending: tuple[History, str] | None = None  # the last one dealt with
         self._held: Checkpoint | None = None
         self._remembered: set[Path] = set()
+        if preferences.complaint:
+            self.notices.tell(preferences.complaint, "preferences")
         if launch.file:
             self.open(launch.file)
             self.worker.submit(

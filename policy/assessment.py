@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from swingup.policy.classical import Controller
-from swingup.policy.evaluation import RETURN_STEPS, STARTS_SEED, costs, fixed_starts
+from swingup.policy.evaluation import RETURN_STEPS, STARTS_SEED, fixed_starts, true_returns
 from swingup.policy.intervals import share_of
 from swingup.policy.lanes import LANES
 from swingup.policy.parallel import each
@@ -58,7 +58,7 @@ class Verdict(NamedTuple):
     @classmethod
     def of(cls, outcomes: Outcomes, task: Task) -> "Verdict":
         success = share_of(int(outcomes.success.sum()), len(outcomes.success))
-        is_swing_up = task.goal == "swing-up"
+        is_swing_up = not task.can_fail
         return cls(
             float(outcomes.upright.mean()),
             success.value if is_swing_up else math.nan,
@@ -146,7 +146,7 @@ def _measured(plant: Plant, task: Task, states: Array, forces: Array) -> Outcome
         for holds in (up, home)
     )
     upright, parked = up[at_7s:at_10s].all(0).astype(float), home[at_15s:].all(0).astype(float)
-    cost, steps = np.add(*costs(task, states)), np.full(len(travel), float(len(forces)))
+    cost, steps = -true_returns(task, states), np.full(len(travel), float(len(forces)))
     return Outcomes(parked, upright, cost, swung_up, settled, travel, effort, hit_stop, steps)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from swingup.policy.network import INPUTS
+from swingup.policy.shape import INPUTS
 from swingup.sim.compiled import kernel
 from swingup.sim.physics import Array, sin_cos
 

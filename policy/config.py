@@ -5,13 +5,14 @@ import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from swingup.policy.combinations import refuse_senseless
 from swingup.policy.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.settings import Learner, Schedule
+from swingup.policy.shape import Shape
 from swingup.sim.errors import SettingError
 from swingup.sim.plant import Plant, Task
 from swingup.sim.setting import Setting
@@ -65,7 +66,7 @@ class Config:
             raise SettingError(
                 f"min_sigma is {learner.min_sigma:g}, above max_sigma at {learner.max_sigma:g}"
             )
-        if self.uses("solver_steps") and not learner.solver_steps and self.most_weights > MAX_SOLVED_WEIGHTS:
+        if self.uses("solver_steps") and not learner.solver_steps and self.shape.size > MAX_SOLVED_WEIGHTS:
             raise SettingError(
                 "this network's Fisher matrix is too large to solve exactly; raise solver_steps above 0"
             )
@@ -94,12 +95,10 @@ class Config:
         return max(learner.worlds, min(most, self.most_steps // self.batch_length))
 
     @property
-    def most_weights(self) -> int:
-        """A close bound on the size of the policy's network."""
+    def shape(self) -> Shape:
         learner = self.learner
-        hidden = [learner.width] * learner.depth if self.uses("depth") else []
-        sizes = [14, *hidden, learner.forces if self.uses("forces") else 1]
-        return sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
+        depth, forces = (self[name] if self.uses(name) else 0 for name in ("depth", "forces"))
+        return Shape(learner.width, depth, learner.mirror, forces)
 
     @property
     def batch_length(self) -> int:

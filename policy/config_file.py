@@ -45,7 +45,7 @@ def parse(text: str) -> Document:
     """Names are unique, so a setting means the same under any section or none."""
     try:
         document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise SettingError(f"not valid TOML: {error}") from None
     if (version := document.pop("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
         raise SettingError(f"format_version is {version!r}, and this swingup reads 1 to {FORMAT_VERSION}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from torch import Tensor
 
@@ -64,11 +64,32 @@ class Evidence:
         return fisher.solve(target / self.visits.sum().clamp(min=1e-30), self.learner.solver_steps)
 
 
+Weights: TypeAlias = Callable[[Evidence], Tensor]
+
+
+class Estimator(NamedTuple):
+    weights: Weights
+    # An unbiased one stays so only if its critic has not seen these actions. The others gain by a fresh fit.
+    is_unbiased: bool
+    # A whole return has γᵗ inside it already.
+    is_whole: bool
+
+
+ESTIMATORS: dict[str, Estimator] = {}
+
+
+def estimator(name: str, *, is_unbiased: bool = True, is_whole: bool = False) -> Callable[[Weights], Weights]:
+    """`name` is one of the choices of the setting."""
+    return lambda weights: ESTIMATORS.setdefault(name, Estimator(weights, is_unbiased, is_whole)).weights
+
+
+@estimator("reinforce", is_whole=True)
 def whole_return(evidence: Evidence) -> Tensor:
     """REINFORCE: every action is credited with all of its trajectory's rewards."""
     return evidence.returns[:1].expand_as(evidence.returns)
 
 
+@estimator("rewards-to-go")
 def later_rewards(evidence: Evidence) -> Tensor:
     """R̂ₜ: no action is credited with what came before it."""
     return evidence.returns
@@ -87,41 +108,27 @@ BASELINES: dict[str, Callable[[Evidence], Tensor | float]] = {
 }
 
 
+@estimator("baseline")
 def less_a_baseline(evidence: Evidence) -> Tensor:
     """R̂ₜ − b."""
     return evidence.returns - BASELINES[evidence.learner.baseline](evidence)
 
 
+@estimator("actor-critic", is_unbiased=False)
 def two_approximators(evidence: Evidence) -> Tensor:
     """q_w(s, a) − V_v(s)."""
     assert evidence.forecast.action_values is not None
     return evidence.forecast.action_values - evidence.values
 
 
+@estimator("compatible")
 def compatible(evidence: Evidence) -> Tensor:
     """wᵀψ."""
     return evidence.scores.along(evidence.compatible_weights)
 
 
+@estimator("gae", is_unbiased=False)
 def gae(evidence: Evidence) -> Tensor:
     """Σ_k (γλ)ᵏ δ_{t+k}."""
     values, trace = evidence.forecast.values, evidence.learner.gae_lambda
     return generalised_advantages(evidence.rewards, values, evidence.discount, trace)
-
-
-class Estimator(NamedTuple):
-    weights: Callable[[Evidence], Tensor]
-    # An unbiased one stays so only if its critic has not seen these actions. The others gain by a fresh fit.
-    is_unbiased: bool = True
-    # A whole return has γᵗ inside it already.
-    is_whole: bool = False
-
-
-ESTIMATORS = {
-    "reinforce": Estimator(whole_return, is_whole=True),
-    "rewards-to-go": Estimator(later_rewards),
-    "baseline": Estimator(less_a_baseline),
-    "actor-critic": Estimator(two_approximators, is_unbiased=False),
-    "compatible": Estimator(compatible),
-    "gae": Estimator(gae, is_unbiased=False),
-}

@@ -35,7 +35,13 @@ def mean_paths(policy: Policy, starts: Array, steps: int) -> Array:
     return roll_out(policy.config.plant, policy, starts, steps).states
 
 
-def costs(task: Task, paths: Array) -> tuple[Array, Array]:
+def true_returns(task: Task, paths: Array) -> Array:
+    x, _, theta, _ = paths[:, 1 : RETURN_STEPS + 1]
+    returns: Array = GOALS[task.goal].rewards(task, x, theta).sum(0, np.float64)
+    return returns
+
+
+def _costs(task: Task, paths: Array) -> tuple[Array, Array]:
     x, _, theta, _ = paths[:, 1 : RETURN_STEPS + 1]
     angle, position = cost_parts(task, x, theta)
     return angle.sum(0, np.float64), position.sum(0, np.float64)
@@ -58,11 +64,11 @@ def score(policy: Policy) -> Score:
     In the swing-up, success is being upright for the last 30% of the steps. Balancing is scored on
     sampled actions, as courses plot it.
     """
-    if policy.config.task.goal == "balance":
+    if policy.config.task.can_fail:
         (returns, success), parts = _episodes(policy, 128), (math.nan, math.nan)
     else:
         paths = mean_paths(policy, fixed_starts(128, policy.plant), RETURN_STEPS)
-        angle, position = costs(policy.config.task, paths)
-        returns, parts = -(angle + position), (angle.mean(), position.mean())
+        angle, position = _costs(policy.config.task, paths)
+        returns, parts = true_returns(policy.config.task, paths), (angle.mean(), position.mean())
         success = (np.abs(paths[2, -RETURN_STEPS * 3 // 10 :]) < UPRIGHT_ANGLE).all(0).astype(float)
     return Score(*map(float, (returns.mean(), *np.percentile(returns, [10, 90]), *parts, success.mean())))

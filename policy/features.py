@@ -16,10 +16,10 @@ from swingup.policy.basis_functions import (
 )
 from swingup.policy.batch import Batch
 from swingup.policy.config import Config
-from swingup.policy.network import ODD_INPUTS
 from swingup.policy.parallel import each, parts
 from swingup.policy.returns import accumulate
 from swingup.policy.scores import Scores
+from swingup.policy.shape import ODD_INPUTS
 from swingup.sim.physics import Array
 
 _WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from swingup.policy.network import INPUTS, observe, squash
+from swingup.policy.network import observe, squash
+from swingup.policy.shape import INPUTS
 from swingup.sim.compiled import inlined
 from swingup.sim.physics import Array
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from swingup.policy.lanes import LANES, copy, observe_lanes
-from swingup.policy.network import INPUTS, squash, squash_slope
+from swingup.policy.network import squash, squash_slope
+from swingup.policy.shape import INPUTS
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.physics import Array
 

@@ -1,4 +1,4 @@
-"""The policy's network: what it sees, its shape, and its forward pass.
+"""The policy's network: what it sees, and its forward pass.
 
 All of it is plain arithmetic that serves numpy arrays and torch tensors alike. `observe` and `squash`
 also run inside the compiled rollout, hence their float32 constants.
@@ -6,17 +6,13 @@ also run inside the compiled rollout, hence their float32 constants.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
+from swingup.policy.shape import Shape
 from swingup.sim.physics import Array, Real, sin_cos
 from swingup.sim.plant import Plant
-
-ODD_INPUTS = 13  # the first inputs change sign in a mirror; a symmetric policy sees only those
-INPUTS = 14
 
 _ONE, _HALF = np.float32(1), np.float32(0.5)
 
@@ -35,7 +31,7 @@ def squash_slope(squashed: Real) -> Real:
 def input_scale(plant: Plant) -> Array:
     """Factors for (x, ẋ, θ, θ̇) that make plants of any size look alike to the network."""
     length, swing_rate = plant.pole_length, plant.swing_rate
-    far = min(8 * length, plant.rail_limit or math.inf)
+    far = min(8 * length, max(plant.rail_limit or math.inf, length / 100))
     return np.array([1 / far, 0.8 / (length * swing_rate), 0.3, 1 / swing_rate], np.float32)
 
 
@@ -61,39 +57,11 @@ def observe(scale: Real, x: Real, speed: Real, theta: Real, spin: Real) -> tuple
     )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Network:
-    """The shape of a network whose parameters are one flat vector: each layer in turn, then the tail.
-
-    The tail has a number for each output: the Gaussian's ln σ, or an offset to each force's logit.
-    """
-
-    width: int
-    depth: int
-    mirror: bool  # odd inputs, odd units and no biases make μ(−s) = −μ(s)
-    forces: int = 0  # that a softmax chooses among; 0 for a Gaussian
-
-    @property
-    def outputs(self) -> int:
-        return self.forces or 1
-
+class Network(Shape):
     @cached_property
     def levels(self) -> Array:
         """A softmax's forces, in force limits."""
         return np.linspace(-1, 1, self.forces, dtype=np.float32)
-
-    @cached_property
-    def sizes(self) -> tuple[int, ...]:
-        return (ODD_INPUTS if self.mirror else INPUTS, *[self.width] * self.depth, self.outputs)
-
-    @cached_property
-    def shapes(self) -> tuple[tuple[int, int], ...]:
-        """[outputs, inputs] of each layer. A bias, if there is one, is one more column."""
-        return tuple((outputs, inputs + (not self.mirror)) for inputs, outputs in pairwise(self.sizes))
-
-    @cached_property
-    def size(self) -> int:
-        return sum(map(math.prod, self.shapes)) + self.outputs
 
     def layers(self, parameters: Real) -> list[Real]:
         """Views of each layer's matrix."""

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from swingup.policy.classical import Classical, Controller
 from swingup.policy.classical_law import Law, classical_force, within
 from swingup.policy.lanes import LANES, copy, likeliest, network_outputs, observe_lanes
-from swingup.policy.network import INPUTS
 from swingup.policy.parallel import each, parts
+from swingup.policy.shape import INPUTS
 from swingup.policy.snapshot import Policy
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.link import Link, blend, misread

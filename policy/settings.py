@@ -7,7 +7,7 @@ setting therefore still reads as what it was.
 from dataclasses import dataclass
 from typing import Literal
 
-from swingup.sim.plant import SWING_UP
+from swingup.sim.plant import ENDLESS, FAILING, SWING_UP
 from swingup.sim.setting import Group, Setting, field, when
 
 MAX_ITERATIONS = 10_000_000
@@ -107,7 +107,7 @@ class Learner(Group):
             (0, 10_000),
             live=True,
             primary=True,
-            needs=when(goal="balance"),
+            needs=when(goal=FAILING),
         ),
     )
     horizon: int = field(
@@ -246,7 +246,7 @@ class Learner(Group):
             (1, 1_000_000),
             (50, 2000),
             live=True,
-            needs=when(objective="discounted average-reward", goal="swing-up"),
+            needs=when(objective="discounted average-reward", goal=ENDLESS),
         ),
     )
     critic_features: int = field(

@@ -17,9 +17,7 @@ _BINS = 31
 
 
 def network_of(config: Config) -> Network:
-    learner = config.learner
-    depth = learner.depth if config.uses("depth") else 0
-    return Network(learner.width, depth, learner.mirror, learner.forces if config.uses("forces") else 0)
+    return Network(**vars(config.shape))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,6 @@ import io
 import itertools
 import os
 import shutil
-import tempfile
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -37,10 +36,16 @@ def refuse_existing(path: Path) -> None:
         raise FileError(f"{path} already exists")
 
 
+def _draft_in(folder: Path) -> Path:
+    return folder / DRAFTS.replace("*", uuid.uuid4().hex)
+
+
 def refuse_unwritable(folder: Path) -> None:
     with explained("write to", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # Not tempfile, which on Windows would try for hours.
+        (draft := _draft_in(folder)).touch(exist_ok=False)
+        draft.unlink()
 
 
 def read_text(path: Path) -> str:
@@ -87,7 +92,7 @@ def write_table(path: Path, rows: Iterable[Iterable[object]], *, overwrite: bool
 
 
 def write_atomically(path: Path, content: bytes, *, overwrite: bool) -> None:
-    draft = path.parent / DRAFTS.replace("*", uuid.uuid4().hex)
+    draft = _draft_in(path.parent)
     with explained("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -17,10 +17,10 @@ from swingup.policy.estimators import ESTIMATORS, Evidence
 from swingup.policy.features import Basis
 from swingup.policy.gradient import Estimate, estimate_gradient
 from swingup.policy.history import NOT_RESUMABLE, History, Stats
-from swingup.policy.network import INPUTS
 from swingup.policy.resumable import State, gathered, hand_out
 from swingup.policy.schedules import discount_at, step_shrink_at
 from swingup.policy.scores import Scores, fast_squash
+from swingup.policy.shape import INPUTS
 from swingup.policy.snapshot import Policy
 from swingup.policy.updates import UPDATES
 from swingup.policy.value_function import ValueFunction

@@ -1,8 +1,11 @@
 """Makes the equations of motion callable from float32 numba kernels, in a form that vectorises."""
 
+import functools
 import hashlib
 import inspect
 import math
+import pickle
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -39,6 +42,15 @@ def _sources_of(function: Callable[..., Any]) -> Iterator[str]:
                 yield from _sources_of(helper)
 
 
+@functools.cache
+def _warn_of_no_cache() -> None:
+    print(
+        "swingup: compiled code cannot be cached, so every start is slow; "
+        "set NUMBA_CACHE_DIR to a folder that can be written to",
+        file=sys.stderr,
+    )
+
+
 def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
     """Compile a function now, or read it from numba's cache. It runs without the GIL.
 
@@ -51,7 +63,12 @@ def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
         digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sorted(sources)))
         function.__qualname__ += "_" + digest.hexdigest()[:12]
         options = OPTIONS | {"fastmath": {*_FAST_MATH, *liberties}}
-        return cast(Function, numba.njit(signature, nogil=True, cache=True, **options)(function))
+        jit = functools.partial(numba.njit, signature, nogil=True, **options)
+        try:
+            return cast(Function, jit(cache=True)(function))
+        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError):  # read-only, full or damaged
+            _warn_of_no_cache()
+            return cast(Function, jit(cache=False)(function))
 
     return compile_
 

@@ -2,11 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from swingup.sim.setting import Group, Setting, field, when
 
-SWING_UP = when(goal="swing-up")
+# The tasks, by kind. Each name has its `Goal` in task.py.
+Endless = Literal["swing-up"]  # episodes go on for as long as they are let
+Failing = Literal["balance"]  # episodes fail, or reach the step limit
+
+ENDLESS, FAILING = (" ".join(get_args(kind)) for kind in (Endless, Failing))
+SWING_UP = when(goal=ENDLESS)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ class Plant(Group):
 class Task(Group):
     """In the swing-up, a state costs angle_weight·θ² + position_weight·x². Balancing earns 1 a step."""
 
-    goal: Literal["swing-up", "balance"] = field(
+    goal: Literal[Endless, Failing] = field(
         "swing-up", Setting("Goal", "From any angle, or only to stay up.")
     )
     angle_weight: float = field(
@@ -95,6 +100,10 @@ class Task(Group):
             "steps",
             (1, 10_000),
             (50, 1000),
-            needs=when(goal="balance"),
+            needs=when(goal=FAILING),
         ),
     )
+
+    @property
+    def can_fail(self) -> bool:
+        return self.goal in get_args(Failing)

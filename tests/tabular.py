@@ -6,9 +6,10 @@ import torch
 from swingup.policy.batch import Batch
 from swingup.policy.critic import Forecast
 from swingup.policy.estimators import Evidence
-from swingup.policy.network import INPUTS, Network
+from swingup.policy.network import Network
 from swingup.policy.scores import Scores
 from swingup.policy.settings import Learner
+from swingup.policy.shape import INPUTS
 
 STATES, ACTIONS = 4, 3
 NETWORK = Network(width=1, depth=0, mirror=False, forces=ACTIONS)

@@ -109,3 +109,7 @@ def test_a_mistake_gets_one_line(arguments, message):
     assert result.returncode
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def test_help_survives_an_output_with_no_greek_letters():
+    assert "γ" in swingup("train", "--help", env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout

@@ -79,7 +79,7 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
 
 
 @pytest.mark.parametrize(
-    "name", ["format-1-mirror", "format-1-biased", "format-2-softmax", "format-2-balance"]
+    "name", ["format-1-mirror", "format-1-biased", "format-2-softmax", "format-2-balance", "format-3-run"]
 )
 def test_a_stored_run_still_gives_its_forces(name):
     stored = Path(__file__).parent / "stored" / name

@@ -142,3 +142,15 @@ def test_pruning_spares_all_that_the_user_named_saved_or_has_open(monkeypatch):
     assert gone() == ["oldest", "older"]
     monkeypatch.setattr(keeping, "MOST_MEGABYTES", 0)
     assert gone() == ["oldest", "older", "newer", "newest"]
+
+
+def test_the_stored_run_and_comparison_open_whole_and_train_on():
+    history = load_run(STORED / "format-3-run")
+    assert [point.policy.iteration for point in history.checkpoints] == [0, 1, 2, 3]
+    resumed = trained_run(None, longer(history, 4))
+    # Not exactly, since another processor may round otherwise.
+    assert weights(resumed) == pytest.approx(
+        np.loadtxt(STORED / "format-3-run" / "next-weights.csv"), abs=1e-3
+    )
+    assert run(["compare", "--resume", shutil.copytree(STORED / "comparison-1", "a")]) == 0
+    assert rows("a/summary.csv") == rows(STORED / "comparison-1" / "summary.csv")

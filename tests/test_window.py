@@ -9,6 +9,7 @@ import pytest
 from helpers import SWINGUP, eventually, rows, swingup
 
 from swingup.app.disk.keeping import kept_runs_folder
+from swingup.app.disk.preferences import Preferences
 from swingup.policy import load_policy
 
 
@@ -57,3 +58,32 @@ def test_too_old_a_gl_gets_one_line(display):
     assert result.returncode == 1
     assert "OpenGL 3.3" in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def has_window():
+    return not subprocess.run(
+        ["xdotool", "search", "--onlyvisible", "--name", "^swingup$"], capture_output=True
+    ).returncode
+
+
+def test_two_windows_at_once_each_keep_their_run(display):
+    command = [SWINGUP, "--iterations", "3", "--pace", "1000", "--seed"]
+    windows = [subprocess.Popen([*command, seed], stdout=subprocess.DEVNULL) for seed in "12"]
+    try:
+        eventually(lambda: len(list(kept_runs_folder().glob("*/config.toml"))) == 2)
+    finally:
+        for window in windows:
+            window.terminate()
+    assert [window.wait(30) for window in windows] == [0, 0]
+    assert {load_policy(folder).config.run.seed for folder in kept_runs_folder().iterdir()} == {1, 2}
+    assert Preferences.load().recent
+
+
+def test_closing_during_compilation_leaves_no_process_behind(display):
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(Path("cache").absolute())}
+    with subprocess.Popen([SWINGUP], env=cold, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as window:
+        eventually(lambda: has_window() and Path("cache").exists())
+        window.send_signal(signal.SIGINT)
+        assert window.communicate(timeout=30)[0] == b""  # the pipe stays open while any child lives
+    assert window.returncode == 0
+    assert not list(Path("cache").rglob("*_simulate*.nbc"))

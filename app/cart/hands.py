@@ -4,12 +4,13 @@ import numpy as np
 
 from swingup.app.cart.spring import Spring
 from swingup.policy.classical import Controller
+from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Array
 from swingup.sim.plant import Plant
 
 _TARGET_SPEED = 0.6  # pole lengths in the time 1/swing_rate
 _CLEARANCE = 0.75  # of the rail, which leaves room to overshoot
-_EAGERNESS, _MOST_ERROR = 2.0, 2.0  # times the distance; pole lengths
+_EAGERNESS, _MOST_ERROR = 3.0, 2.0  # times the distance; pole lengths
 
 
 class Hands:
@@ -41,9 +42,9 @@ class Hands:
     def as_if_at_home(self, state: Array, controller: Controller) -> Array:
         """The state as the controller is shown it.
 
-        The task's position cost is so faint that a controller would dawdle, so the distance is exaggerated.
+        The task's position cost is so faint that a policy would dawdle, so its distance is exaggerated.
         It is also capped, so that it is always one that the controller knows.
         """
-        plant = controller.plant
+        plant, eagerness = controller.plant, _EAGERNESS if isinstance(controller, Policy) else 1
         most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
-        return np.array([np.clip(_EAGERNESS * (state[0] - self.target), -most, most), *state[1:]])
+        return np.array([np.clip(eagerness * (state[0] - self.target), -most, most), *state[1:]])

@@ -37,7 +37,7 @@ class Trace:
         if abs(step.theta) >= UPRIGHT_ANGLE:
             self.upright_after = None
         elif self.upright_after is None:
-            self.upright_after = step.time - self.began
+            self.upright_after = round(step.time - self.began, 6)
         self._recent.append(step[:5])
         while self._recent[0][0] < step.time - _SECONDS:
             self._recent.popleft()

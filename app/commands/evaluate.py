@@ -58,7 +58,7 @@ def evaluate(
     trial = Trial(Question(*_field(names, options), starts, out is not None, variation))
     list(trial.work())
     findings = trial.findings
-    if findings.question.task.goal == "swing-up" and not any(
+    if not findings.question.task.can_fail and not any(
         math.isfinite(each.cost) for each in findings.verdicts
     ):
         raise SwingupError("the simulation overflowed; the time step is too long for this plant")

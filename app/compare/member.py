@@ -63,7 +63,8 @@ def perform(task: tuple[Config, Path]) -> Generator[Result, None, None]:
                     if training.has_ended:
                         break
                     if training.takes_turn_to_autosave():
-                        training.save(folder, overwrite=True)
+                        with suppress(FileError):  # the last save reports it
+                            training.save(folder, overwrite=True)
                     if time.monotonic() > reported + _REPORT_SECONDS:
                         reported = time.monotonic()
                         yield Result.of(training.history)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from swingup.policy.config import SETTINGS, Config, unknown
 from swingup.sim.errors import SettingError
+from swingup.sim.plant import Task
 from swingup.sim.setting import as_text
 
 MAX_GROUPS, MAX_RUNS = 200, 2000
@@ -49,7 +50,7 @@ class Plan:
     def __post_init__(self) -> None:
         _refuse_too_many(len(self.groups), self.seeds)
         if len({group.config.task.goal for group in self.groups}) > 1:
-            raise SettingError("swinging up and balancing have different returns, so compare each apart")
+            raise SettingError("different goals have different returns, so compare each apart")
         for index in range(len(self.groups)):
             self.config_of(index, self.seeds - 1)  # the last seed may be past the limit
 
@@ -71,8 +72,8 @@ class Plan:
         return cls(tuple(groups), seeds, tuple(varied), command)
 
     @property
-    def goal(self) -> str:
-        return self.groups[0].config.task.goal
+    def task(self) -> Task:
+        return self.groups[0].config.task
 
     @property
     def runs(self) -> list[tuple[int, int]]:

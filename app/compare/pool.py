@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+_MOST_PROCESSES = 61  # Windows can wait on no more pipes at once
 _PATIENCE_SECONDS = 3.0  # for a task to tidy up once it is told to stop
 
 
@@ -40,9 +41,9 @@ class Pool:
     def __init__(self, module: str, tasks: Iterator[tuple[Any, Any]], count: int, *, is_polite: bool) -> None:
         """For each (key, task), the module's `perform(task)` yields reports. Only the children import it."""
         cores = os.cpu_count() or 1
-        self._size = min(cores, count)
+        self._size = min(cores, count, _MOST_PROCESSES)
         self._arguments, self._tasks = (module, cores // max(1, self._size), is_polite), tasks
-        self._processes: list[BaseProcess] = []
+        self._processes: dict[Any, BaseProcess] = {}  # by pipe
         self._busy: dict[Any, Any] = {}  # the key that each pipe is working on
         self._has_more = True
 
@@ -55,6 +56,7 @@ class Pool:
         if self._has_more and len(self._busy) < max(1, self._size):
             self._hand_on(None)
         pipe: Any
+        dead = [pipe for pipe in self._busy if not self._processes[pipe].is_alive()]
         while ready := wait(list(self._busy), 0):
             for pipe in ready:
                 try:
@@ -67,6 +69,8 @@ class Pool:
                     self._hand_on(pipe)
                 else:
                     yield self._busy[pipe], report
+        for pipe in self._busy.keys() & dead:  # on Windows, one that dies early never closes its pipe
+            yield self._busy.pop(pipe), Died()
 
     def _hand_on(self, pipe: Connection | None) -> None:
         """Give the next task to an idle process, or to a new one."""
@@ -83,9 +87,10 @@ class Pool:
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")  # a fork would copy threads' locks, and GL
         ours, theirs = context.Pipe()
-        self._processes.append(context.Process(target=_serve, args=(theirs, *self._arguments), daemon=True))
+        process = context.Process(target=_serve, args=(theirs, *self._arguments), daemon=True)
         with theirs:
-            self._processes[-1].start()
+            process.start()
+        self._processes[ours] = process
         return ours
 
     def close(self) -> None:
@@ -93,6 +98,6 @@ class Pool:
         for pipe in self._busy:
             pipe.close()
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        for process in self._processes:
+        for process in self._processes.values():
             process.join(max(0, deadline - time.monotonic()))
             process.kill()

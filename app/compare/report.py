@@ -12,7 +12,7 @@ from swingup.app.compare.plan import Plan
 from swingup.app.compare.summary import Summary
 from swingup.app.flags import train_command
 from swingup.app.palette import Colour, faded
-from swingup.app.plots.curves import RETURN_LABELS
+from swingup.app.plots.curves import return_label
 from swingup.app.plots.export import save_picture
 from swingup.app.plots.plot import PROGRESS_LABELS, Axis, Plot, Series, progress_axis
 from swingup.app.reports import figure, with_interval
@@ -63,7 +63,7 @@ def curves(
         Plot(
             title,
             progress_axis(metric, is_log, [series.xs for series in medians]),
-            Axis(RETURN_LABELS[plan.goal]),
+            Axis(return_label(plan.task)),
             seeds + medians,
             legend="on paper",
         )
@@ -72,7 +72,7 @@ def curves(
 
 
 def headings(plan: Plan, metric: str) -> tuple[str, ...]:
-    final = "final cost" if plan.goal == "swing-up" else "final return"
+    final = "final cost" if not plan.task.can_fail else "final return"
     return "runs", final, "seeds that succeed", f"{metric.removesuffix('s')}s to success"
 
 
@@ -80,7 +80,7 @@ def cells(plan: Plan, summary: Summary, metric: str) -> tuple[str, ...]:
     failed = f", {len(summary.errors)} failed" if summary.errors else ""
     return (
         f"{summary.finished} of {plan.seeds}{failed}",
-        with_interval(summary.cost if plan.goal == "swing-up" else summary.reward, figure),
+        with_interval(summary.cost if not plan.task.can_fail else summary.reward, figure),
         with_interval(summary.success, "{:.0%}".format),
         with_interval(
             summary.until_success[metric], lambda time: "never" if time == math.inf else figure(time)
@@ -116,7 +116,7 @@ def _summary_rows(plan: Plan, summaries: Sequence[Summary]) -> Iterator[Sequence
     columns = (figure + end for figure in figures for end in ("", "_low", "_high"))
     yield "group", "preset", *plan.varied, "seeds", "finished", "failed", *columns, "error"
     for names, summary in zip(_names(plan), summaries, strict=True):
-        cost = summary.cost if plan.goal == "swing-up" else [math.nan] * 3
+        cost = summary.cost if not plan.task.can_fail else [math.nan] * 3
         intervals = cost, summary.reward, summary.success, *summary.until_success.values()
         counts = plan.seeds, summary.finished, len(summary.errors)
         yield *names, *counts, *(end for each in intervals for end in each), next(iter(summary.errors), "")

@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 from swingup.app.compare.folder import COMPARISON_FILES
 from swingup.policy.run_files import RUN_FILES
 from swingup.policy.storage import DRAFTS, explained, new_folder, write_atomically
+from swingup.sim.errors import FileError
 
 MOST_FOLDERS, MOST_MEGABYTES = 200, 500  # of runs, and again of comparisons
 _MARK = ".autosave"  # holds its folder's name, so that a copy or a renamed folder is the user's own
@@ -26,7 +27,11 @@ def kept_comparisons_folder() -> Path:
 
 def new_autosave(parent: Path, label: str) -> Path:
     folder = new_folder(parent, label)
-    write_atomically(folder / _MARK, folder.name.encode(), overwrite=True)
+    try:
+        write_atomically(folder / _MARK, folder.name.encode(), overwrite=True)
+    except FileError:
+        shutil.rmtree(folder, ignore_errors=True)  # or each retry on a full disk would leave one more
+        raise
     return folder
 
 

@@ -15,7 +15,8 @@ from swingup.policy.storage import explained
 
 def as_file_name(text: str) -> str:
     """Letters and digits, with nothing that any system takes for a path."""
-    return re.sub(r"\W+", "-", text).strip("-")[:60] or "untitled"
+    name = re.sub(r"\W+", "-", text).strip("-")[:60] or "untitled"
+    return f"{name}-" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name) else name  # Windows's devices
 
 
 def _places() -> dict[str, Path]:

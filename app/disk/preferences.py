@@ -1,5 +1,8 @@
 """What the window remembers between days. None of it affects training."""
 
+import json
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,7 +10,8 @@ from click import format_filename
 from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from swingup.policy.storage import write_atomically
+from swingup.policy.storage import read_text, write_atomically
+from swingup.sim.errors import FileError
 
 Pixels = Annotated[int, Field(ge=100, le=20_000)]  # at a display scale of 1
 Axis = Literal["iteration", "steps", "seconds"]
@@ -39,6 +43,7 @@ class Preferences(BaseModel):
     unfolded: set[str] = set()
     recent: list[Path] = []
     folder: Path | None = None  # where the file dialog was last used
+    _complaint: str = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -48,10 +53,26 @@ class Preferences(BaseModel):
 
     @classmethod
     def load(cls) -> "Preferences":
-        try:
-            return cls.model_validate_json(_path().read_bytes())
-        except (OSError, ValidationError):
+        """What is wrong in the file goes back to its default, and the file as it was is set aside."""
+        path, stored = _path(), {}
+        if not os.path.exists(path):
             return cls()
+        try:
+            stored = dict(json.loads(read_text(path)))
+            return cls.model_validate(stored)
+        except ValidationError as error:
+            wrong = {problem["loc"][0] for problem in error.errors()}
+        except (FileError, ValueError, TypeError, RecursionError):
+            wrong = set()
+        mended = cls.model_validate({key: value for key, value in stored.items() if key not in wrong})
+        mended._complaint = f"{path} was damaged, so some of the layout is back to its default."
+        with suppress(OSError):
+            mended._complaint += f" The old file is now {path.replace(path.with_suffix('.damaged')).name}."
+        return mended
+
+    @property
+    def complaint(self) -> str:
+        return self._complaint
 
     def save(self) -> None:
         write_atomically(_path(), self.model_dump_json(indent=2).encode(), overwrite=True)

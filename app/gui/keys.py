@@ -1,5 +1,6 @@
 """The keyboard. One table gives each key's action and its line in the help."""
 
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import Key
 
 from swingup.app.session import Session
+
+COMMAND = "Cmd" if sys.platform == "darwin" else "Ctrl"  # ImGui swaps the two there
 
 
 class Shortcut(NamedTuple):
@@ -23,8 +26,10 @@ SHORTCUTS = (
     Shortcut("Space", Key.space, "Pause the cart", lambda s: s.stage.toggle_pause()),
     Shortcut(". (full stop)", Key.period, "Advance one time step", lambda s: s.step_carts(), repeats=True),
     Shortcut("R", Key.r, "Reset the cart", lambda s: s.stage.reset()),
-    Shortcut("Ctrl+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", Session.pick_to_save),
-    Shortcut("Ctrl+O", Key.mod_ctrl | Key.o, "Load a policy, a run or a comparison", Session.pick_to_load),
+    Shortcut(f"{COMMAND}+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", Session.pick_to_save),
+    Shortcut(
+        f"{COMMAND}+O", Key.mod_ctrl | Key.o, "Load a policy, a run or a comparison", Session.pick_to_load
+    ),
     Shortcut("F5", Key.f5, "Presentation mode", Session.toggle_presenting),
     Shortcut("S", Key.s, "While presenting, show or hide the sidebar", Session.toggle_drawer),
     Shortcut(

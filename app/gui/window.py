@@ -49,6 +49,9 @@ def _open(size: tuple[int, int]) -> Window:
     warnings.simplefilter("ignore", glfw.GLFWError)
     if not glfw.init():
         raise SwingupError("cannot open a window: there is no display. `swingup train` needs none.")
+    if monitor := glfw.get_primary_monitor():  # the size may have been stored with a larger one
+        *_, width, height = glfw.get_monitor_workarea(monitor)
+        size = min(size[0], width or size[0]), min(size[1], height or size[1])
     try:
         window = Window(title="swingup", size=size, gl_version=(3, 3), resizable=True, vsync=True, samples=0)
     except Exception as error:  # moderngl raises a bare Exception for a missing library
@@ -69,25 +72,31 @@ def _loop(window: Window, session: Session, interrupted: threading.Event) -> Non
     glfw.set_drop_callback(handle, lambda _, paths: session.open(Path(paths[0])))
     glfw.set_window_refresh_callback(handle, idling.stir)
     glfw.set_framebuffer_size_callback(handle, idling.stir)
-    content_scale = glfw.get_window_content_scale
     while not (window.is_closing or interrupted.is_set()):
-        if idling.nap():
-            continue
-        began = time.perf_counter()
-        imgui.backends.glfw_new_frame()
-        io = imgui.get_io()
-        idling.skip_the_nap(io)
-        # On macOS and Wayland the framebuffer carries the scale; elsewhere the window's size does.
-        display_scale = content_scale(handle)[0] / (io.display_framebuffer_scale.x or 1)
-        interface.build(display_scale)
-        width, height = (round(side / display_scale) for side in glfw.get_window_size(handle))
-        if min(width, height) >= 100:  # a minimised window has no size
-            session.preferences.window_size = width, height
-            interface.paint(window.ctx.screen)
-        window.swap_buffers()
-        session.worker.release()  # loading torch any sooner would hold up the first frame
-        is_waiting = session.is_loading and not session.stage.touched
-        least = _LOADING_FRAME_SECONDS if is_waiting else _FRAME_SECONDS
-        time.sleep(max(0, began + least - time.perf_counter()))
+        try:
+            if not idling.nap():
+                _frame(window, interface, idling)
+        except UnicodeDecodeError:  # from pyGLFW, as it takes in events
+            session.notices.tell("A file whose name is not UTF-8 cannot be dropped here. Rename it.", "file")
     imgui.backends.glfw_shutdown()
     interface.close()
+
+
+def _frame(window: Window, interface: Interface, idling: Idling) -> None:
+    began, handle, session = time.perf_counter(), window._window, interface.session
+    imgui.backends.glfw_new_frame()
+    io = imgui.get_io()
+    idling.skip_the_nap(io)
+    # On macOS the framebuffer carries the scale; elsewhere the window's size does.
+    display_scale = glfw.get_window_content_scale(handle)[0] / (io.display_framebuffer_scale.x or 1)
+    interface.build(display_scale)
+    width, height = (round(side / display_scale) for side in glfw.get_window_size(handle))
+    if min(width, height) >= 100:  # a minimised window has no size
+        if not window.fullscreen:
+            session.preferences.window_size = width, height
+        interface.paint(window.ctx.screen)
+    window.swap_buffers()
+    session.worker.release()  # loading torch any sooner would hold up the first frame
+    is_waiting = session.is_loading and not session.stage.touched
+    least = _LOADING_FRAME_SECONDS if is_waiting else _FRAME_SECONDS
+    time.sleep(max(0, began + least - time.perf_counter()))

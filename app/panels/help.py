@@ -12,6 +12,8 @@ _HELD = {
     "Left, Right, or A, D": "Drive the cart in manual; otherwise shove it",
     "Drag": "Pull the cart or the pole through a spring",
     "Wheel": "Zoom",
+    "Right click": "On a plot, save it as CSV, PNG or SVG",
+    "F11": "Full screen",
 }
 
 

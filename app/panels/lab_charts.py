@@ -67,7 +67,7 @@ def _weights(findings: Findings, colours: dict[str, Colour]) -> Plot:
 
 
 def _angle(findings: Findings) -> Plot:
-    y = angle_axis(findings.brief.trained.task.goal == "swing-up", ticks=3)._replace(on_screen="label")
+    y = angle_axis(not findings.brief.trained.task.can_fail, ticks=3)._replace(on_screen="label")
     return Plot(
         "", Axis("time (s)"), y, [Series("angle", findings.times, findings.degrees, palette.ANGLE, size=1.5)]
     )

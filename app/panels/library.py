@@ -4,6 +4,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from swingup.app.gui.keys import COMMAND
 from swingup.app.gui.theme import px
 from swingup.app.gui.widgets import button, enabled, icon, icons, note, row, share_of_line
 from swingup.app.panels.run_list import run_list_panel
@@ -16,10 +17,14 @@ from swingup.policy.files import policy_name
 def library_panel(session: Session, charts: Charts) -> None:
     width = share_of_line(2)
     with enabled(session.stage.policy):
-        if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…", "Save the policy on the cart (Ctrl+S)", width=width):
+        if button(
+            f"{icons.ICON_FA_FLOPPY_DISK}  Save…", f"Save the policy on the cart ({COMMAND}+S)", width=width
+        ):
             session.pick_to_save()
     imgui.same_line()
-    if button(f"{icons.ICON_FA_FOLDER_OPEN}  Load…", "A policy, a run or a comparison (Ctrl+O)", width=width):
+    if button(
+        f"{icons.ICON_FA_FOLDER_OPEN}  Load…", f"A policy, a run or a comparison ({COMMAND}+O)", width=width
+    ):
         session.pick_to_load()
     note("You can also drop any of those, or a settings file, on the window.")
 

@@ -10,8 +10,8 @@ from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Plot, Series, point, progress_axis, quantity
 from swingup.policy.config import SETTINGS
 from swingup.policy.history import Checkpoint, History
+from swingup.sim.plant import Task
 
-RETURN_LABELS = {"swing-up": "return of 500 steps", "balance": "steps balanced"}
 _NAMED_RUNS = _NAMED_CHANGES = 3  # the latest; more labels would hide the curves
 
 
@@ -26,6 +26,10 @@ class Measure(NamedTuple):
     label: str
     lines: dict[str, Colour]  # by metric
     limits: tuple[float, float] | None = None
+
+
+def return_label(task: Task) -> str:
+    return "steps balanced" if task.can_fail else "return of 500 steps"
 
 
 def reward_plot(
@@ -59,7 +63,7 @@ def reward_plot(
     if shown:
         at = point(getattr(shown.stats, metric), shown.score.reward)
         series.append(Series("on the cart", *at, palette.TEXT, "dots", 4))
-    label = RETURN_LABELS[goal]
+    label = return_label(history.config.task)
     return Plot(f"{label.capitalize()}: mean, and 10th to 90th percentile", x, quantity(label), series)
 
 

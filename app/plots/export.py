@@ -89,9 +89,12 @@ def _draw(axes: "Axes", plot: Plot) -> None:
         assert plot.x.limits
         assert plot.y.limits
         ramp = LinearSegmentedColormap.from_list("ramp", [colour.dark for colour in image.ramp])
-        ramp = ramp.with_extremes(bad=palette.FAILURE.dark)
         shown = axes.imshow(
-            image.values, ramp, aspect="auto", origin="lower", extent=(*plot.x.limits, *plot.y.limits)
+            image.values,
+            ramp.with_extremes(bad=palette.FAILURE.dark),
+            aspect="auto",
+            origin="lower",
+            extent=(*plot.x.limits, *plot.y.limits),
         )
         shown.set_clim(*image.span)
         axes.figure.colorbar(shown, label=image.label)

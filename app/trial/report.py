@@ -43,7 +43,7 @@ def percentages(interval: Interval) -> str:
 
 
 def columns(question: Question) -> list[Column]:
-    is_swing_up = question.task.goal == "swing-up"
+    is_swing_up = not question.task.can_fail
     success = "stay within 0.2 rad and 1 m from 15 s to 20 s" if is_swing_up else "reach the step limit"
     swinging = [
         Column(
@@ -74,7 +74,7 @@ def columns(question: Question) -> list[Column]:
 def figures(verdict: "Verdict", question: Question) -> dict[str, float]:
     """Those that its task has."""
     swinging = ("upright", "parked", "cost", "swing_up_time", "settling_time")
-    absent = ("steps",) if question.task.goal == "swing-up" else swinging
+    absent = ("steps",) if not question.task.can_fail else swinging
     return {name: value for name, value in verdict._asdict().items() if name not in absent}
 
 
@@ -87,7 +87,7 @@ def mismatches(question: Question) -> list[str]:
 
 def maps(findings: Findings) -> list[Plot]:
     """Where a start succeeds, its colour says how soon it came up; or in balancing, how far it strayed."""
-    (angle, spin), is_swing_up = findings.map_limits, findings.question.task.goal == "swing-up"
+    (angle, spin), is_swing_up = findings.map_limits, not findings.question.task.can_fail
     label, unit = ("swing-up time (s)", "s") if is_swing_up else ("peak travel (m)", "m")
     grids = [
         np.where(each.success, each.swing_up_time if is_swing_up else each.peak_travel, math.nan).reshape(

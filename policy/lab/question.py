@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from swingup.policy.config import WORLD_SETTINGS, Config
 from swingup.sim.errors import SettingError
-from swingup.sim.plant import SWING_UP
+from swingup.sim.plant import ENDLESS, SWING_UP
 from swingup.sim.setting import Group, Setting, field, when
 
 MAX_DISCOUNT = 0.998  # of the discounted objective, whose episodes run until γᵗ is negligible
@@ -56,7 +56,7 @@ class Question(Group):
             "steps",
             (1, 10_000),
             (20, 2000),
-            needs=when(objective="finite-horizon average-reward", goal="swing-up"),
+            needs=when(objective="finite-horizon average-reward", goal=ENDLESS),
         ),
     )
     discount: float = field(
@@ -116,7 +116,7 @@ class Brief:
         learner = trained.learner
         objective = Question(objective=settings.get("objective", learner.objective)).objective  # type: ignore[arg-type]
         horizon = learner.horizon if learner.objective == "finite-horizon" else _USUAL_HORIZON
-        worlds = 16 if trained.most_weights <= _MOST_SOLVED else 4  # so that a picture comes soon
+        worlds = 16 if trained.shape.size <= _MOST_SOLVED else 4  # so that a picture comes soon
         if objective == "average-reward":  # long, to dilute the errors of the V that closes each trajectory
             horizon, worlds = 8 * _restart_steps(trained), worlds // 2
         usual = {
@@ -186,6 +186,6 @@ class Brief:
             "gae_lambda": question.gae_lambda,
             # So that the compatible critic is fitted as nearly as the network's size allows.
             "damping": 1e-4,
-            "solver_steps": 0 if trained.most_weights <= _MOST_SOLVED else 40,
+            "solver_steps": 0 if trained.shape.size <= _MOST_SOLVED else 40,
         }
         return Config.of(trained.name, values | settings)
