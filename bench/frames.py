@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+from array import array
 from collections import defaultdict
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     from swingup.app import cli
     from swingup.app.gui import canvas, idling, interface
 
-    frames, director = defaultdict(list), Director(scene)
+    frames, director = defaultdict(lambda: array("f")), Director(scene)
     build, compose, last = interface.Interface.build, canvas.compose, {"began": 0.0, "own": 0.0}
 
     nap = idling.Idling.nap
@@ -108,8 +109,8 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         if last["began"]:
             if phase not in frames:
                 print(f"{start - launched:6.2f} s  {phase}{'' if frames else ': the first frame is up'}")
-            frames[phase].append((start - last["began"], last["own"]))
-            frames[f"minute {int(start - launched) // 60 + 1}"].append((start - last["began"], last["own"]))
+            frames[phase].extend((start - last["began"], last["own"]))
+            frames[f"minute {int(start - launched) // 60 + 1}"].extend((start - last["began"], last["own"]))
         director.act(self.session, start - launched)
         build(self, display_scale)
         last.update(began=start, own=time.time() - start)
@@ -124,10 +125,13 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     def keep_time() -> None:
         time.sleep(min(seconds, _SETTLED + 2))
         while (left := launched + seconds - time.time()) > 0:
-            used, span = time.process_time(), min(left, 60)
-            time.sleep(span)
-            share = (time.process_time() - used) / span
-            print(f"{time.time() - launched:6.0f} s  {megabytes():.0f} MB, {share:.1%} of a core", flush=True)
+            used, seconds_left, sizes = time.process_time(), max(1, min(round(left), 60)), []
+            for _ in range(seconds_left):
+                time.sleep(1)
+                sizes.append(megabytes())
+            share = (time.process_time() - used) / seconds_left
+            memory = f"{np.median(sizes):.0f} MB, at most {max(sizes):.0f}"
+            print(f"{time.time() - launched:6.0f} s  {memory}; {share:.1%} of a core", flush=True)
         last["stopped"] = time.time()
         os.kill(os.getpid(), signal.SIGINT)
 
@@ -137,7 +141,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     cli.run(arguments)
     print(f"{time.time() - last['stopped']:6.2f} s  from Ctrl-C until stopped and saved")
     for phase, times in sorted(frames.items(), key=lambda item: item[0].startswith("minute")):
-        whole, own = 1000 * np.array(times).T
+        whole, own = 1000 * np.reshape(times, (-1, 2)).T
         print(
             f"{phase:24} whole frame: median {np.median(whole):5.1f} ms, worst {whole.max():4.0f}; "
             f"the thread's own work: median {np.median(own):4.1f} ms, 99% {np.percentile(own, 99):4.1f}"
