@@ -1,6 +1,7 @@
 """The window's runs: the one in training, all the others, and the settings for the next."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -146,8 +147,10 @@ class Runs:
         self.current = run
 
     def _find_earlier(self) -> None:
-        folders = filter(is_run, keeping.newest_first(keeping.kept_runs_folder()))
-        found = (Kept(folder.resolve(), load_name(folder)) for folder in folders)
+        found = []
+        for folder in keeping.newest_first(keeping.kept_runs_folder()):
+            with suppress(OSError, SwingupError):  # one that cannot be read must not hide the rest
+                found += [Kept(folder.resolve(), load_name(folder))] if is_run(folder) else []
         self.earlier = tuple(sorted(found, key=lambda kept: not kept.name))
 
     def set_paced(self, paced: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from swingup.policy.config import SECTION_OF, SECTIONS, Change, Config, unknown
+from swingup.policy.config import SECTION_OF, SECTIONS, SETTINGS, Change, Config, unknown
 from swingup.policy.presets import DEFAULT_PRESET
 from swingup.policy.storage import read_text
 from swingup.sim.errors import SettingError
@@ -67,9 +67,12 @@ def parse(text: str) -> Document:
 def _changes(entries: Any) -> list[Change]:
     try:
         changes = [Change(**entry) for entry in entries]
-        if all(type(c.iteration) is int and c.iteration >= 0 and type(c.setting) is str for c in changes):
-            return changes
-    except TypeError:
+        if all(type(change.setting) is str for change in changes):
+            return [
+                change._replace(iteration=SETTINGS["iterations"].checked(change.iteration))
+                for change in changes
+            ]
+    except (TypeError, SettingError):
         pass
     raise SettingError("each of [[changes]] needs exactly an iteration (0 or more), a setting and a value")
 

@@ -3,6 +3,7 @@
 import csv
 import dataclasses
 import math
+import unicodedata
 import zlib
 from pathlib import Path
 
@@ -35,10 +36,14 @@ def refuse_existing_run(folder: Path) -> None:
         refuse_existing(folder / name)
 
 
+def _is_text(letter: str) -> bool:
+    return unicodedata.category(letter) not in ("Cc", "Cs")
+
+
 def checked_name(text: str) -> str:
     name = " ".join(text.split())
-    if len(name) > MAX_NAME or not name.isprintable():
-        raise SettingError(f"a run's name is one line of at most {MAX_NAME} printable characters")
+    if len(name) > MAX_NAME or not all(map(_is_text, name)):
+        raise SettingError(f"a run's name is one line of text, of at most {MAX_NAME} characters")
     return name
 
 
@@ -51,7 +56,8 @@ def save_name(name: str, folder: Path) -> None:
 
 
 def load_name(folder: Path) -> str:
-    return " ".join(read_text(folder / NAME_FILE).split())[:MAX_NAME] if (folder / NAME_FILE).exists() else ""
+    text = read_text(folder / NAME_FILE) if (folder / NAME_FILE).exists() else ""
+    return "".join(filter(_is_text, " ".join(text.split())))[:MAX_NAME]
 
 
 def save_run(history: History, folder: Path, *, overwrite: bool = False) -> None:

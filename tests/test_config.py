@@ -65,7 +65,9 @@ def test_a_config_survives_its_file():
     ],
 )
 def test_files_as_people_type_them(text):
-    assert from_text(text) == Config.preset("rewards-to-go", learning_rate=0.02, cart_mass=2)
+    change = '\n[[changes]]\niteration = "4"\nsetting = "worlds"\nvalue = "8"'
+    expected = Config.preset("rewards-to-go", learning_rate=0.02, cart_mass=2).changed_at(4, worlds=8)
+    assert from_text(text + change) == expected
 
 
 @pytest.mark.parametrize(
