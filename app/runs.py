@@ -24,6 +24,7 @@ class Run(Training):
         self.number = number
         self._home: Path | None = None  # made for it, even if no save there has yet succeeded
         self.source: Path | None = None  # where it was opened from
+        self.waiting_edits: dict[str, object] = {}  # of live settings, made while it was in view but stopped
         self.is_hidden = self._is_deleted = False
 
     @property
@@ -82,21 +83,22 @@ class Runs:
 
     def train_on(self, run: Run) -> None:
         """From where it stopped. One that had finished goes on to twice its length."""
-        history = run.history
-        if run is not self.live:
-            self.take_up(run)
-        if history.iteration >= history.config.run.iterations:
-            doubled = min(max(2 * history.iteration, 1), MAX_ITERATIONS)
+        length = run.history.config.run.iterations if run is self.live else self.take_up(run).run.iterations
+        if (done := run.history.iteration) >= length:
+            doubled = min(max(2 * done, 1), MAX_ITERATIONS)
             self.draft = self.draft.replace(iterations=doubled)
             run.change(iterations=doubled)
         run.paused = False
 
-    def take_up(self, run: Run, *, paused: bool = False) -> None:
-        """Make a stopped run the one in training."""
+    def take_up(self, run: Run, *, paused: bool = False) -> Config:
+        """Make a stopped run the one in training, with the edits that were waiting for it."""
         if not (history := run.history).is_resumable:
             raise SwingupError(NOT_RESUMABLE)
-        self.draft = history.config.after(history.iteration)
+        edits, run.waiting_edits = run.waiting_edits, {}
+        self.draft = history.config.changed_at(history.iteration, **edits).after(history.iteration)
+        run.change(**edits)
         self._set_going(run, paused)
+        return self.draft
 
     def open(self, folder: Path) -> Run:
         folder, history = folder.resolve(), load_run(folder)
@@ -158,7 +160,7 @@ class Runs:
         if self.current:
             self.current.paced = paced
 
-    def edit(self, name: str, value: object) -> None:
+    def edit(self, name: str, value: object, viewed: Run | None = None) -> None:
         """Change the draft and, if the setting is live, the run too. A bad value changes neither."""
         draft = self.draft.replace(**{name: value})
         if draft[name] == self.draft[name]:
@@ -167,6 +169,8 @@ class Runs:
             history = self.live.history
             history.config.changed_at(history.iteration, **{name: value})  # refuses here, not in the worker
             self.live.change(**{name: value})
+        if viewed and viewed is not self.live and _applies_live(viewed.history.config, name):
+            viewed.waiting_edits[name] = draft[name]
         # The user's value takes the place of any that a settings file had scheduled.
         self.draft = draft.with_changes(change for change in draft.changes if change.setting != name)
 

@@ -263,7 +263,7 @@ class Session:
     def edit(self, name: str, value: object) -> None:
         with self.filing.reporting("setting"):
             before = self.runs.draft
-            self.runs.edit(name, value)
+            self.runs.edit(name, value, None if self.loaded else self.viewed)
             if self.retrains_on(name) and self.runs.draft != before:
                 self.retraining.note_move(self.stage.policy)
                 self.stage.touched = True
@@ -291,7 +291,8 @@ class Session:
 
     def iterate_once(self) -> None:
         if (run := self.to_resume) and run is not self.runs.live:
-            self.runs.take_up(run, paused=True)
+            with self.filing.reporting("training"):
+                self.runs.take_up(run, paused=True)
         elif not run:
             self.restart(paused=True)
         if run := self.runs.live:

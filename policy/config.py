@@ -175,6 +175,11 @@ class Config:
         new = [Change(iteration, name, value) for name, value in settings.items()]
         return self.replace(**unrecorded).with_changes(kept + new)
 
+    def from_now_on(self, iteration: int, /, **settings: object) -> "Config":
+        """As `changed_at`, and in place of any later changes that were scheduled for those settings."""
+        kept = (old for old in self.changes if old.iteration < iteration or old.setting not in settings)
+        return self.with_changes(kept).changed_at(iteration, **settings)
+
     def after(self, iterations: int) -> "Config":
         """The settings in force once so many iterations are done."""
         changed = {change.setting: change.value for change in self.changes if change.iteration <= iterations}

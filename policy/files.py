@@ -44,6 +44,8 @@ def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read a policy file, or the policy in a run's folder."""
     source = Path(path, POLICY_FILE) if os.path.isdir(path) else Path(path)
+    if source != Path(path) and not os.path.lexists(source):
+        raise FileError(f"{path} is not a run's folder: it holds no {POLICY_FILE}")
     with opened(source, FORMAT, FORMAT_VERSIONS, 64) as file:
         metadata = file.metadata()
         config = stored_config(metadata.get("config", ""))

@@ -6,6 +6,7 @@ number of threads never changes a result.
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -15,7 +16,8 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 THREADS = ContextVar("threads", default=0)  # 0 is one for each core
-_cores = os.cpu_count() or 1
+# Those that this process may use, which on a shared machine are fewer than it has.
+CORES = _cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def use_cores(count: int) -> None:

@@ -16,7 +16,7 @@ from swingup.app.commands.compare import _plan, compare
 from swingup.app.compare.comparison import Comparison
 from swingup.app.compare.desk import Form, homework
 from swingup.app.compare.folder import load_plan
-from swingup.app.compare.member import Result
+from swingup.app.compare.member import Result, perform
 from swingup.app.compare.plan import Plan
 from swingup.app.compare.summary import Summary
 from swingup.policy import Config, Trainer, load_policy
@@ -73,6 +73,21 @@ def test_the_forms_command_makes_the_same_comparison(draft, form):
     plan = form.plan(draft)
     with compare.make_context("compare", shlex.split(plan.command)[2:]) as context:
         assert _plan(context.params, plan.command) == plan
+
+
+@pytest.mark.parametrize("name", ["bench-rig", "cartpole-v1"])
+def test_ticked_presets_take_the_train_pages_plant_and_task(name):
+    draft = Config.preset(name)
+    assert {(config.plant, config.task) for *_, config in Form(["fast", "ppo"]).plan(draft).groups} == {
+        (draft.plant, draft.task)
+    }
+
+
+def test_a_late_divergence_is_tried_again_and_keeps_its_reason():
+    config = Config.preset("baseline", worlds=8, iterations=90).changed_at(69, learning_rate=1e6)
+    for _ in range(2):
+        *_, last = perform((config, Path("a")))
+        assert "diverged at iteration 70" in last.error
 
 
 def test_compare_writes_its_files_and_one_failure_ends_nothing():

@@ -108,6 +108,7 @@ def test_eval_of_lqr_alone_designs_it_for_the_plant_asked_for(capsys):
     ("arguments", "message"),
     [
         ("--vary width=1,2", "not a number of the plant's"),
+        ("--vary dt=0.01 --vary delay=0", "one setting at a time"),
         ("--delay -1", "delay must be"),
         ("--r-force 0", "r_force must be"),
     ],

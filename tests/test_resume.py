@@ -88,6 +88,7 @@ def test_train_survives_a_kill_and_resumes_with_a_change():
         (["a", "--iterations", "9", "--width", "3"], "width cannot change"),
         (["a", "--preset", "ppo"], "has its own settings"),
         ([str(EXPERT)], "a policy alone"),
+        (["absent"], "cannot read absent"),
         ([str(STORED / "format-2-softmax")], "saved before version 0.3.0"),
     ],
 )
@@ -108,6 +109,38 @@ def test_the_window_opens_a_run_trains_it_on_and_leaves_its_folder_alone(launch)
     history = finish(screen).history
     assert np.array_equal(weights(history), train(Config.preset(seed=4), 12).policy.parameters)
     assert Path("a/run.safetensors").read_bytes() == before
+
+
+def test_edits_to_an_opened_run_apply_when_it_trains_on(launch):
+    config = Config.preset(iterations=4)
+    save_run(trained_run(config), Path("a"))
+    screen = launch(config, file=Path("a"))
+    screen.enter("kl_radius", "0.01")
+    screen.enter("iterations", "7")
+    screen.click("Train more")
+    screen.until(lambda: screen.session.viewed.history.iteration > 4)
+    unbroken = train(config.changed_at(4, kl_radius=0.01), 7).policy
+    assert np.array_equal(weights(finish(screen).history), unbroken.parameters)
+
+
+def test_a_flag_takes_the_place_of_a_later_change():
+    save_run(trained_run(Config.preset(iterations=2).changed_at(3, kl_radius=0.09)), Path("a"))
+    assert swingup("train", "--resume", "a", "--iterations", 5, "--kl-radius", 0.01).returncode == 0
+    assert load_run(Path("a")).config.changes == ((2, "kl_radius", 0.01),)
+
+
+def test_runs_comparisons_and_the_users_files_keep_out_of_each_others_way(capsys):
+    shutil.copytree(STORED / "comparison-1", "comparison")
+    shutil.copytree(STORED / "format-3-run", "run")
+    save_name("Alice", Path("mine"))
+    for arguments, message in {
+        "train --out mine": "name.txt already exists",
+        "train --resume comparison/runs/group1_seed0 --iterations 9": "belongs to a comparison",
+        "train --out comparison": "belongs to a comparison",
+        "compare --out run": "holds a run",
+        "eval comparison": "not a run's folder",
+    }.items():
+        assert (run(arguments.split()), message in capsys.readouterr().err) == (1, True)
 
 
 def test_the_window_saves_as_it_goes(launch):

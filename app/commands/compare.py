@@ -60,9 +60,18 @@ class _Command(click.Command):
 )
 @click.option("--out", type=PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/.")
 @click.option("--resume", type=PATH, metavar="DIR", help="Carry on with the comparison in DIR.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes, in place of one for each core.")
 @config_options(hidden=True)
 @click.pass_context
-def compare(context: click.Context, /, by: str, out: Path | None, resume: Path | None, **options: Any) -> int:
+def compare(
+    context: click.Context,
+    /,
+    by: str,
+    out: Path | None,
+    resume: Path | None,
+    jobs: int | None,
+    **options: Any,
+) -> int:
     """Train groups of runs on every core, and write curves.csv, summary.csv and curves.png.
 
     After an interruption, the same command with the same --out carries on where it stopped.
@@ -80,7 +89,7 @@ def compare(context: click.Context, /, by: str, out: Path | None, resume: Path |
 
     out = resume or out or new_folder(Path("runs"), "comparison")
     comparison = Comparison(_settled(plan, out) if plan else folder.load_plan(out), out)
-    _train(comparison, interrupted)
+    _train(comparison, jobs, interrupted)
     plan, summaries = comparison.plan, comparison.summaries
     report.write_report(plan, summaries, out, by)
     rows = [
@@ -89,6 +98,8 @@ def compare(context: click.Context, /, by: str, out: Path | None, resume: Path |
     ]
     click.echo(reports.table([("group", *report.headings(plan, by)), *rows]))
     click.echo(f"Medians over the seeds, with 95% intervals. Saved in {out}")
+    if plan.caution:
+        click.echo(f"swingup compare: {plan.caution}", err=True)
     for group, summary in zip(plan.groups, summaries, strict=True):
         for error in summary.errors[:1]:
             click.echo(f"swingup compare: {group.label}: {error}", err=True)
@@ -119,12 +130,15 @@ def _settled(plan: Plan, out: Path) -> Plan:
     """A folder may hold the same comparison already, with no more seeds than these."""
     from swingup.app.compare import folder
     from swingup.app.disk import keeping
+    from swingup.policy.run_files import is_run
     from swingup.policy.storage import refuse_existing
 
     if folder.is_comparison(out):
         before = folder.load_plan(out)
         if before.groups != plan.groups or before.seeds > plan.seeds:
             raise FileError(f"{out} holds another comparison; choose another place")
+    elif is_run(out):
+        raise FileError(f"{out} holds a run; choose another place")
     else:
         for name in folder.REPORT_FILES:
             refuse_existing(out / name)
@@ -133,12 +147,12 @@ def _settled(plan: Plan, out: Path) -> Plan:
     return plan
 
 
-def _train(comparison: "Comparison", interrupted: threading.Event) -> None:
+def _train(comparison: "Comparison", jobs: int | None, interrupted: threading.Event) -> None:
     from swingup.app.commands.headless import Progress
 
     list(comparison.read())
     bar = Progress(len(comparison.plan.runs), comparison.ended, "run")
-    with bar, closing(comparison.train(is_polite=False)) as work:
+    with bar, closing(comparison.train(jobs, is_polite=False)) as work:
         for rest in work:
             if interrupted.is_set():
                 break

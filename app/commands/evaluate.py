@@ -25,7 +25,10 @@ if TYPE_CHECKING:
     "--starts", type=click.IntRange(4, 1_000_000), default=1024, metavar="N", help="1,024 if not given."
 )
 @click.option(
-    "--vary", metavar="SETTING=A,B,…", help="Also find the success at these values of a plant setting."
+    "--vary",
+    multiple=True,
+    metavar="SETTING=A,B,…",
+    help="Also find the success at these values of a plant setting.",
 )
 @click.option(
     "--out", type=PATH, metavar="DIR", help="Write CSV files and pictures, with a map of the starts."
@@ -37,7 +40,7 @@ def evaluate(
     names: tuple[str, ...],
     as_json: bool,
     starts: int,
-    vary: str | None,
+    vary: tuple[str, ...],
     out: Path | None,
     force: bool,
     **options: Any,
@@ -51,7 +54,9 @@ def evaluate(
     from swingup.app.trial import report
     from swingup.app.trial.trial import Question, Trial, Variation
 
-    name, _, values = (vary or "").partition("=")
+    if len(vary) > 1:
+        raise SettingError("--vary takes one setting at a time here")
+    name, _, values = "".join(vary).partition("=")
     variation = Variation.parsed(name, values) if vary else None
     if out and not force:
         refuse_without_force(*(out / file for file in report.FILES))

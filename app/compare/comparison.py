@@ -12,6 +12,7 @@ from swingup.app.compare.summary import Summary
 from swingup.app.work import loading
 from swingup.app.work.jobs import POLL_SECONDS, Work
 from swingup.policy.config import Config
+from swingup.policy.parallel import CORES
 
 _SUMMING_SECONDS = 0.25
 
@@ -42,7 +43,7 @@ class Comparison:
                 yield 0
         self._sum_up()
 
-    def train(self, *, is_polite: bool) -> Work:
+    def train(self, cores: int | None = None, *, is_polite: bool) -> Work:
         """Every run that has not finished, from where it got to. One that failed is tried again."""
         runs = [
             (group, repeat)
@@ -55,7 +56,9 @@ class Comparison:
             yield from loading.wait_for_compiler()
         tasks = ((run, self._task(*run)) for run in runs)
         try:
-            with closing(Pool(perform.__module__, tasks, len(runs), is_polite=is_polite)) as pool:
+            with closing(
+                Pool(perform.__module__, tasks, len(runs), cores or CORES, is_polite=is_polite)
+            ) as pool:
                 while pool.is_working:
                     for (group, repeat), result in pool.reports():
                         if isinstance(result, Died):

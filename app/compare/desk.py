@@ -27,7 +27,7 @@ class Form:
     def plan(self, draft: Config) -> Plan:
         length = {"iterations": self.iterations} if self.iterations else {}
         if self.presets:
-            own = draft.departures()
+            own = draft.differences(Config.preset())
             shared = {name: own[name] for name in (*WORLD_SETTINGS, "seed") if name in own} | length
             bases = [Config.preset(name, **shared) for name in self.presets]
             words = ["--presets", *self.presets, *flags_for(shared)]
@@ -111,7 +111,7 @@ class Desk:
             keeping.prune(keeping.kept_comparisons_folder(), [comparison.folder])
             yield from comparison.read()
             yield from comparison.train(is_polite=True)
-            report.write_report(comparison.plan, comparison.summaries, comparison.folder)
+            report.write_report(comparison.plan, comparison.summaries, comparison.folder, self.metric)
         finally:
             if self._trainer is token:
                 self._trainer = None

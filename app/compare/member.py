@@ -54,7 +54,8 @@ def perform(task: tuple[Config, Path]) -> Generator[Result, None, None]:
     """If it is closed early, the run is saved as far as it got."""
     config, folder = task
     try:
-        training = Training(_history(config, folder), load_name(folder))
+        history = _history(config, folder)
+        training = Training(history if history.is_resumable else History(config), load_name(folder))
         (folder / FAILURE_FILE).unlink(missing_ok=True)
         try:
             with closing(training.work(is_loaded=True)) as work:

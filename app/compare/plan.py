@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -32,6 +33,8 @@ def parse_sweep(variations: Sequence[tuple[str, str]]) -> Sweep:
             raise unknown("setting", typed, SETTINGS)
         if name == "seed":
             raise SettingError("seed cannot be varied; give a number of seeds")
+        if name in ("pace", "threads"):
+            raise SettingError(f"{name} makes no difference to what is learned")
         if name in sweep:
             raise SettingError(f"{name} is varied twice in one sweep")
         sweep[name] = list(dict.fromkeys(map(SETTINGS[name].checked, text.replace(",", " ").split())))
@@ -74,6 +77,12 @@ class Plan:
     @property
     def task(self) -> Task:
         return self.groups[0].config.task
+
+    @cached_property
+    def caution(self) -> str:
+        if all(group.config.task == self.task for group in self.groups):
+            return ""
+        return "The groups' tasks differ, so their costs and returns are on different scales."
 
     @property
     def runs(self) -> list[tuple[int, int]]:

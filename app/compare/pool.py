@@ -14,6 +14,8 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from swingup.policy.parallel import use_cores
+
 _MOST_PROCESSES = 61  # Windows can wait on no more pipes at once
 _PATIENCE_SECONDS = 3.0  # for a task to tidy up once it is told to stop
 
@@ -26,7 +28,7 @@ def _serve(pipe: Connection, module: str, cores: int, is_polite: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and closes the pipe
     if is_polite and hasattr(os, "nice"):
         os.nice(10)
-    import_module("swingup.policy.parallel").use_cores(cores)
+    use_cores(cores)
     perform: Callable[[Any], Generator[Any, None, None]] = import_module(module).perform
     with suppress(EOFError, ConnectionError):
         while True:
@@ -38,9 +40,10 @@ def _serve(pipe: Connection, module: str, cores: int, is_polite: bool) -> None:
 
 
 class Pool:
-    def __init__(self, module: str, tasks: Iterator[tuple[Any, Any]], count: int, *, is_polite: bool) -> None:
+    def __init__(
+        self, module: str, tasks: Iterator[tuple[Any, Any]], count: int, cores: int, *, is_polite: bool
+    ) -> None:
         """For each (key, task), the module's `perform(task)` yields reports. Only the children import it."""
-        cores = os.cpu_count() or 1
         self._size = min(cores, count, _MOST_PROCESSES)
         self._arguments, self._tasks = (module, cores // max(1, self._size), is_polite), tasks
         self._processes: dict[Any, BaseProcess] = {}  # by pipe

@@ -88,7 +88,7 @@ def cells(plan: Plan, summary: Summary, metric: str) -> tuple[str, ...]:
     )
 
 
-def write_report(plan: Plan, summaries: Sequence[Summary], folder: Path, metric: str = "steps") -> None:
+def write_report(plan: Plan, summaries: Sequence[Summary], folder: Path, metric: str) -> None:
     write_table(folder / CURVES_FILE, _curve_rows(plan, summaries), overwrite=True)
     write_table(folder / SUMMARY_FILE, _summary_rows(plan, summaries), overwrite=True)
     lines = ["# The whole comparison", plan.command, "", "# The first seed of each group"]

@@ -91,11 +91,11 @@ class Filing:
             Picker("Save the run as a new folder", save, "", as_file_name(run.name or run.history.label))
         )
 
-    def save_comparison(self, comparison: Comparison) -> None:
+    def save_comparison(self, comparison: Comparison, metric: str) -> None:
         def write(folder: Path, _: bool) -> None:
             save_plan(comparison.plan, folder)
             copy_folder(comparison.folder / "runs", folder / "runs")
-            write_report(comparison.plan, comparison.summaries, folder)
+            write_report(comparison.plan, comparison.summaries, folder, metric)
 
         self.save_slowly("Save the comparison as a new folder", write, "", "comparison")
 

@@ -59,11 +59,11 @@ def newest_first(parent: Path) -> list[Path]:
 
 def prune(parent: Path, in_use: Collection[Path | None]) -> None:
     """Delete the oldest autosaves past either limit."""
-    count = size = 0
+    count, size, spared = 0, 0, {folder.resolve() for folder in in_use if folder}
     for folder in newest_first(parent):
         if (used := _prunable_bytes(folder)) is not None:
             count, size = count + 1, size + used
-            if (count > MOST_FOLDERS or size > MOST_MEGABYTES * 2**20) and folder not in in_use:
+            if (count > MOST_FOLDERS or size > MOST_MEGABYTES * 2**20) and folder.resolve() not in spared:
                 shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -1,5 +1,6 @@
 """What the window is asked to start with, and what a path that it is given may be."""
 
+import stat
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -25,6 +26,6 @@ def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "polic
     with explained("read", path):
         if path.name in (RUN_FILE, PLAN_FILE) and path.is_file():
             path = path.parent
-        if path.is_dir():
+        if stat.S_ISDIR(path.stat().st_mode):
             return "comparison" if is_comparison(path) else "run" if is_run(path) else "policy", path
     return "settings" if path.suffix.lower() == ".toml" else "policy", path

@@ -61,11 +61,16 @@ def frames(
                 camera.follow(box, pose.x, pose.pole_length, 1, 1 / fps)
                 if is_still and (left or scene is not scenes[-1]):
                     continue
-                with canvas.frame(), region("scene", box):
-                    captions(stage, camera, scene.headline)
-                    if scene.inset:
-                        imgui.set_cursor_screen_pos((px(6), size[1] - px(122)))
-                        inset = scene.inset._replace(x=scene.inset.x._replace(on_screen="ticks"))
-                        canvas.charts.show("inset", inset, (px(210), px(116)))
+                for _ in range(1 if imgui.get_frame_count() else 2):  # ImPlot fits its axes a frame late
+                    with canvas.frame(), region("scene", box):
+                        _words(scene, stage, camera, canvas)
                 canvas.paint(target, [(stage, camera)], view)
                 yield canvas.photograph(target)
+
+
+def _words(scene: Scene, stage: Stage, camera: Camera, canvas: Canvas) -> None:
+    captions(stage, camera, scene.headline)
+    if scene.inset:
+        imgui.set_cursor_screen_pos((px(6), camera.box.height - px(122)))
+        inset = scene.inset._replace(x=scene.inset.x._replace(on_screen="ticks"))
+        canvas.charts.show("inset", inset, (px(210), px(116)))

@@ -46,6 +46,9 @@ def compare_panel(session: Session, charts: Charts) -> None:
         charts.show(f"sweep {index}", plot, (width, room - table - px(6)))
     with font_size(SMALL_FONT_SIZE):
         _table(session, comparison)
+    if caution := comparison.plan.caution:
+        note(caution, palette.WARNING)
+        return
     note("Medians and 95% intervals. A seed succeeds if 95% of its starts do. Click a row for its runs.")
 
 
@@ -62,8 +65,9 @@ def _bar(session: Session, comparison: Comparison) -> None:
             (desk.stop if desk.is_training else desk.carry_on)()
     imgui.same_line()
     tip = f"Its runs, curves.csv, summary.csv, curves.png and the commands.\nIt is in {comparison.folder}"
-    if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…##comparison", tip, width=px(82)):
-        session.filing.save_comparison(comparison)
+    with enabled(not desk.is_training):
+        if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…##comparison", tip, width=px(82)):
+            session.filing.save_comparison(comparison, desk.metric)
     imgui.same_line()
     if button(f"{icons.ICON_FA_TERMINAL}##its command", "Copy the command that makes it", width=-1):
         copy(session, comparison.plan.command)

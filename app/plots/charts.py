@@ -81,7 +81,9 @@ class Charts:
         for series in plot.series:
             if series.band:
                 fill = imgui.ImVec4(*series.colour.now)
-                spec = implot.Spec(fill_color=fill, fill_alpha=0.35 if banded == 1 else 0.16)
+                spec = implot.Spec(
+                    fill_color=fill, fill_alpha=0.35 if banded == 1 else 0.18 if palette.is_light else 0.28
+                )
                 implot.plot_shaded("##band", plot.x.place(series.xs), *series.band, spec)
         for series in plot.series:
             xs = plot.x.place(series.xs)

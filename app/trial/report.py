@@ -14,7 +14,8 @@ from swingup.app.plots.plot import Axis, Image, Plot, Series, phase_axes
 from swingup.app.reports import figure, with_interval
 from swingup.app.trial.trial import CELLS, VARIABLE, Findings, Question
 from swingup.policy.intervals import Interval
-from swingup.policy.storage import write_table
+from swingup.policy.snapshot import Policy
+from swingup.policy.storage import explained, write_table
 
 if TYPE_CHECKING:
     from swingup.policy.assessment import Verdict
@@ -82,7 +83,11 @@ def mismatches(question: Question) -> list[str]:
     differences = (
         (name, mismatch(question.plant, controller.plant)) for name, controller in question.entrants
     )
-    return [f"{name} was made for another plant. Here, {text}." for name, text in differences if text]
+    lines = [f"{name} was made for another plant. Here, {text}." for name, text in differences if text]
+    for name, controller in question.entrants:
+        if isinstance(controller, Policy) and (goal := controller.config.task.goal) != question.task.goal:
+            lines.insert(0, f"{name} was trained for {goal}, and is judged here at {question.task.goal}.")
+    return lines
 
 
 def maps(findings: Findings) -> list[Plot]:
@@ -152,6 +157,10 @@ def write_report(findings: Findings, folder: Path, *, overwrite: bool) -> None:
     if plot := sweep(findings):
         write_table(folder / SWEEP_FILE, sweep_rows(findings), overwrite=overwrite)
         save_picture([plot], folder / SWEEP_PICTURE, overwrite=overwrite)
+    elif overwrite:  # an earlier trial's would pass for this one's
+        with explained("write to", folder):
+            for name in (SWEEP_FILE, SWEEP_PICTURE):
+                (folder / name).unlink(missing_ok=True)
 
 
 def _start_rows(findings: Findings) -> Iterator[Sequence[object]]:

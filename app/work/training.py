@@ -60,7 +60,8 @@ class Training:
         return is_due
 
     def change(self, **settings: object) -> None:
-        self._commands.put(lambda trainer: trainer.change(**settings))
+        if settings:
+            self._commands.put(lambda trainer: trainer.change(**settings))
 
     def step_once(self) -> None:
         self.paused = True
