@@ -5,6 +5,7 @@ Usage: python bench/fast.py [seeds] [plants] [longer]
 
 import math
 import sys
+from collections.abc import Iterator
 
 import numpy as np
 from yardstick import PASS_RATE, verdict_on
@@ -13,6 +14,7 @@ from swingup.policy import Config, Trainer
 from swingup.policy.evaluation import fixed_starts, mean_paths
 from swingup.policy.snapshot import Policy
 from swingup.sim.physics import Coefficients, advance
+from swingup.sim.plant import Plant
 from swingup.sim.task import HOME_DISTANCE, UPRIGHT_ANGLE
 
 
@@ -64,12 +66,17 @@ def seeds() -> None:
     print("recover:", {name: sum(int(each[name]) for each in outcomes) for name in outcomes[0]})
 
 
-def plants() -> None:
-    rng, passed = np.random.default_rng(0), 0
-    for seed in range(40):
+def other_plants() -> Iterator[Plant]:
+    rng = np.random.default_rng(0)
+    for _ in range(40):
         length, cart, ratio, strength = np.exp(rng.uniform(*np.log([[0.3, 0.2, 0.05, 0.5], [2, 5, 0.5, 3]])))
-        plant = {"pole_length": length, "cart_mass": cart, "pole_mass": ratio * cart}
-        config = Config.preset("fast", seed=seed, max_force=strength * cart * (1 + ratio) * 9.8, **plant)
+        yield Plant(cart, ratio * cart, length, max_force=strength * cart * (1 + ratio) * 9.8)
+
+
+def plants() -> None:
+    passed = 0
+    for seed, plant in enumerate(other_plants()):
+        config = Config.preset("fast", seed=seed, **vars(plant))
         angles = mean_paths(finished(Trainer(config)), fixed_starts(256), 1000)[2, 751:]
         passed += (np.abs(angles) < UPRIGHT_ANGLE).all(0).mean() >= PASS_RATE
     print(f"upright from 15 s to 20 s on {passed} of 40 plants")

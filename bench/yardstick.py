@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 from swingup.policy.assessment import evaluate
-from swingup.policy.snapshot import Policy
+from swingup.policy.classical import Controller
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
 PASS_RATE = 0.95
 sys.path.append(str(FOLDER))
 
 
-def verdict_on(policy: Policy) -> tuple[float, ...]:
+def verdict_on(policy: Controller) -> tuple[float, ...]:
     """Upright, parked and cost: the judge's if it is there, and otherwise our own."""
     if not FOLDER.is_dir():
         return evaluate(policy)[:3]

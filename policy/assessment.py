@@ -150,7 +150,7 @@ def _measured(plant: Plant, task: Task, states: Array, forces: Array) -> Outcome
     return Outcomes(parked, upright, cost, swung_up, settled, travel, effort, hit_stop, steps)
 
 
-def evaluate(policy: Policy) -> Verdict:
-    """The standard test, on the plant and the task that the policy was trained on."""
-    plant, task = policy.plant, policy.config.task
-    return Verdict.of(try_out(policy, plant, task, standard_starts(plant, task)), task)
+def evaluate(controller: Controller) -> Verdict:
+    """The standard test, on the plant and the task that it was made for."""
+    plant, task = controller.plant, controller.config.task if isinstance(controller, Policy) else Task()
+    return Verdict.of(try_out(controller, plant, task, standard_starts(plant, task)), task)
