@@ -116,4 +116,10 @@ class Critic:
 
 def _joined(features: Features) -> Tensor:
     assert features.action is not None
-    return torch.cat([features.state[:, :-1], features.action])
+    state, action = features.state[:, :-1], features.action
+    joined = torch.empty(len(state) + len(action), *action.shape[1:])
+    blocks = ((state, joined[: len(state)]), (action, joined[len(state) :]))
+    most = _PART_ENTRIES // action[0].numel()
+    copies = [(target[rows], source[rows]) for source, target in blocks for rows in parts(len(source), most)]
+    each(lambda copy: copy[0].copy_(copy[1]), copies)
+    return joined

@@ -91,13 +91,17 @@ class Basis:
         The force is measured from the policy's mean, which leaves the rest of q to the state's features.
         """
         seen = batch.observations.flatten(1).numpy()
-        odd_waves = np.empty((len(self._waves), seen.shape[1]), np.float32)
+        plain = ODD_INPUTS if self._mirror else len(seen)
+        slopes = np.empty((plain + len(self._waves), seen.shape[1]), np.float32)
         quarter_turn = np.float32(np.pi / 2) * np.eye(7, dtype=np.float32)[4]
         waves, ungated = self._waves + quarter_turn, np.ones_like(seen[0])
-        each(
-            lambda part: fill_waves(waves, seen, ungated, odd_waves, part.start, part.stop),
-            parts(len(ungated), _PART_STATES),
-        )
-        slopes = torch.from_numpy(np.concatenate([seen[: ODD_INPUTS if self._mirror else None], odd_waves]))
         surplus = batch.actions.clamp(-1, 1) - scores.distribution.mean.clamp(-1, 1).view_as(presence)
-        return slopes.view(-1, *batch.alive.shape)[:, :-1] * (surplus * presence)
+        factors = (surplus * presence).numpy().ravel()
+
+        def fill(part: slice) -> None:
+            slopes[:plain, part] = seen[:plain, part]
+            fill_waves(waves, seen, ungated, slopes[plain:], part.start, part.stop)
+            slopes[:, part] *= factors[part]
+
+        each(fill, parts(len(factors), _PART_STATES))
+        return torch.from_numpy(slopes).view(-1, *batch.alive.shape)[:, :-1]
