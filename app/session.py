@@ -1,10 +1,8 @@
 """Everything that the window shows, and the commands that panels and keys give. It draws nothing."""
 
 from pathlib import Path
-from typing import NamedTuple
 
-from click import format_filename
-
+from swingup.app.autosave import Autosave
 from swingup.app.cart.race import Race
 from swingup.app.cart.recorder import Recorder
 from swingup.app.cart.stage import Control, Stage
@@ -18,6 +16,7 @@ from swingup.app.disk.preferences import Preferences
 from swingup.app.notices import Notices
 from swingup.app.retraining import Retraining
 from swingup.app.runs import Run, Runs
+from swingup.app.selection import Loaded, Selection
 from swingup.app.trial.jury import Jury
 from swingup.app.trial.trial import Entrant
 from swingup.app.work import loading
@@ -30,18 +29,13 @@ from swingup.app.work.preview import Preview
 from swingup.policy.config import WORLD_SETTINGS
 from swingup.policy.config_file import load_config
 from swingup.policy.files import load_policy, policy_name
-from swingup.policy.history import Checkpoint, History
+from swingup.policy.history import Checkpoint
 from swingup.policy.snapshot import Policy
 from swingup.sim.errors import SwingupError
 
 # The pages that commands turn to, or that need work done for them.
 TRAIN, LAB, COMPARE = "Train", "Gradient lab", "Compare"
 CONTROL, EVALUATE, POLICIES = "Control", "Evaluate", "Policies"
-
-
-class Loaded(NamedTuple):
-    path: Path
-    policy: Policy
 
 
 class Session:
@@ -59,50 +53,23 @@ class Session:
         self.stage.hands.wants_assistance = self.stage.touched = launch.is_assisted
         self.designer, self.jury = Designer(self.worker, launch.tuning), Jury(self.worker)
         self.race: Race | None = None
-        self.viewed: Run | None = None  # the run on the timeline and in the plots
-        self.scrubbed: Checkpoint | None = None  # None follows the latest
-        self.loaded: Loaded | None = None  # drives the cart in place of the timeline's policy
+        self.selection = Selection()
         self.page: str = TRAIN
         self.shows_scene = True  # the interface says, since some pages take its place
         self.is_presenting, self.shows_drawer, self.shows_help = launch.is_presenting, False, False
-        self._ending: tuple[History, str] | None = None  # the last one dealt with
-        self._held: Checkpoint | None = None
-        self._remembered: set[Path] = set()
+        self._autosave = Autosave(self.runs, self.notices, preferences)
         if preferences.complaint:
             self.notices.tell(preferences.complaint, "preferences")
         if launch.file:
             self.open(launch.file)
-            self.worker.submit(
-                "loading", loading.load_learner(), Priority.TRAINING
-            )  # for the lab and the maps
-            if self.policy and self.policy.config.plant != launch.config.plant:
+            # For the lab and the maps.
+            self.worker.submit("loading", loading.load_learner(), Priority.TRAINING)
+            if (policy := self.selection.policy) and policy.plant != launch.config.plant:
                 self.notices.tell(
                     "A saved policy runs on its own plant. Restart trains on the one asked for."
                 )
         else:
             self.restart()
-
-    @property
-    def checkpoint(self) -> Checkpoint | None:
-        """The point of the timeline whose policy drives the cart."""
-        if self.loaded or not self.viewed or not self.viewed.history.checkpoints:
-            return None
-        return self.scrubbed or self.viewed.history.checkpoints[-1]
-
-    @property
-    def policy(self) -> Policy | None:
-        source = self.loaded or self.checkpoint
-        return source.policy if source else None
-
-    @property
-    def policy_name(self) -> str:
-        return (
-            format_filename(policy_name(self.loaded.path))
-            if self.loaded
-            else self.viewed.title
-            if self.viewed
-            else ""
-        )
 
     @property
     def stages(self) -> list[Stage]:
@@ -119,12 +86,12 @@ class Session:
     def candidates(self) -> dict[object, Entrant]:
         """The controllers that could be evaluated, each under a key that lasts."""
         found: dict[object, Entrant] = {}
-        if policy := self.policy:
-            found["cart"] = Entrant(f"{self.policy_name}, iteration {policy.iteration:,}", policy)
+        if policy := self.selection.policy:
+            found["cart"] = Entrant(f"{self.selection.name}, iteration {policy.iteration:,}", policy)
         if classical := self.designer.classical:
             found["lqr"] = Entrant("LQR", classical)
         for run in self.runs.all:
-            if run.has_ended and run.history.checkpoints and (self.loaded or run is not self.viewed):
+            if run.has_ended and run.history.checkpoints and run is not self.selection.run:
                 found[run.number] = Entrant(run.title, run.history.checkpoints[-1].policy)
         return found
 
@@ -142,20 +109,29 @@ class Session:
             self.designer.classical,
             self.jury.findings,
         )
-        return *progress, *pictures, *others, self.loaded, self.notices.shown, self.worker.failures.empty()
+        return (
+            *progress,
+            *pictures,
+            *others,
+            self.selection.loaded,
+            self.notices.shown,
+            self.worker.failures.empty(),
+        )
 
     def update(self, seconds: float) -> None:
         """Once a frame: take in what the worker has done, and move the cart on."""
         if run := self.retraining.update():
-            self.viewed, self.scrubbed, self.loaded = run, None, None
+            self.selection.view(run)
             self.notices.dismiss("training")
-        self._follow_training()
+        if (current := self.runs.current) and not self.retraining.is_sketch(current):
+            self._autosave.follow(current)
+        self._autosave.remember()
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
 
-        if self.page in (LAB, EVALUATE) and not self.scrubbed:
-            self.scrubbed = self._held = self.checkpoint  # a policy under study must stand still
-        policy, checkpoint = self.policy, self.checkpoint
+        if self.page in (LAB, EVALUATE):
+            self.selection.hold()
+        policy, checkpoint = self.selection.policy, self.selection.checkpoint
         self._move_carts(policy, seconds)
         if self.stage.control is Control.LQR or self.page in (CONTROL, EVALUATE):
             self.designer.follow(self.stage.nominal)
@@ -175,33 +151,12 @@ class Session:
         else:
             self.stage.show(policy, policy.config if policy else self.runs.draft)
         self.stage.classical, live = self.designer.classical, self.runs.live
-        self.stage.replaying = (
-            live is not None and live is self.viewed and live.phase is Phase.RUNNING and not self.loaded
-        )
+        self.stage.replaying = live is not None and live is self.selection.run and live.phase is Phase.RUNNING
         if self.race:
             self.race.keep_up_with(self.stage)
         if self.is_moving:
             for stage in self.stages:
                 stage.advance(seconds)
-
-    def _follow_training(self) -> None:
-        current = self.runs.current
-        if current and not self.retraining.is_sketch(current):
-            if current.has_ended and (ending := (current.history, current.error)) != self._ending:
-                self._ending = ending
-                self.runs.keep(current)
-                if current.error:
-                    where = " It has stopped at its last good policy." if current.history.checkpoints else ""
-                    self.notices.tell(f"{current.error}.{where}", "training")
-            elif current.takes_turn_to_autosave():
-                self.runs.keep(current)
-        self._remember_kept_runs()
-
-    def _remember_kept_runs(self) -> None:
-        for run in self.runs.all:
-            if run.folder and run.folder not in self._remembered:
-                self._remembered.add(run.folder)
-                self.preferences.remember(run.folder)
 
     def _record(self, step: Step) -> None:
         if self._recorder:
@@ -227,14 +182,12 @@ class Session:
             self.lab.close()
             self.jury.close()
             self.notices.dismiss("lab")
-            if self.scrubbed is self._held:
-                self.scrubbed = None
+            self.selection.let_go()
         self.page = page
 
     def view(self, run: Run, checkpoint: Checkpoint | None = None) -> None:
         self.retraining.forget()
-        is_latest = checkpoint is not None and checkpoint is run.history.checkpoints[-1]
-        self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
+        self.selection.view(run, checkpoint)
 
     def start_race(self, name: str, policy: Policy) -> None:
         self.race = Race(name, policy)
@@ -263,7 +216,7 @@ class Session:
     def edit(self, name: str, value: object) -> None:
         with self.filing.reporting("setting"):
             before = self.runs.draft
-            self.runs.edit(name, value, None if self.loaded else self.viewed)
+            self.runs.edit(name, value, self.selection.run)
             if self.retrains_on(name) and self.runs.draft != before:
                 self.retraining.note_move(self.stage.policy)
                 self.stage.touched = True
@@ -274,12 +227,9 @@ class Session:
     @property
     def to_resume(self) -> Run | None:
         """The run that Start would carry on: the one in view if it can be, or else the one in training."""
-        run = None if self.loaded else self.viewed
-        return (
-            run
-            if run and run.history.iteration and run.history.is_resumable and not run.error
-            else self.runs.live
-        )
+        run = self.selection.run
+        can_go_on = run and run.history.iteration and run.history.is_resumable and not run.error
+        return run if can_go_on else self.runs.live
 
     def resume(self, run: Run | None = None) -> None:
         if run := run or self.to_resume:
@@ -306,9 +256,9 @@ class Session:
     def delete(self, run: Run) -> None:
         self.runs.drop(run)
         self.preferences.forget(run.folder)
-        if run is self.viewed:
+        if run is (selection := self.selection).viewed:
             self.retraining.forget()
-            self.viewed, self.scrubbed = self.runs.all[-1] if self.runs.all else None, None
+            selection.viewed, selection.scrubbed = self.runs.all[-1] if self.runs.all else None, None
 
     def compare(self, plan: Plan) -> None:
         with self.filing.reporting("comparison"):
@@ -347,7 +297,7 @@ class Session:
             if kind == "run":
                 self.view(self.runs.open(path))
             else:
-                self.loaded = Loaded(path, load_policy(path))
+                self.selection.loaded = Loaded(path, load_policy(path))
                 self.retraining.forget()
             self.stage.replay()
             if self.page == COMPARE:
@@ -368,13 +318,13 @@ class Session:
         self.worker.stop(STOP_SECONDS)
         lines: list[str] = []
         closers = [run.keep for run in self.runs.all]
-        closers += [self.filing.finish, self._remember_kept_runs, self.preferences.save]
+        closers += [self.filing.finish, self._autosave.remember, self.preferences.save]
         for close in closers + ([self._recorder.close] if self._recorder else []):
             try:
                 close()
             except SwingupError as error:
                 lines.append(str(error))
         lines += [f"Kept the run in {run.folder}" for run in self.runs.all if run.folder]
-        return lines + (
-            [f"The comparison is in {self.desk.comparison.folder}"] if self.desk.comparison else []
-        )
+        if comparison := self.desk.comparison:
+            lines.append(f"The comparison is in {comparison.folder}")
+        return lines

@@ -44,7 +44,10 @@ class Director:
             self._repeat(
                 age,
                 session.lab.is_current,
-                lambda: session.view(session.viewed, session.viewed.history.checkpoints[len(self.waits) % 2]),
+                lambda: session.view(
+                    session.selection.viewed,
+                    session.selection.viewed.history.checkpoints[len(self.waits) % 2],
+                ),
             )
         elif self.scene == "dragging":
             session.retraining.is_on = True

@@ -1,7 +1,6 @@
 """A run's folder: its curves, its timeline, and all that it needs to train on. See docs/files.md."""
 
 import csv
-import dataclasses
 import math
 import unicodedata
 import zlib
@@ -25,6 +24,7 @@ RUN_FILES = RUN_FILE, POLICY_FILE, METRICS_FILE, CONFIG_FILE
 MAX_NAME = 80
 _TIMELINE_BYTES = 32 * 2**20  # past this, only some of the timeline's policies are stored
 _MOST_MEGABYTES = 1024
+_POLICY_ALONE = f"; {POLICY_FILE} still opens by itself"
 
 
 def is_run(folder: Path) -> bool:
@@ -132,9 +132,9 @@ def _without_run_file(folder: Path) -> History:
         rows = [[float(row[metric] or "nan") for metric in METRICS] for row in table]
         *bare, last = ((int(iteration), int(steps), *rest) for iteration, steps, *rest in rows)
     except (KeyError, ValueError, OverflowError, csv.Error):
-        raise FileError(f"cannot load {path}: it is not a run's table of metrics") from None
-    config = config_file.load_config(folder / CONFIG_FILE)
+        raise FileError(f"cannot load {path}: it is not a run's table of metrics{_POLICY_ALONE}") from None
     if last[0] != policy.iteration:
-        raise FileError(f"cannot load {path}: it does not end at the iteration of {POLICY_FILE}")
-    config = dataclasses.replace(policy.config, run=config.run)
-    return History(config, (Checkpoint.of(policy, last),), tuple(bare))
+        raise FileError(f"cannot load {path}: it does not end at the iteration of the policy{_POLICY_ALONE}")
+    return History(
+        policy.config.replace(iterations=policy.iteration), (Checkpoint.of(policy, last),), tuple(bare)
+    )

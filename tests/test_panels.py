@@ -108,7 +108,7 @@ def test_the_lab_freezes_a_policy_while_training_goes_on_and_follows_the_timelin
     screen.click("Latest")
     screen.until(lambda: lab.findings.iteration > frozen)
     screen.click("Train")
-    assert screen.session.scrubbed is None
+    assert screen.session.selection.scrubbed is None
     screen.click("Gradient lab")
     screen.click("##timeline", 0.005)
     screen.until(lambda: lab.findings.iteration == 0)
@@ -251,7 +251,7 @@ def test_loading_by_picker_and_by_the_recent_list_another_day(launch):
     screen.click("folder")
     screen.click(copy.name)
     screen.click("Load")
-    assert screen.session.loaded.path == copy
+    assert screen.session.selection.loaded.path == copy
     screen.close()
 
     screen = launch(file=EXPERT)

@@ -105,7 +105,7 @@ def test_the_window_opens_a_run_trains_it_on_and_leaves_its_folder_alone(launch)
     screen.click("##timeline", 0.01)
     assert screen.stage.policy.iteration == 0
     screen.click("Train more")
-    screen.until(lambda: screen.session.viewed.history.iteration > 6)
+    screen.until(lambda: screen.session.selection.viewed.history.iteration > 6)
     history = finish(screen).history
     assert np.array_equal(weights(history), train(Config.preset(seed=4), 12).policy.parameters)
     assert Path("a/run.safetensors").read_bytes() == before
@@ -118,7 +118,7 @@ def test_edits_to_an_opened_run_apply_when_it_trains_on(launch):
     screen.enter("kl_radius", "0.01")
     screen.enter("iterations", "7")
     screen.click("Train more")
-    screen.until(lambda: screen.session.viewed.history.iteration > 4)
+    screen.until(lambda: screen.session.selection.viewed.history.iteration > 4)
     unbroken = train(config.changed_at(4, kl_radius=0.01), 7).policy
     assert np.array_equal(weights(finish(screen).history), unbroken.parameters)
 

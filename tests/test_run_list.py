@@ -70,7 +70,7 @@ def test_a_name_stays_text_wherever_it_goes(two_runs, launch):
 
     screen = launch(file=saved)
     screen.until(lambda: screen.session.runs.earlier)
-    assert screen.session.viewed.title == screen.session.runs.earlier[0].name == NAME
+    assert screen.session.selection.viewed.title == screen.session.runs.earlier[0].name == NAME
 
 
 def test_hiding_differences_and_deleting(two_runs):
@@ -84,7 +84,7 @@ def test_hiding_differences_and_deleting(two_runs):
     screen.click("Delete")
     screen.click("Yes")
     screen.until(lambda: list(kept_runs_folder().iterdir()) == [first.folder])
-    assert (screen.session.runs.all, screen.session.viewed) == ([first], first)
+    assert (screen.session.runs.all, screen.session.selection.viewed) == ([first], first)
 
 
 def test_a_race_starts_both_alike_and_shoves_both(two_runs):

@@ -33,9 +33,13 @@ def _findings(session: Session, charts: Charts) -> None:
     imgui.push_style_var(imgui.StyleVar_.alpha, 1 if lab.is_current else _STALE_OPACITY)
     with font_size(19):
         imgui.text(f"Iteration {findings.iteration:,}: the gradient of {findings.brief.objective_text}")
-    if session.viewed and not session.loaded and session.viewed.history.iteration > findings.iteration:
+    if (
+        session.selection.viewed
+        and not session.selection.loaded
+        and session.selection.viewed.history.iteration > findings.iteration
+    ):
         imgui.same_line(0, px(12))
-        imgui.text_disabled(f"(the run is at {session.viewed.history.iteration:,})")
+        imgui.text_disabled(f"(the run is at {session.selection.viewed.history.iteration:,})")
     note(reports.reference(findings))
     upper = 0.52 * imgui.get_content_region_avail().y
     with font_size(SMALL_FONT_SIZE):

@@ -60,7 +60,7 @@ def library_panel(session: Session, charts: Charts) -> None:
 def _file_row(
     session: Session, group: str, path: Path, name: str, detail: str = "", spare: float = 0
 ) -> None:
-    is_loaded = session.loaded is not None and session.loaded.path == path
+    is_loaded = session.selection.loaded is not None and session.selection.loaded.path == path
     if row(f"{group} {path}", name, is_loaded, detail, spare=spare):
         session.open(path)
     imgui.set_item_tooltip(str(path))

@@ -32,7 +32,7 @@ def plots_panel(session: Session, charts: Charts) -> None:
     tab = view.plot_tab if view.plot_tab in TABS else _TRAJECTORIES
     if (pressed := choice(names, names.index(tab))) is not None:
         view.plot_tab = names[pressed]
-    history = session.viewed.history if session.viewed else None
+    history = session.selection.viewed.history if session.selection.viewed else None
     if tab == _TRAJECTORIES:
         plots = session.preview.plots
         excuse = "Waiting for the simulator." if session.stage.policy else "Waiting for a policy."

@@ -21,7 +21,7 @@ def axis_choice(metric: Axis, is_log: bool) -> tuple[Axis, bool]:
 
 
 def reward_panel(session: Session, charts: Charts) -> None:
-    view, run = session.preferences, session.viewed
+    view, run = session.preferences, session.selection.viewed
     view.x_axis, view.log_x = axis_choice(view.x_axis, view.log_x)
     if not run or not (history := run.history).checkpoints:
         placeholder("The reward curve appears when training starts.")
@@ -31,7 +31,9 @@ def reward_panel(session: Session, charts: Charts) -> None:
         for other in session.runs.all
         if other is not run and not other.is_hidden
     ]
-    plot = reward_plot(Curve(run.title, history), others, session.checkpoint, view.x_axis, view.log_x)
+    plot = reward_plot(
+        Curve(run.title, history), others, session.selection.checkpoint, view.x_axis, view.log_x
+    )
     with charts.showing("reward", plot) as is_hovered:
         if is_hovered:
             progress = plot.x.value_at(implot.get_plot_mouse_pos().x)

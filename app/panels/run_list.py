@@ -29,8 +29,8 @@ def _differences(config: Config, other: Config) -> list[str]:
 def run_list_panel(session: Session) -> None:
     for run in session.runs.all[::-1]:
         _row(session, run)
-        if session.viewed and run is not session.viewed:
-            lines = _differences(run.history.config, session.viewed.history.config)
+        if session.selection.viewed and run is not session.selection.viewed:
+            lines = _differences(run.history.config, session.selection.viewed.history.config)
             more = f", and {len(lines) - _MOST_DIFFERENCES} more" if len(lines) > _MOST_DIFFERENCES else ""
             imgui.indent(px(28))
             note(", ".join(lines[:_MOST_DIFFERENCES]) + more or "the same settings")
@@ -41,14 +41,16 @@ def run_list_panel(session: Session) -> None:
 
 
 def _row(session: Session, run: Run) -> None:
-    history, is_viewed, number = run.history, run is session.viewed, run.number
+    history, is_viewed, number = run.history, run is session.selection.viewed, run.number
     colour = palette.ACCENT if is_viewed else palette.MUTED if run.is_hidden else palette.run_colour(number)
     eye = icons.ICON_FA_EYE_SLASH if run.is_hidden else icons.ICON_FA_EYE
     if icon(eye, f"##hide {number}", "Show or hide its curve beside the run in view", colour):
         run.is_hidden = not run.is_hidden
     imgui.same_line()
     detail = f"reward {history.checkpoints[-1].score.reward:,.0f}" if history.checkpoints else ""
-    if row(f"run {number}", run.title, is_viewed and not session.loaded, detail, colour, spare=px(28)):
+    if row(
+        f"run {number}", run.title, is_viewed and not session.selection.loaded, detail, colour, spare=px(28)
+    ):
         session.view(run)
     imgui.set_item_tooltip(
         "Put it on the cart and the timeline" + (f"\nKept in {run.folder}" if run.folder else "")

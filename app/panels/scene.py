@@ -59,10 +59,10 @@ def _headline(session: Session) -> Headline:
     if session.retraining.stand_in:
         return Headline("Retraining…", "The last policy holds on until the new one is ready.")
     if session.race:
-        return headlines.of_racer(session.policy_name, stage)
-    if session.loaded:
-        return headlines.of_policy(session.policy_name, session.loaded.policy)
-    if point := session.checkpoint:
+        return headlines.of_racer(session.selection.name, stage)
+    if session.selection.loaded:
+        return headlines.of_policy(session.selection.name, session.selection.loaded.policy)
+    if point := session.selection.checkpoint:
         return headlines.of_checkpoint(point)
     if current and current.phase.is_waiting:
         is_compiling = current.phase is Phase.COMPILING

@@ -8,14 +8,18 @@ from swingup.app.session import Session
 
 
 def timeline_panel(session: Session) -> None:
-    run, shown = session.viewed, session.checkpoint
+    run, shown = session.selection.viewed, session.selection.checkpoint
     checkpoints = run.history.checkpoints if run else ()
     with enabled(checkpoints):
         caption("Timeline")
         last = max(0, len(checkpoints) - 1)
         index = run.history.index_near("iteration", shown.stats.iteration) if run and shown else last
         text = (
-            f"iteration {shown.stats.iteration:,}" if shown else "a loaded policy" if session.loaded else " "
+            f"iteration {shown.stats.iteration:,}"
+            if shown
+            else "a loaded policy"
+            if session.selection.loaded
+            else " "
         )
         imgui.set_next_item_width(-px(90))
         # A float slider, whose handle keeps its size however few the checkpoints are.
