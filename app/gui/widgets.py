@@ -132,3 +132,8 @@ def end_dialog(*, stays_open: bool) -> None:
     if not stays_open:
         imgui.close_current_popup()
     imgui.end_popup()
+
+
+def end_menu() -> None:
+    """For a popup that `imgui.begin_popup` has begun."""
+    end_dialog(stays_open=not imgui.is_key_pressed(imgui.Key.escape))

@@ -10,6 +10,7 @@ from swingup.app.gui.theme import SMALL_FONT_SIZE, px
 from swingup.app.gui.widgets import (
     button,
     enabled,
+    end_menu,
     font_size,
     icon,
     icons,
@@ -98,7 +99,7 @@ def _table(session: Session, comparison: Comparison) -> None:
             imgui.set_item_tooltip("\n".join([plan.groups[index].label, *summary.errors[:3]]))
             if imgui.begin_popup(f"seeds {index}"):
                 _seeds(session, comparison, index, summary)
-                imgui.end_popup()
+                end_menu()
             runs, *figures = report.cells(plan, summary, desk.metric)
             table_cells([runs], palette.ERROR if summary.errors else palette.MUTED)
             table_cells(figures)

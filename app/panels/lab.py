@@ -15,6 +15,12 @@ from swingup.policy.lab.question import VARIANTS
 
 _TABLE_WIDTH = 404
 _STALE_OPACITY = 0.45
+_KEY_HEIGHT = 58
+_KEY = (
+    "Bias is in lengths of the reference, and is yellow once its interval leaves out zero. Variance and "
+    "mean squared error are in that length squared. The cosine is a single batch's, on average. "
+    "Point at a row to single it out below."
+)
 
 
 def lab_panel(session: Session, charts: Charts) -> None:
@@ -41,6 +47,8 @@ def _findings(session: Session, charts: Charts) -> None:
         imgui.same_line(0, px(12))
         imgui.text_disabled(f"(the run is at {session.selection.viewed.history.iteration:,})")
     note(reports.reference(findings))
+    if caution := reports.caution(findings):
+        note(caution, palette.WARNING)
     upper = 0.52 * imgui.get_content_region_avail().y
     with font_size(SMALL_FONT_SIZE):
         imgui.begin_child("clouds", (-px(_TABLE_WIDTH), upper))
@@ -66,7 +74,9 @@ def _table(findings: Findings) -> str | None:
         imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.sizing_stretch_prop,
     ):
         imgui.table_next_column()
-        table_cells(reports.ERROR_COLUMNS, palette.MUTED)
+        for heading in reports.ERROR_COLUMNS:
+            table_cells([heading], palette.MUTED)
+            imgui.set_item_tooltip(_KEY.replace(". ", ".\n"))
         for name, row in findings.rows.items():
             imgui.table_next_column()
             imgui.push_style_color(imgui.Col_.text, palette.estimator_colour(name).now)
@@ -79,12 +89,6 @@ def _table(findings: Findings) -> str | None:
             table_cells(cells[3:], palette.TEXT)
         imgui.end_table()
     imgui.pop_style_var()
-    if caution := reports.caution(findings):
-        note(caution, palette.WARNING)
-        return hovered
-    note(
-        "Bias is in lengths of the reference, and is yellow once its interval leaves out zero. Variance and "
-        "mean squared error are in that length squared. The cosine is a single batch's, on average. "
-        "Point at a row to single it out below."
-    )
+    if imgui.get_content_region_avail().y > px(_KEY_HEIGHT):
+        note(_KEY)
     return hovered

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.flags import train_command
 from swingup.app.gui.theme import px
-from swingup.app.gui.widgets import icon, icons, menu_item, note, row
+from swingup.app.gui.widgets import end_menu, icon, icons, menu_item, note, row
 from swingup.app.panels.notice import copy
 from swingup.app.runs import Run
 from swingup.app.session import Session
@@ -61,7 +61,7 @@ def _row(session: Session, run: Run) -> None:
         imgui.open_popup(f"menu {number}")
     if imgui.begin_popup(f"menu {number}"):
         _menu(session, run)
-        imgui.end_popup()
+        end_menu()
 
 
 def _menu(session: Session, run: Run) -> None:

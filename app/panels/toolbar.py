@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from swingup.app.cart.stage import Control, Start
 from swingup.app.gui.theme import px
-from swingup.app.gui.widgets import SLIDER, button, caption, choice, enabled, end_dialog, icons
+from swingup.app.gui.widgets import SLIDER, button, caption, choice, enabled, end_menu, icons
 from swingup.app.session import Session
 
 _CONTROLS = {
@@ -66,7 +66,7 @@ def toolbar_panel(session: Session) -> None:
         imgui.open_popup("view")
     if imgui.begin_popup("view"):
         _view_menu(session)
-        end_dialog(stays_open=not imgui.is_key_pressed(imgui.Key.escape))
+        end_menu()
     imgui.same_line()
     if button(f"{icons.ICON_FA_QUESTION}##help", "Keys (F1)", width=px(28)):
         session.show_help()

@@ -9,7 +9,7 @@ from imgui_bundle import imgui, implot
 from swingup.app import palette
 from swingup.app.gui.textures import Textures
 from swingup.app.gui.theme import SMALL_FONT_SIZE, px
-from swingup.app.gui.widgets import font_size, icons, menu_item, packed
+from swingup.app.gui.widgets import end_menu, font_size, icons, menu_item, packed
 from swingup.app.palette import faded
 from swingup.app.plots.export import SUFFIXES
 from swingup.app.plots.plot import Axis, Image, Plot, Series
@@ -113,7 +113,7 @@ class Charts:
             for suffix in SUFFIXES:
                 if menu_item(f"Save as {suffix[1:].upper()}…"):
                     self._export(plot, suffix)
-            imgui.end_popup()
+            end_menu()
 
 
 def _squared(plot: Plot, width: float, height: float) -> Plot:
