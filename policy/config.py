@@ -185,6 +185,15 @@ class Config:
         changed = {change.setting: change.value for change in self.changes if change.iteration <= iterations}
         return Config.of(self.name, self.values() | changed)
 
+    def override_of(self, name: str) -> str:
+        """Why a setting that is in use will not hold all the same, if that is so."""
+        learner = self.learner
+        if name == "initial_sigma" and learner.initial_sigma < learner.min_sigma:
+            return f"min_sigma raises it to {learner.min_sigma:g} at the first step"
+        if name == "worlds" and learner.batch_steps and self.uses("batch_steps"):
+            return "batch_steps takes its place"
+        return ""
+
     def uses(self, name: str) -> bool:
         """Whether a setting has any effect under the present choices."""
         return name in self._in_use

@@ -76,6 +76,8 @@ def build_config(options: dict[str, Any], otherwise: Config | None = None) -> Co
     flags = given(SETTINGS.values(), options)
     config = base.replace(**flags).with_changes([*base.changes, *map(_change, options["change"])])
     warn_of_idle(SETTINGS.values(), flags, config.uses)
+    for name in filter(config.override_of, filter(config.uses, flags)):
+        click.echo(f"swingup: {name} will not hold: {config.override_of(name)}", err=True)
     return config
 
 

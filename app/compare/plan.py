@@ -71,6 +71,9 @@ class Plan:
             for name in sweep:
                 if not any(group.config.uses(name) for group in groups if group.sweep == index):
                     raise SettingError(f"{name} has no effect unless {SETTINGS[name].condition}")
+                for group in groups:
+                    if group.sweep == index and (override := group.config.override_of(name)):
+                        raise SettingError(f"{name} will not hold in {group.label}: {override}")
         varied = dict.fromkeys(name for sweep in sweeps for name in sweep)
         return cls(tuple(groups), seeds, tuple(varied), command)
 

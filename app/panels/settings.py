@@ -49,6 +49,8 @@ def _setting_row(session: Session, setting: Setting) -> None:
     setting_widget(setting, draft[name], session.edit, colour, while_dragged=retrains)
     if is_waiting:
         note("Changed: press Restart to apply it.", palette.WARNING)
+    elif override := draft.override_of(name):
+        note(f"But {override}.", palette.WARNING)
     elif changes := [change for change in draft.changes if change.setting == name]:
         note(
             ", ".join(f"{change.value:g} from iteration {change.iteration:,}" for change in changes),
