@@ -200,5 +200,5 @@ class Config:
 
     @cached_property
     def _in_use(self) -> frozenset[str]:
-        values = self.values()
+        values = self.values() | {"rail_limit": "set" if self.plant.rail_limit else "unset"}
         return frozenset(name for name, setting in SETTINGS.items() if setting.has_effect(values))

@@ -385,12 +385,12 @@ class Learner(Group):
         0.0,
         Setting(
             "Stop penalty",
-            "Shaping: on a rail, (x/limit)^4 costs this.",
+            "Shaping: (x/limit)^4 costs this.",
             "per step",
             (0, 1e4),
             (0, 50),
             live=True,
-            needs=SWING_UP,
+            needs=when(goal=ENDLESS, rail_limit="set"),
         ),
     )
     wild_starts: float = field(

@@ -21,7 +21,7 @@ from swingup.app.scene.camera import Box, Camera
 from swingup.app.session import Session
 
 # At a scale of 1.
-_LEAST_SIDEBAR, _LEAST_MAIN, _LEAST_HEIGHT, _TOOLBAR, _HANDLE = 340, 830, 510, 43, 22
+_LEAST_SIDEBAR, _LEAST_MAIN, _LEAST_HEIGHT, _TOOLBAR, _HANDLE = 340, 890, 510, 43, 22
 _PRESENTING_ZOOM = 1.6
 
 
