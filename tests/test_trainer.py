@@ -77,7 +77,7 @@ def test_every_combination_trains_or_is_refused_with_its_reason():
 def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
     config = Config.preset(
         preset, worlds=12, horizon=25, episode_steps=40, step_limit=25, discount_warmup=0, most_worlds=14
-    ).replace(initial_sigma=1)  # above the floor, so that a cap at the floor must bite
+    ).replace(initial_sigma=1.3)  # more than a step above the floor, so that a cap there must bite
     usual = train(config, 3).policy.parameters
     for name, setting in SETTINGS.items():
         if setting.choices or name in ("iterations", "pace", "threads"):
