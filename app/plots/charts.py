@@ -76,14 +76,11 @@ class Charts:
             low, high = map(implot.Point, plot.x.limits, plot.y.limits)
             texture = self._textures.showing(key, plot.image.pixels)
             implot.plot_image("##image", texture, low, high, (0, 1), (1, 0))
-        banded = sum(series.band is not None for series in plot.series)
         marks = 0
         for series in plot.series:
             if series.band:
                 fill = imgui.ImVec4(*series.colour.now)
-                spec = implot.Spec(
-                    fill_color=fill, fill_alpha=0.35 if banded == 1 else 0.18 if palette.is_light else 0.28
-                )
+                spec = implot.Spec(fill_color=fill, fill_alpha=0.45)
                 implot.plot_shaded("##band", plot.x.place(series.xs), *series.band, spec)
         for series in plot.series:
             xs = plot.x.place(series.xs)
