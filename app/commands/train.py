@@ -43,7 +43,7 @@ def train(out: Path | None, force: bool, resume: Path | None, name: str | None, 
     elif resume:
         kind, resume = kind_of(resume)
         if kind != "run":
-            raise SwingupError(f"{resume} is a {kind} alone; --resume needs a run's folder")
+            raise SwingupError(f"{resume} is not a run's folder, and a policy alone cannot be trained on")
         history, name = _carried_on(load_run(resume), options), load_name(resume) if name is None else name
         out = out or resume
         force = force or out.resolve() == resume.resolve()

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from swingup.app.session import Session
 
 _AWAKE_SECONDS = 1.0  # after input: time for tooltips to open and the camera to settle
-_NEWS_SECONDS = 0.04  # a frame or two, which leaves the cores to whatever made the news
+_NEWS_FRAMES = 3  # enough for plots and tables to fit themselves; any more would take cores from the jobs
 _NAP_SECONDS = 0.03
 _USUAL_FRAME = 1 / 60
 
@@ -18,7 +18,7 @@ class Idling:
         self._session = session
         self._seen = session.news()
         self._awake_until = time.monotonic() + _AWAKE_SECONDS
-        self._has_napped = False
+        self._frames_owed, self._has_napped = 0, False
 
     def nap(self) -> bool:
         """If no frame is needed, wait a little for an event, and return True."""
@@ -28,8 +28,9 @@ class Idling:
         if has_input or session.is_moving:
             self.stir()
         if any(new is not old for new, old in zip(news, self._seen, strict=True)):
-            self._seen, self._awake_until = news, max(self._awake_until, now + _NEWS_SECONDS)
-        if now < self._awake_until:
+            self._seen, self._frames_owed = news, _NEWS_FRAMES
+        if self._frames_owed or now < self._awake_until:
+            self._frames_owed = max(0, self._frames_owed - 1)
             return False
         glfw.wait_events_timeout(_NAP_SECONDS)
         self._has_napped = True
