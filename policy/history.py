@@ -2,9 +2,11 @@
 
 import dataclasses
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -111,5 +113,6 @@ class History:
 
     def index_near(self, metric: str, value: float) -> int:
         """Which checkpoint's iteration, steps or seconds are nearest to a value."""
-        distances = [abs(getattr(checkpoint.stats, metric) - value) for checkpoint in self.checkpoints]
-        return distances.index(min(distances))
+        progress = attrgetter(f"stats.{metric}")
+        after = bisect_left(self.checkpoints, value, hi=len(self.checkpoints) - 1, key=progress)
+        return min(max(0, after - 1), after, key=lambda index: abs(progress(self.checkpoints[index]) - value))

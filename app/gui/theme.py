@@ -9,6 +9,8 @@ from swingup.app.palette import faded
 
 FONT_SIZE, SMALL_FONT_SIZE = 16.0, 14.0
 
+_scale = 1.0  # as ImGui has it, where asking would cost a tenth of a millisecond a frame
+
 Size = int | tuple[int, int]
 
 _COLOURS = {
@@ -63,7 +65,9 @@ def install() -> None:
 
 
 def apply(scale: float, is_light: bool) -> None:
-    imgui.get_style().font_scale_dpi, palette.is_light = scale, is_light
+    global _scale
+    imgui.get_style().font_scale_dpi = _scale = scale
+    palette.is_light = is_light
     for style, sizes in ((imgui.get_style(), _SIZES), (implot.get_style(), _PLOT_SIZES)):
         for name, size in sizes.items():
             setattr(style, name, imgui.ImVec2(*map(px, size)) if isinstance(size, tuple) else px(size))
@@ -77,4 +81,4 @@ def apply(scale: float, is_light: bool) -> None:
 
 def px(length: float) -> float:
     """A length given at a scale of 1, at the present scale."""
-    return round(length * imgui.get_style().font_scale_dpi)
+    return round(length * _scale)

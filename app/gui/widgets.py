@@ -53,12 +53,12 @@ def caption(text: str) -> None:
 
 
 def button(label: str, tip: str = "", *, width: float = 0, lit: bool = False) -> bool:
-    imgui.push_style_color(imgui.Col_.button, (palette.ACCENT_FILL if lit else palette.RAISED).now)
-    imgui.push_style_color(
-        imgui.Col_.button_hovered, (palette.ACCENT_HOVERED if lit else palette.HOVERED).now
-    )
+    if lit:
+        imgui.push_style_color(imgui.Col_.button, palette.ACCENT_FILL.now)
+        imgui.push_style_color(imgui.Col_.button_hovered, palette.ACCENT_HOVERED.now)
     pressed = imgui.button(label, (width, 0))
-    imgui.pop_style_color(2)
+    if lit:
+        imgui.pop_style_color(2)
     if tip:
         imgui.set_item_tooltip(tip)
     return pressed

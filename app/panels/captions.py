@@ -8,7 +8,7 @@ from swingup.app import palette
 from swingup.app.cart.headlines import Headline
 from swingup.app.cart.stage import Pose, Stage
 from swingup.app.gui.theme import FONT_SIZE, SMALL_FONT_SIZE, px
-from swingup.app.gui.widgets import font_size, icons, packed
+from swingup.app.gui.widgets import icons, packed
 from swingup.app.palette import Colour
 from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
@@ -20,9 +20,10 @@ def write(
     text: str, left: float, top: float, colour: Colour, *, align: float = 0, size: float = FONT_SIZE
 ) -> float:
     """Returns its width."""
-    with font_size(size):
-        width = imgui.calc_text_size(text).x
-        imgui.get_window_draw_list().add_text((round(left - align * width), round(top)), packed(colour), text)
+    imgui.push_font(None, size)
+    width = imgui.calc_text_size(text).x
+    imgui.get_window_draw_list().add_text((round(left - align * width), round(top)), packed(colour), text)
+    imgui.pop_font()
     return width
 
 
