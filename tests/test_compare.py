@@ -114,7 +114,7 @@ def test_compare_writes_its_files_and_one_failure_ends_nothing():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_comparison_carries_on_where_it_stopped(number):
-    command = [SWINGUP, "compare", "--seeds", "6", "--iterations", "60", "--out", "a"]
+    command = [SWINGUP, "compare", "--seeds", "6", "--iterations", "60", "--jobs", "2", "--out", "a"]
     first = Path("a/runs/group1_seed0/config.toml")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         eventually(lambda: first.exists() and load_policy(first.parent).iteration == 60)
