@@ -11,7 +11,7 @@ from swingup.app.work.phase import Phase
 from swingup.app.work.training import Training
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.history import NOT_RESUMABLE, History
-from swingup.policy.run_files import NAME_FILE, checked_name, is_run, load_name, load_run
+from swingup.policy.run_files import checked_name, is_run, load_name, load_run
 from swingup.policy.settings import MAX_ITERATIONS
 from swingup.sim.errors import SwingupError
 
@@ -46,7 +46,7 @@ class Run(Training):
         with self._saving:
             self._is_deleted = True
             if self.folder:
-                keeping.delete_run(self.folder, NAME_FILE)
+                keeping.delete_run(self.folder)
 
 
 class Kept(NamedTuple):

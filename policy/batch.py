@@ -81,8 +81,7 @@ class Worlds:
         alive, rewards = goal.alive(states), goal.rewards(config.task, x, theta)
         if goal.fails:
             # The kernel runs a failed world on, and it may overflow.
-            states, sensed = np.where(alive, states, 0), np.where(alive, sensed, 0)
-            actions = np.where(alive[:-1], actions, 0)
+            sensed, actions = np.where(alive, sensed, 0), np.where(alive[:-1], actions, 0)
             rewards *= alive[:-1]
         else:
             _shape(rewards, config, iteration, x, actions)

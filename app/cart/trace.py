@@ -9,7 +9,7 @@ from swingup.sim.physics import Array
 from swingup.sim.plant import Task
 from swingup.sim.task import UPRIGHT_ANGLE, cost_parts
 
-_SECONDS, _MOST_STEPS = 6.0, 1200
+TRACE_SECONDS, _MOST_STEPS = 6.0, 1200
 
 
 class Step(NamedTuple):
@@ -39,10 +39,10 @@ class Trace:
         elif self.upright_after is None:
             self.upright_after = round(step.time - self.began, 6)
         self._recent.append(step[:5])
-        while self._recent[0][0] < step.time - _SECONDS:
+        while self._recent[0][0] < step.time - TRACE_SECONDS:
             self._recent.popleft()
 
-    def until(self, time: float, state: Array, seconds: float = _SECONDS) -> Array:
+    def until(self, time: float, state: Array, seconds: float) -> Array:
         """Rows of time, x, ẋ, θ and θ̇ for the last so many seconds, which end at the present state."""
         recent = (row for row in self._recent if row[0] >= time - seconds)
         return np.array([*recent, (time, *state)]).T.copy()

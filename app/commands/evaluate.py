@@ -113,14 +113,14 @@ def _figures(findings: "Findings", index: int) -> dict[str, float]:
 
 
 def _as_json(findings: "Findings") -> str:
+    from swingup.app.trial import report
+
     objects, variation = [], findings.question.variation
     for index, (name, _) in enumerate(findings.question.entrants):
         figures = _figures(findings, index).items()
         entry: dict[str, object] = {key: value if math.isfinite(value) else None for key, value in figures}
         if variation:
-            keys = variation.setting, "success", "success_low", "success_high"
-            points = zip(variation.values, findings.curves[index], strict=True)
-            entry["sweep"] = [dict(zip(keys, (value, *share), strict=True)) for value, share in points]
+            entry["sweep"] = report.sweep_points(findings, index)
         objects.append(entry | {"controller": name})
     return json.dumps(objects if len(objects) > 1 else objects[0])
 

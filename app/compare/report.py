@@ -72,7 +72,7 @@ def curves(
 
 
 def headings(plan: Plan, metric: str) -> tuple[str, ...]:
-    final = "final cost" if not plan.task.can_fail else "final return"
+    final = "final return" if plan.task.can_fail else "final cost"
     return "runs", final, "seeds that succeed", f"{metric.removesuffix('s')}s to success"
 
 
@@ -80,7 +80,7 @@ def cells(plan: Plan, summary: Summary, metric: str) -> tuple[str, ...]:
     failed = f", {len(summary.errors)} failed" if summary.errors else ""
     return (
         f"{summary.finished} of {plan.seeds}{failed}",
-        with_interval(summary.cost if not plan.task.can_fail else summary.reward, figure),
+        with_interval(summary.reward if plan.task.can_fail else summary.cost, figure),
         with_interval(summary.success, "{:.0%}".format),
         with_interval(
             summary.until_success[metric], lambda time: "never" if time == math.inf else figure(time)
@@ -116,7 +116,7 @@ def _summary_rows(plan: Plan, summaries: Sequence[Summary]) -> Iterator[Sequence
     columns = (figure + end for figure in figures for end in ("", "_low", "_high"))
     yield "group", "preset", *plan.varied, "seeds", "finished", "failed", *columns, "error"
     for names, summary in zip(_names(plan), summaries, strict=True):
-        cost = summary.cost if not plan.task.can_fail else [math.nan] * 3
+        cost = [math.nan] * 3 if plan.task.can_fail else summary.cost
         intervals = cost, summary.reward, summary.success, *summary.until_success.values()
         counts = plan.seeds, summary.finished, len(summary.errors)
         yield *names, *counts, *(end for each in intervals for end in each), next(iter(summary.errors), "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from swingup.app.compare.folder import COMPARISON_FILES
-from swingup.policy.run_files import RUN_FILES
+from swingup.policy.run_files import NAME_FILE, RUN_FILES
 from swingup.policy.storage import DRAFTS, explained, new_folder, write_atomically
 from swingup.sim.errors import FileError
 
@@ -67,10 +67,10 @@ def prune(parent: Path, in_use: Collection[Path | None]) -> None:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def delete_run(folder: Path, *also: str) -> None:
+def delete_run(folder: Path) -> None:
     """Its own files, and the folder too unless the user has put others there."""
     with explained("delete", folder):
-        for name in (*RUN_FILES, *also, _MARK):
+        for name in (*RUN_FILES, NAME_FILE, _MARK):
             (folder / name).unlink(missing_ok=True)
     with suppress(OSError):
         folder.rmdir()

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from swingup.app.compare.folder import PLAN_FILE
 from swingup.app.disk.keeping import kept_comparisons_folder, kept_runs_folder
+from swingup.app.disk.launch import kind_of
 from swingup.policy.files import SUFFIX
-from swingup.policy.run_files import METRICS_FILE
 from swingup.policy.storage import explained
 
 
@@ -70,11 +69,10 @@ class Picker:
             entries = sorted(folder.iterdir(), key=lambda entry: entry.name.lower())
             visible = [entry for entry in entries if entry.name.isprintable() and entry.name[0] != "."]
             self.folders = [entry for entry in visible if os.path.isdir(entry)]
+        kind, _ = kind_of(folder)
         suffixes = (self.suffix,) if self.is_saving else (SUFFIX, ".toml")
         self.files = [
             each for each in visible if each.suffix.lower() in suffixes and each not in self.folders
         ]
-        self.holds = (
-            "comparison" if folder / PLAN_FILE in visible else "run" * (folder / METRICS_FILE in visible)
-        )
+        self.holds = kind if kind in ("run", "comparison") else ""
         self.folder, self.error, self.replacing = folder.resolve(), "", None

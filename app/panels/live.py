@@ -4,6 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.cart.trace import TRACE_SECONDS
 from swingup.app.gui.widgets import share_of_line
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.charts import Charts
@@ -12,14 +13,13 @@ from swingup.app.session import Session
 from swingup.sim.physics import Array, Coefficients, plotted_degrees, pole_energy
 from swingup.sim.task import phase_limits
 
-_SECONDS = 6.0
 _ANGLES = np.linspace(-np.pi, np.pi, 91)
 _PHASE_TIP = "On the faint curve, a free pole would coast to a stop exactly upright."
 
 
 def live_panel(session: Session, charts: Charts) -> None:
     stage, width = session.stage, share_of_line(3)
-    c, (times, xs, speeds, thetas, spins) = Coefficients.of(stage.plant), stage.path(_SECONDS)
+    c, (times, xs, speeds, thetas, spins) = Coefficients.of(stage.plant), stage.path(TRACE_SECONDS)
     angle, spin = phase_limits(stage.plant, stage.goal)
     coasting = np.sqrt(-2 * pole_energy(c, _ANGLES, 0.0) / c.inertia)
     loop = np.degrees([*_ANGLES, *_ANGLES[::-1]]), np.array([*coasting, *-coasting])
@@ -43,7 +43,7 @@ def live_panel(session: Session, charts: Charts) -> None:
     lowest, ago = -2 * c.moment * c.gravity, times - times[-1]
     energy = Plot(
         "Energy, from standing still upright",
-        Axis("time (s)", (-_SECONDS, 0)),
+        Axis("time (s)", (-TRACE_SECONDS, 0)),
         Axis("energy (J)", (1.1 * lowest, 1.1 * max(-lowest / 2, total.max(), own.max()))),
         [
             Series("all", ago, total, palette.POSITION, is_named=True),

@@ -1,7 +1,7 @@
 """A trial's findings, as a table, as plots and as files. All is in SI units."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,7 +63,9 @@ def columns(question: Question) -> list[Column]:
     stops = [Column("hit a stop", "share of starts", lambda v: f"{v.hit_stop:.1%}")]
     return [
         Column(
-            "success", f"of starts {success}, with a 95% interval", lambda v: percentages(Interval(*v[3:6]))
+            "success",
+            f"of starts {success}, with a 95% interval",
+            lambda v: percentages(Interval(v.success, v.success_low, v.success_high)),
         ),
         *(swinging if is_swing_up else balancing),
         Column("peak travel (m)", "median of the furthest from the origin", lambda v: figure(v.peak_travel)),
@@ -75,7 +77,7 @@ def columns(question: Question) -> list[Column]:
 def figures(verdict: "Verdict", question: Question) -> dict[str, float]:
     """Those that its task has."""
     swinging = ("upright", "parked", "cost", "swing_up_time", "settling_time")
-    absent = ("steps",) if not question.task.can_fail else swinging
+    absent = swinging if question.task.can_fail else ("steps",)
     return {name: value for name, value in verdict._asdict().items() if name not in absent}
 
 
@@ -151,16 +153,25 @@ def write_report(findings: Findings, folder: Path, *, overwrite: bool) -> None:
         {"controller": name, "starts": question.starts, **figures(verdict, question), **vars(question.plant)}
         for (name, _), verdict in zip(question.entrants, findings.verdicts, strict=True)
     ]
-    write_table(folder / SUMMARY_FILE, [rows[0], *(row.values() for row in rows)], overwrite=overwrite)
+    _write_records(folder / SUMMARY_FILE, rows, overwrite)
     write_table(folder / STARTS_FILE, _start_rows(findings), overwrite=overwrite)
     save_picture(maps(findings), folder / STARTS_PICTURE, overwrite=overwrite)
     if plot := sweep(findings):
-        write_table(folder / SWEEP_FILE, sweep_rows(findings), overwrite=overwrite)
+        points = [
+            {"controller": name, **point}
+            for index, (name, _) in enumerate(question.entrants)
+            for point in sweep_points(findings, index)
+        ]
+        _write_records(folder / SWEEP_FILE, points, overwrite)
         save_picture([plot], folder / SWEEP_PICTURE, overwrite=overwrite)
     elif overwrite:  # an earlier trial's would pass for this one's
         with explained("write to", folder):
             for name in (SWEEP_FILE, SWEEP_PICTURE):
                 (folder / name).unlink(missing_ok=True)
+
+
+def _write_records(path: Path, records: Sequence[Mapping[str, object]], overwrite: bool) -> None:
+    write_table(path, [records[0], *(record.values() for record in records)], overwrite=overwrite)
 
 
 def _start_rows(findings: Findings) -> Iterator[Sequence[object]]:
@@ -173,8 +184,10 @@ def _start_rows(findings: Findings) -> Iterator[Sequence[object]]:
         )
 
 
-def sweep_rows(findings: Findings) -> Iterator[Sequence[object]]:
-    if variation := findings.question.variation:
-        yield "controller", variation.setting, "success", "success_low", "success_high"
-        for (name, _), curve in zip(findings.question.entrants, findings.curves, strict=True):
-            yield from ((name, value, *share) for value, share in zip(variation.values, curve, strict=True))
+def sweep_points(findings: Findings, index: int) -> list[dict[str, float]]:
+    """One entrant's, under the names that they have in both JSON and CSV."""
+    variation = findings.question.variation
+    assert variation
+    keys = variation.setting, "success", "success_low", "success_high"
+    points = zip(variation.values, findings.curves[index], strict=True)
+    return [dict(zip(keys, (value, *share), strict=True)) for value, share in points]
