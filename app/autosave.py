@@ -15,7 +15,7 @@ class Autosave:
         self._remembered: set[Path] = set()
 
     def follow(self, run: Run) -> None:
-        if run.has_ended and (ending := (run.history, run.error)) != self._ending:
+        if run.is_at_rest and (ending := (run.history, run.error)) != self._ending:
             self._ending = ending
             self._runs.keep(run)
             if run.error:

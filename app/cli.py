@@ -1,7 +1,6 @@
 """The command line: which command is meant, and how the program ends."""
 
 import atexit
-import io
 import os
 import sys
 import threading
@@ -12,6 +11,7 @@ import click
 from swingup.app.commands.compare import compare
 from swingup.app.commands.evaluate import evaluate
 from swingup.app.commands.gradients import gradients
+from swingup.app.commands.messages import prepare_streams
 from swingup.app.commands.render import render
 from swingup.app.commands.signals import INTERRUPTED
 from swingup.app.commands.train import train
@@ -41,8 +41,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe would otherwise have no Greek letters
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     status = run(sys.argv[1:])
     if threading.active_count() > 1:
         # The worker may be inside a long call that cannot be interrupted, and a normal exit would abort.

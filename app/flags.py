@@ -23,6 +23,8 @@ def preset_and_flags(config: Config) -> list[str]:
     words = ["--preset", config.nearest_preset, *flags_for(config.departures())]
     for iteration, name, value in config.changes:
         words += ["--change", f"{iteration}:{name}={as_text(value)}"]
+    for iteration in config.fresh_at:
+        words += ["--fresh-at", str(iteration)]
     return words
 
 

@@ -1,25 +1,42 @@
 """Results as text, for the terminal and for the window's tables."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
+from swingup.policy.history import History, Score, lesser_success
 from swingup.policy.intervals import Interval
 from swingup.policy.lab.findings import Errors, Findings
+from swingup.sim.plant import Task
+from swingup.sim.setting import as_text
 
 _MOST_REFERENCE_ERROR = 0.5
 ERROR_COLUMNS = ("variance", "bias", "95% interval", "cosine", "MSE")
 
 
-def headline_rows(figures: Mapping[str, float]) -> list[tuple[str, ...]]:
-    """What `swingup eval` prints first for a single controller."""
-    rows = {
-        "upright": (".1%", "of starts stay within 0.2 rad of vertical from 7 s to 10 s"),
-        "parked": (".1%", "also stay within 1 m of the origin from 15 s to 20 s"),
-        "cost": (".1f", "mean over the first 500 steps"),
-        "steps": (".1f", "in a mean episode, under the likeliest action"),
-        "sampled_steps": (".1f", "under sampled actions"),
-    }
-    return [(key, format(figures[key], form), text) for key, (form, text) in rows.items() if key in figures]
+def standing(score: Score, task: Task) -> str:
+    """A policy's success or, if an earlier version scored it, what that measured."""
+    metric = lesser_success(task) if math.isnan(score.success) else "success"
+    return f"{metric.replace('_', ' ')} {getattr(score, metric):.0%}"
+
+
+def branching(name: str, parent: History, branch: History) -> list[str]:
+    """Sentences on how a branch differs from just carrying on."""
+    config, iteration = branch.config, branch.iteration
+    lines = [f"Branching from iteration {iteration:,} of {name}."]
+    if iteration in config.fresh_at:
+        parts = {"critic": config.uses("critic_features"), "optimiser": config.uses("learning_rate")}
+        if fresh := " and ".join(part for part, is_used in parts.items() if is_used):
+            lines.append(f"It starts with a fresh {fresh}, since the timeline holds only policies.")
+    if dropped := [change for change in parent.config.changes if change not in config.changes]:
+        changes = ", ".join(
+            f"{setting} {as_text(value)} at iteration {at:,}" for at, setting, value in dropped
+        )
+        lines.append(f"Later changes are left out: {changes}.")
+    return lines
+
+
+def file_size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
 
 
 def figure(number: float) -> str:

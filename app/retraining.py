@@ -3,12 +3,14 @@
 import time
 
 from swingup.app.runs import Run, Runs
+from swingup.policy.config import Config
+from swingup.policy.history import lesser_success
 from swingup.policy.snapshot import Policy
+from swingup.policy.standard import PASS_RATE
 
 # Together these keep the wait, from the last move to the new policy, under half a second.
 _STILL_SECONDS = 0.1  # in mid-drag, a run that is still learning is dropped only once the slider rests
 _PATIENCE_SECONDS = 0.3
-_GOOD_ENOUGH = 0.95  # share of starts that end upright
 _SKETCH_SECONDS = 2.0  # a run that is replaced this soon was only a point on the way, and is not kept
 
 
@@ -34,13 +36,14 @@ class Retraining:
         """Whether the next move may still throw this run away."""
         return run is self._run and time.monotonic() - self._began < _SKETCH_SECONDS
 
-    def update(self) -> Run | None:
-        """Once a frame. Returns a run if it has just begun one."""
+    def update(self, config: Config) -> Run | None:
+        """Once a frame. Returns a run if it has just begun one, with these settings."""
         now, run = time.monotonic(), self._run if self._run is self._runs.current else None
         is_learning = False
         if run and run.history.checkpoints:
             latest = run.history.checkpoints[-1]
-            is_learning = latest.score.success < _GOOD_ENOUGH and now - self._began < _PATIENCE_SECONDS
+            can_balance = getattr(latest.score, lesser_success(config.task)) >= PASS_RATE
+            is_learning = not can_balance and now - self._began < _PATIENCE_SECONDS
             if self.stand_in and not is_learning:
                 self.stand_in = None if self._moved_at is None else latest.policy
         elif run:
@@ -50,5 +53,5 @@ class Retraining:
         if run and self.is_sketch(run):
             self._runs.drop(run)
         self._runs.set_paced(False)
-        self._run, self._began, self._moved_at = self._runs.restart(), now, None
+        self._run, self._began, self._moved_at = self._runs.start(config), now, None
         return self._run

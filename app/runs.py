@@ -1,19 +1,20 @@
-"""The window's runs: the one in training, all the others, and the settings for the next."""
+"""The window's runs: the one in training, and all the others."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from swingup.app.disk import keeping
 from swingup.app.work.jobs import Priority, Worker
 from swingup.app.work.phase import Phase
 from swingup.app.work.training import Training
-from swingup.policy.config import SETTINGS, Config
+from swingup.policy.config import Config
+from swingup.policy.folders import new_folder
 from swingup.policy.history import NOT_RESUMABLE, History
-from swingup.policy.run_files import checked_name, is_run, load_name, load_run
+from swingup.policy.run_files import checked_name, load_name
+from swingup.policy.run_writer import RunWriter
 from swingup.policy.settings import MAX_ITERATIONS
-from swingup.sim.errors import SwingupError
+from swingup.sim.errors import ConflictError, SwingupError
+from swingup.sim.substeps import refuse_too_stiff
 
 
 class Run(Training):
@@ -22,9 +23,9 @@ class Run(Training):
     def __init__(self, history: History, number: int, name: str = "") -> None:
         super().__init__(history, name)
         self.number = number
-        self._home: Path | None = None  # made for it, even if no save there has yet succeeded
+        self.writer: RunWriter | None = None  # of its folder, even if no save there has yet succeeded
         self.source: Path | None = None  # where it was opened from
-        self.waiting_edits: dict[str, object] = {}  # of live settings, made while it was in view but stopped
+        self.twin: Path | None = None  # a kept run that it repeats, and that is kept in its place
         self.is_hidden = self._is_deleted = False
 
     @property
@@ -32,110 +33,122 @@ class Run(Training):
         config = self.history.config
         return self.name or f"{self.number}. {config.name}, seed {config.run.seed}"
 
-    def keep(self) -> None:
-        with self._saving:
-            if self.is_unsaved and self.history.checkpoints and not self._is_deleted:
-                self._home = (
-                    self.folder
-                    or self._home
-                    or keeping.new_autosave(keeping.kept_runs_folder(), self.history.label)
-                )
-                self.save(self._home, overwrite=True)
+    @property
+    def kept_in(self) -> Path | None:
+        return self.folder or self.twin
 
-    def delete(self) -> None:
+    @property
+    def is_at_rest(self) -> bool:
+        return self.has_ended or self.phase is Phase.PAUSED
+
+    def keep(self, *, is_last: bool = False) -> None:
+        """Its folder stays locked while it trains, and is free for others while it rests."""
+        with self._saving:
+            is_final = is_last or self.is_at_rest
+            try:
+                if self.is_unsaved and self.history.checkpoints and not self._is_deleted:
+                    is_new = not (self.writer or self.name)
+                    self.twin = keeping.twin_of(self.history, is_final=is_final) if is_new else None
+                    if not self.twin:
+                        self._save_somewhere()
+            finally:
+                if self.writer and is_final:
+                    self.writer.release()
+
+    def _save_somewhere(self) -> None:
+        self.writer = self.writer or self._new_writer()
+        try:
+            self.save(self.writer)
+        except ConflictError as conflict:
+            if self.history is self._saved[0]:  # a name alone is not worth a copy
+                raise
+            self.writer.release()
+            self.writer, self.folder = self._new_writer(), None
+            self.save(self.writer)
+            raise ConflictError(f"{conflict}, so this window's run is now kept in {self.folder}") from None
+
+    def _new_writer(self) -> RunWriter:
+        return RunWriter(new_folder(keeping.kept_runs_folder(), self.history.label))
+
+    def discard(self, *, from_disk: bool) -> None:
+        """A folder that now holds someone else's work is left alone."""
         with self._saving:
             self._is_deleted = True
-            if self.folder:
-                keeping.delete_run(self.folder)
-
-
-class Kept(NamedTuple):
-    folder: Path
-    name: str
-
-
-def _applies_live(config: Config, name: str) -> bool:
-    return SETTINGS[name].live and config.uses(name)
+            if self.writer:
+                self.writer.release()
+                if from_disk and not self.writer.has_changed:
+                    keeping.trash(self.writer.folder)
 
 
 class Runs:
-    def __init__(self, worker: Worker, config: Config) -> None:
+    def __init__(self, worker: Worker) -> None:
         self.all: list[Run] = []
         self.current: Run | None = None  # the last one that was set training
-        self.earlier: tuple[Kept, ...] = ()  # on disk from other days, with the named ones first
-        self.draft = config  # what the panel shows, and what the next run starts from
         self.paced = True
         self._worker = worker
-        worker.run("earlier runs", self._find_earlier, Priority.SCREEN)
 
     @property
     def live(self) -> Run | None:
         """The current run, if it can still train."""
         return self.current if self.current and self.current.phase is not Phase.STOPPED else None
 
-    def restart(self, *, paused: bool = False) -> Run:
-        """Begin a run from the draft. The one before stays in the list, and is kept on disk."""
+    def start(self, config: Config, *, paused: bool = False) -> Run:
+        """Begin a run. The one before stays in the list, and is kept on disk."""
         if self.current and not self.current.history.iteration and not self.current.name:
             self.drop(self.current)  # it never began
-        run = self._add(History(self.draft))
+        run = self._add(History(config))
         self._set_going(run, paused)
         return run
 
-    def train_on(self, run: Run) -> None:
-        """From where it stopped. One that had finished goes on to twice its length."""
-        length = run.history.config.run.iterations if run is self.live else self.take_up(run).run.iterations
-        if (done := run.history.iteration) >= length:
-            doubled = min(max(2 * done, 1), MAX_ITERATIONS)
-            self.draft = self.draft.replace(iterations=doubled)
-            run.change(iterations=doubled)
-        run.paused = False
+    def branch(self, run: Run, iteration: int) -> Run:
+        """A new run, not yet training, that is another as it stood then."""
+        return self._add(run.history.branch(iteration))
 
-    def take_up(self, run: Run, *, paused: bool = False) -> Config:
-        """Make a stopped run the one in training, with the edits that were waiting for it."""
-        if not (history := run.history).is_resumable:
+    def train_on(self, run: Run, settings: dict[str, Any], *, paused: bool = False) -> None:
+        """From where it stopped, with these live settings. A finished one goes on to twice its length."""
+        if run is not self.live and not run.history.is_resumable:
             raise SwingupError(NOT_RESUMABLE)
-        edits, run.waiting_edits = run.waiting_edits, {}
-        self.draft = history.config.changed_at(history.iteration, **edits).after(history.iteration)
-        run.change(**edits)
-        self._set_going(run, paused)
-        return self.draft
+        done = run.history.iteration
+        if not paused and done >= settings.get("iterations", run.history.config.run.iterations):
+            settings = settings | {"iterations": min(max(2 * done, 1), MAX_ITERATIONS)}
+        run.change(**settings)
+        if run is not self.live:
+            self._set_going(run, paused)
+        run.paused = paused
 
     def open(self, folder: Path) -> Run:
-        folder, history = folder.resolve(), load_run(folder)
+        is_kept = folder.resolve().parent == keeping.kept_runs_folder().resolve()
+        folder = keeping.kept_runs_folder() / folder.resolve().name if is_kept else folder.resolve()
+        writer = RunWriter(folder)
+        refuse_too_stiff((history := writer.read()).config.plant)
         for run in self.all:
             is_same = run.source == folder and run.history.rows[-1][:3] == history.rows[-1][:3]
-            if is_same or (run.folder and run.folder.resolve() == folder):
+            if is_same or (run.folder == folder and run.writer and not run.writer.has_changed):
                 return run
         run = self._add(history, load_name(folder))
         run.source = folder
-        if folder.parent == keeping.kept_runs_folder().resolve():
-            run.folder = folder
+        if is_kept:
+            run.folder, run.writer = folder, writer
         return run
 
     def rename(self, run: Run, name: str) -> None:
         run.name = checked_name(name)
         self.keep(run)
 
-    def drop(self, run: Run) -> None:
-        """Out of the list, and out of the kept runs."""
+    def drop(self, run: Run, *, from_disk: bool = False) -> None:
         self.all.remove(run)
         if run is self.current:
             self.current = None
             self._worker.cancel("training")
-        self._on_disk(("delete", run), run.delete)
+        self._worker.run(("discard", run), lambda: run.discard(from_disk=from_disk), Priority.SAVING)
 
     def keep(self, run: Run) -> None:
-        self._on_disk(("keep", run), run.keep)
+        self._worker.run(("keep", run), run.keep, Priority.SAVING)
 
-    def _on_disk(self, key: object, change: Callable[[], None]) -> None:
-        def work() -> None:
-            before = {run.folder for run in self.all}
-            change()
-            if (after := {run.folder for run in self.all}) != before:
-                keeping.prune(keeping.kept_runs_folder(), after)
-            self.earlier = tuple(kept for kept in self.earlier if kept.folder.exists())
-
-        self._worker.run(key, work, Priority.SAVING)
+    def set_paced(self, paced: bool) -> None:
+        self.paced = paced
+        if self.current:
+            self.current.paced = paced
 
     def _add(self, history: History, name: str = "") -> Run:
         self.all.append(Run(history, 1 + max((run.number for run in self.all), default=0), name))
@@ -147,38 +160,3 @@ class Runs:
         if self.current:
             self.keep(self.current)
         self.current = run
-
-    def _find_earlier(self) -> None:
-        found = []
-        for folder in keeping.newest_first(keeping.kept_runs_folder()):
-            with suppress(OSError, SwingupError):  # one that cannot be read must not hide the rest
-                found += [Kept(folder.resolve(), load_name(folder))] if is_run(folder) else []
-        self.earlier = tuple(sorted(found, key=lambda kept: not kept.name))
-
-    def set_paced(self, paced: bool) -> None:
-        self.paced = paced
-        if self.current:
-            self.current.paced = paced
-
-    def edit(self, name: str, value: object, viewed: Run | None = None) -> None:
-        """Change the draft and, if the setting is live, the run too. A bad value changes neither."""
-        draft = self.draft.replace(**{name: value})
-        if draft[name] == self.draft[name]:
-            return
-        if self.live and _applies_live(self.live.history.config, name):
-            history = self.live.history
-            history.config.changed_at(history.iteration, **{name: value})  # refuses here, not in the worker
-            self.live.change(**{name: value})
-        if viewed and viewed is not self.live and _applies_live(viewed.history.config, name):
-            viewed.waiting_edits[name] = draft[name]
-        # The user's value takes the place of any that a settings file had scheduled.
-        self.draft = draft.with_changes(change for change in draft.changes if change.setting != name)
-
-    def awaits_restart(self, name: str) -> bool:
-        """Whether the draft holds a value that the current run cannot take up."""
-        if self.current is None:
-            return False
-        config = self.current.history.config
-        return (
-            config is not self.draft and self.draft[name] != config[name] and not _applies_live(config, name)
-        )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from click import format_filename
 
 from swingup.app.runs import Run
+from swingup.policy.config import Config
 from swingup.policy.files import policy_name
 from swingup.policy.history import Checkpoint
 from swingup.policy.snapshot import Policy
@@ -29,6 +30,17 @@ class Selection:
         return None if self.loaded else self.viewed
 
     @property
+    def subject(self) -> Loaded | Run | None:
+        return self.loaded or self.viewed
+
+    @property
+    def config(self) -> Config | None:
+        """The settings of what is on the cart."""
+        if self.loaded:
+            return self.loaded.policy.config
+        return self.viewed.history.config if self.viewed else None
+
+    @property
     def checkpoint(self) -> Checkpoint | None:
         if not self.run or not (checkpoints := self.run.history.checkpoints):
             return None
@@ -48,6 +60,9 @@ class Selection:
     def view(self, run: Run | None, checkpoint: Checkpoint | None = None) -> None:
         is_latest = run and checkpoint and checkpoint is run.history.checkpoints[-1]
         self.viewed, self.scrubbed, self.loaded = run, None if is_latest else checkpoint, None
+
+    def load(self, path: Path, policy: Policy) -> None:
+        self.loaded, self.scrubbed = Loaded(path, policy), None
 
     def hold(self) -> None:
         """A policy under study must stand still while training goes on."""

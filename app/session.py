@@ -1,7 +1,10 @@
 """Everything that the window shows, and the commands that panels and keys give. It draws nothing."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
+from swingup.app import reports
 from swingup.app.autosave import Autosave
 from swingup.app.cart.race import Race
 from swingup.app.cart.recorder import Recorder
@@ -10,13 +13,15 @@ from swingup.app.cart.trace import Step
 from swingup.app.compare.desk import Desk
 from swingup.app.compare.plan import Plan
 from swingup.app.disk.filing import Filing
+from swingup.app.disk.kept_list import KeptList
 from swingup.app.disk.launch import Launch, kind_of
 from swingup.app.disk.picker import Picker
 from swingup.app.disk.preferences import Preferences
+from swingup.app.draft import Draft
 from swingup.app.notices import Notices
 from swingup.app.retraining import Retraining
 from swingup.app.runs import Run, Runs
-from swingup.app.selection import Loaded, Selection
+from swingup.app.selection import Selection
 from swingup.app.trial.jury import Jury
 from swingup.app.trial.trial import Entrant
 from swingup.app.work import loading
@@ -24,14 +29,15 @@ from swingup.app.work.designer import Designer
 from swingup.app.work.inside import Inside
 from swingup.app.work.jobs import STOP_SECONDS, Priority, Worker
 from swingup.app.work.lab import Lab
-from swingup.app.work.phase import Phase
 from swingup.app.work.preview import Preview
-from swingup.policy.config import WORLD_SETTINGS
-from swingup.policy.config_file import load_config
+from swingup.policy.config import SETTINGS, WORLD_SETTINGS, Config
+from swingup.policy.config_file import read_settings
+from swingup.policy.effects import objections
 from swingup.policy.files import load_policy, policy_name
 from swingup.policy.history import Checkpoint
 from swingup.policy.snapshot import Policy
 from swingup.sim.errors import SwingupError
+from swingup.sim.substeps import refuse_too_stiff
 
 # The pages that commands turn to, or that need work done for them.
 TRAIN, LAB, COMPARE = "Train", "Gradient lab", "Compare"
@@ -45,7 +51,8 @@ class Session:
         self.worker = worker or Worker()
         self.notices = Notices()
         self.filing = Filing(self.worker, self.notices, preferences)
-        self.runs = Runs(self.worker, launch.config)
+        self.runs = Runs(self.worker)
+        self.kept = KeptList(self.worker)
         self.retraining = Retraining(self.runs)
         self.preview = Preview(self.worker)
         self.inside, self.lab, self.desk = Inside(self.worker), Lab(self.worker), Desk(self.worker)
@@ -54,6 +61,7 @@ class Session:
         self.designer, self.jury = Designer(self.worker, launch.tuning), Jury(self.worker)
         self.race: Race | None = None
         self.selection = Selection()
+        self.draft = Draft(self.selection, launch.config)
         self.page: str = TRAIN
         self.shows_scene = True  # the interface says, since some pages take its place
         self.is_presenting, self.shows_drawer, self.shows_help = launch.is_presenting, False, False
@@ -62,6 +70,7 @@ class Session:
             self.notices.tell(preferences.complaint, "preferences")
         if launch.file:
             self.open(launch.file)
+            self.draft.propose(launch.config)
             # For the lab and the maps.
             self.worker.submit("loading", loading.load_learner(), Priority.TRAINING)
             if (policy := self.selection.policy) and policy.plant != launch.config.plant:
@@ -99,13 +108,13 @@ class Session:
         """All that can change with no input. Each is replaced whole when it does."""
         run, comparison = self.runs.current, self.desk.comparison
         progress = (
-            (run.history, run.phase, run.folder, self.retraining.is_sketch(run)) if run else (None,) * 4
+            (run.history, run.phase, run.kept_in, self.retraining.is_sketch(run)) if run else (None,) * 4
         )
         pictures = self.preview.plots, self.inside.pictures, self.lab.findings, self.lab.error
         others = (
             comparison and comparison.summaries,
             self.desk.is_training,
-            self.runs.earlier,
+            self.kept.all,
             self.designer.classical,
             self.jury.findings,
         )
@@ -120,7 +129,7 @@ class Session:
 
     def update(self, seconds: float) -> None:
         """Once a frame: take in what the worker has done, and move the cart on."""
-        if run := self.retraining.update():
+        if run := self.retraining.update(self.draft.config):
             self.selection.view(run)
             self.notices.dismiss("training")
         if (current := self.runs.current) and not self.retraining.is_sketch(current):
@@ -129,6 +138,7 @@ class Session:
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
 
+        self.kept.follow(self._on_disk() if self.page == POLICIES else None)
         if self.page in (LAB, EVALUATE):
             self.selection.hold()
         policy, checkpoint = self.selection.policy, self.selection.checkpoint
@@ -145,13 +155,19 @@ class Session:
         else:
             self.preview.follow(policy)
 
+    def _on_disk(self) -> object:
+        """What changes when the kept runs do."""
+        return [
+            (run.folder, run.is_at_rest and not run.is_unsaved) for run in self.runs.all
+        ], self.desk.is_training
+
     def _move_carts(self, policy: Policy | None, seconds: float) -> None:
         if self.retraining.stand_in:
-            self.stage.show(self.retraining.stand_in, self.runs.draft, keeps_place=True)
+            self.stage.show(self.retraining.stand_in, self.draft.config, keeps_place=True)
         else:
-            self.stage.show(policy, policy.config if policy else self.runs.draft)
+            self.stage.show(policy, policy.config if policy else self.draft.base)
         self.stage.classical, live = self.designer.classical, self.runs.live
-        self.stage.replaying = live is not None and live is self.selection.run and live.phase is Phase.RUNNING
+        self.stage.replaying = live is not None and live is self.selection.run and not live.has_ended
         if self.race:
             self.race.keep_up_with(self.stage)
         if self.is_moving:
@@ -203,62 +219,87 @@ class Session:
 
     # Training
 
-    def restart(self, *, paused: bool = False) -> None:
-        self.view(self.runs.restart(paused=paused))
+    def restart(self, config: Config | None = None, *, paused: bool = False) -> None:
+        self.view(self.runs.start(config or self.draft.config, paused=paused))
         self.stage.replay()
         self.notices.dismiss("training")
 
     def choose_preset(self, name: str) -> None:
         with self.filing.reporting("setting"):
-            self.runs.draft = self.runs.draft.under_preset(name)
-            self.restart()
+            self.restart(self.draft.config.under_preset(name))
 
     def edit(self, name: str, value: object) -> None:
+        """A run that is training takes up a live setting at once, and any other when it goes on."""
         with self.filing.reporting("setting"):
-            before = self.runs.draft
-            self.runs.edit(name, value, self.selection.run)
-            if self.retrains_on(name) and self.runs.draft != before:
+            value, run = SETTINGS[name].checked(value), self.selection.run
+            if value == self.draft.value(name):
+                return
+            if run and self.draft.applies_live(name):
+                run.history.config.from_now_on(run.history.iteration, **self.draft.live_edits | {name: value})
+            self.draft.edit(**{name: value})  # it, or the line above, refuses here and not in the worker
+            if run and self.is_training(run) and self.draft.applies_live(name):
+                run.change(**{name: value})
+            if self.retrains_on(name):
                 self.retraining.note_move(self.stage.policy)
                 self.stage.touched = True
+
+    def is_training(self, run: Run | None) -> bool:
+        return run is not None and run is self.runs.live and not run.paused and not run.has_ended
 
     def retrains_on(self, name: str) -> bool:
         return self.retraining.is_on and name in WORLD_SETTINGS
 
     @property
     def to_resume(self) -> Run | None:
-        """The run that Start would carry on: the one in view if it can be, or else the one in training."""
+        """The run on the cart, if Start would carry it on and not begin a new one."""
         run = self.selection.run
         can_go_on = run and run.history.iteration and run.history.is_resumable and not run.error
-        return run if can_go_on else self.runs.live
+        return run if can_go_on or run is self.runs.live else None
 
-    def resume(self, run: Run | None = None) -> None:
-        if run := run or self.to_resume:
-            with self.filing.reporting("training"):
-                self.runs.train_on(run)
-                self.view(run)
-        else:
-            self.restart()
+    def resume(self, run: Run | None = None, *, paused: bool = False) -> None:
+        if not (run := run or self.to_resume):
+            self.restart(paused=paused)
+            return
+        with self.filing.reporting("training"):
+            self.view(run)
+            self.runs.train_on(run, self.draft.live_edits, paused=paused)
+            self.draft.withdraw("iterations")  # the run may have been given more
 
     def iterate_once(self) -> None:
-        if (run := self.to_resume) and run is not self.runs.live:
-            with self.filing.reporting("training"):
-                self.runs.take_up(run, paused=True)
-        elif not run:
-            self.restart(paused=True)
-        if run := self.runs.live:
+        self.resume(paused=True)
+        if (run := self.runs.live) and run is self.selection.run:
             run.step_once()
-            self.view(run)
+
+    def branch(self) -> None:
+        """A new run goes on from the policy on the timeline, and the one that it came from stays as it is."""
+        if (parent := self.selection.run) and (point := self.selection.checkpoint):
+            iteration, taken = point.stats.iteration, parent.history.config.after(parent.history.iteration)
+            edits = {name: value for name, value in self.draft.live_edits.items() if value != taken[name]}
+            self.view(run := self.runs.branch(parent, iteration))
+            with self.filing.reporting("setting"):
+                self.draft.edit(**edits)
+            self.resume(run)
+            self.stage.replay()
+            self.notices.tell(" ".join(reports.branching(parent.title, parent.history, run.history)))
 
     def rename(self, run: Run, name: str) -> None:
         with self.filing.reporting("name"):
             self.runs.rename(run, name)
 
     def delete(self, run: Run) -> None:
-        self.runs.drop(run)
+        self.runs.drop(run, from_disk=True)
+        self.kept.refresh()
         self.preferences.forget(run.folder)
         if run is (selection := self.selection).viewed:
             self.retraining.forget()
             selection.viewed, selection.scrubbed = self.runs.all[-1] if self.runs.all else None, None
+
+    def trash(self, folders: Sequence[Path]) -> None:
+        self.kept.trash(folders)
+        for folder in folders:
+            self.preferences.forget(folder)
+        if self.desk.comparison and self.desk.comparison.folder in folders and not self.desk.is_training:
+            self.desk.comparison = None
 
     def compare(self, plan: Plan) -> None:
         with self.filing.reporting("comparison"):
@@ -287,8 +328,10 @@ class Session:
     def _open(self, path: Path) -> None:
         kind, path = kind_of(path)
         if kind == "settings":
-            self.runs.draft = load_config(path)
-            self.restart()
+            config, named = read_settings(path)
+            self.restart(config)
+            if lines := objections(config, named, config.changes):
+                self.notices.tell(f"In {path.name}, {'; '.join(lines)}.", "setting")
             return
         if kind == "comparison":
             self.desk.open(path)
@@ -297,7 +340,8 @@ class Session:
             if kind == "run":
                 self.view(self.runs.open(path))
             else:
-                self.selection.loaded = Loaded(path, load_policy(path))
+                refuse_too_stiff((policy := load_policy(path)).plant)
+                self.selection.load(path, policy)
                 self.retraining.forget()
             self.stage.replay()
             if self.page == COMPARE:
@@ -317,14 +361,14 @@ class Session:
         """Stop training and keep every run. Returns what the user should be told."""
         self.worker.stop(STOP_SECONDS)
         lines: list[str] = []
-        closers = [run.keep for run in self.runs.all]
+        closers: list[Callable[[], None]] = [partial(run.keep, is_last=True) for run in self.runs.all]
         closers += [self.filing.finish, self._autosave.remember, self.preferences.save]
         for close in closers + ([self._recorder.close] if self._recorder else []):
             try:
                 close()
             except SwingupError as error:
                 lines.append(str(error))
-        lines += [f"Kept the run in {run.folder}" for run in self.runs.all if run.folder]
+        lines += [f"Kept the run in {run.kept_in}" for run in self.runs.all if run.kept_in]
         if comparison := self.desk.comparison:
             lines.append(f"The comparison is in {comparison.folder}")
         return lines

@@ -10,12 +10,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from swingup.policy import Config, Trainer
-from swingup.policy.evaluation import RETURN_STEPS, mean_paths, score
+from swingup.policy.evaluation import score
 from swingup.policy.history import Checkpoint, History, is_milestone
+from swingup.policy.rollout import roll_out
 from swingup.sim.physics import plotted_degrees
 from swingup.sim.task import HANGING, random_starts
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
+STEPS = 500
 BLUE, ORANGE = "#2769b5", "#d9820f"
 
 
@@ -34,8 +36,8 @@ def draw_statistics(history: History) -> None:
     figure, axes = plt.subplots(2, 2, figsize=(9, 5), sharex=True, layout="constrained")
     columns = history.columns
     labels = {
-        "reward": "return of 500 steps",
-        "success": "share of starts that end upright",
+        "reward": "return of 10 s",
+        "upright": "share of starts that are upright",
         "sigma": "σ (force limits)",
         "gradient_norm": "length of the gradient estimate",
     }
@@ -57,12 +59,12 @@ def draw_trajectories(history: History) -> None:
     midway = int(np.argmax(rewards > (rewards[0] + rewards[-1]) / 2))
     figure, axes = plt.subplots(2, 3, figsize=(9, 5), sharex=True, sharey="row", layout="constrained")
     starts = np.vstack([random_starts(np.random.default_rng(1), 5), HANGING])
-    times = history.config.plant.dt * np.arange(RETURN_STEPS + 1)
+    times = history.config.plant.dt * np.arange(STEPS + 1)
     for (angles, places), (name, index) in zip(
         axes.T, {"early": 1, "midway": midway, "end": -1}.items(), strict=True
     ):
         policy = history.checkpoints[index].policy
-        x, _, theta, _ = mean_paths(policy, starts, RETURN_STEPS)
+        x, _, theta, _ = roll_out(policy.plant, policy, starts, STEPS).states
         for axis, paths, colour in ((angles, plotted_degrees(theta.T).T, ORANGE), (places, x, BLUE)):
             axis.plot(times, paths[:, :-1], color=colour, alpha=0.35, linewidth=1)
             axis.plot(times, paths[:, -1], color=colour, linewidth=2)

@@ -9,24 +9,26 @@ from functools import partial
 
 import numpy as np
 from fast import finished, other_plants
-from yardstick import PASS_RATE, verdict_on
+from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.assessment import Verdict, evaluate, standard_starts, try_out
 from swingup.policy.classical import Controller, design
+from swingup.policy.diagnosis import CHATTER
+from swingup.policy.evaluation import evaluate, try_out
+from swingup.policy.outcomes import Verdict
+from swingup.policy.standard import PASS_RATE, Standard
 from swingup.sim.plant import Plant, Task
-from swingup.sim.task import hanging_starts
 
 SEEDS = range(20)
 
 
 def report(name: str, controllers: list[Controller]) -> None:
-    verdicts, hanging = list(map(evaluate, controllers)), hanging_starts(np.random.default_rng(0), 256)
-    clear = sum(not try_out(each, each.plant, Task(), hanging).hit_stop.any() for each in controllers)
-    medians = Verdict(*np.median(verdicts, 0))
+    verdicts = list(map(evaluate, controllers))
+    medians = Verdict(*np.ma.median(np.ma.masked_invalid(verdicts), 0).filled(np.nan))
     print(
-        f"{name}: {sum(each.parked >= PASS_RATE for each in verdicts)} of {len(verdicts)} park,",
-        f"{clear} never hit a stop from hanging; cost {medians.cost:.0f},",
+        f"{name}: {sum(each.success >= PASS_RATE for each in verdicts)} of {len(verdicts)} succeed,",
+        f"{sum(each.rest_force >= CHATTER for each in verdicts)} chatter;",
+        f"success {medians.success:.1%}, cost {medians.cost:.0f},",
         f"up in {medians.swing_up_time:.2f} s, settled in {medians.settling_time:.2f} s,",
         f"travel {medians.peak_travel:.2f} m, effort {medians.effort:.3g}",
         flush=True,
@@ -35,8 +37,8 @@ def report(name: str, controllers: list[Controller]) -> None:
 
 def rivals() -> None:
     print("the judge on LQR:", verdict_on(design(Plant())))
-    passed = sum(evaluate(design(plant)).parked >= PASS_RATE for plant in other_plants())
-    print(f"LQR parks on {passed} of 40 other plants")
+    passed = sum(evaluate(design(plant)).success >= PASS_RATE for plant in other_plants())
+    print(f"LQR succeeds on {passed} of 40 other plants")
 
 
 def rigs() -> None:
@@ -55,7 +57,7 @@ def faults() -> None:
         "noise": Plant(angle_noise=0.01),
     }
     for name, plant in plants.items():
-        trial = partial(try_out, policy, plant, Task(), standard_starts(plant, Task(), 10_000))
+        trial = partial(try_out, policy, standard := Standard(plant, Task()), standard.starts(10_000))
         print(f"10,000 starts, {name}: {min(timeit.repeat(trial, number=1, repeat=3)):.2f} s")
 
 

@@ -8,14 +8,17 @@ import sys
 from collections.abc import Iterator
 
 import numpy as np
-from yardstick import PASS_RATE, verdict_on
+from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.evaluation import fixed_starts, mean_paths
+from swingup.policy.diagnosis import CHATTER
+from swingup.policy.evaluation import evaluate
+from swingup.policy.rollout import roll_out
 from swingup.policy.snapshot import Policy
-from swingup.sim.physics import Coefficients, advance
+from swingup.policy.standard import PASS_RATE
+from swingup.sim.physics import Coefficients, move
 from swingup.sim.plant import Plant
-from swingup.sim.task import HOME_DISTANCE, UPRIGHT_ANGLE
+from swingup.sim.task import UPRIGHT_ANGLE
 
 
 def finished(trainer: Trainer) -> Policy:
@@ -28,16 +31,17 @@ def recoveries(policy: Policy) -> dict[str, bool]:
     """Whether it is parked from 25 s to 30 s after each knock, given both upright and hanging."""
     c, shoved = Coefficients.of(policy.config.plant), np.zeros((1, 4))
     for _ in range(25):  # on top of the motor's own force
-        shoved = np.stack(advance(c, *shoved.T, policy.act(shoved) + 10, 0), 1)
+        shoved = move(c, shoved, policy.act(shoved) + 10)
     knocks = {
         "shove": shoved,
         "spin": [[0, 0, 0, 15], [0, 0, -np.pi, 15]],
         "20 m out": [[20, 0, 0, 0], [20, 0, -np.pi, 0]],
     }
     ends = {
-        name: np.abs(mean_paths(policy, np.array(starts), 1500)[:, 1250:]) for name, starts in knocks.items()
+        name: np.abs(roll_out(policy.plant, policy, np.array(starts), 1500).states[:, 1250:])
+        for name, starts in knocks.items()
     }
-    return {name: end[0].max() < HOME_DISTANCE and end[2].max() < UPRIGHT_ANGLE for name, end in ends.items()}
+    return {name: end[0].max() < 1 and end[2].max() < UPRIGHT_ANGLE for name, end in ends.items()}
 
 
 def seconds_to_park(trainer: Trainer) -> float:
@@ -74,12 +78,13 @@ def other_plants() -> Iterator[Plant]:
 
 
 def plants() -> None:
-    passed = 0
-    for seed, plant in enumerate(other_plants()):
-        config = Config.preset("fast", seed=seed, **vars(plant))
-        angles = mean_paths(finished(Trainer(config)), fixed_starts(256), 1000)[2, 751:]
-        passed += (np.abs(angles) < UPRIGHT_ANGLE).all(0).mean() >= PASS_RATE
-    print(f"upright from 15 s to 20 s on {passed} of 40 plants")
+    configs = (Config.preset("fast", seed=seed, **vars(plant)) for seed, plant in enumerate(other_plants()))
+    verdicts = [evaluate(finished(Trainer(config))) for config in configs]
+    print(
+        f"of 40 plants: {sum(each.parked + each.drifts >= PASS_RATE for each in verdicts)} stay up,",
+        f"{sum(each.success >= PASS_RATE for each in verdicts)} succeed,",
+        f"{sum(each.rest_force >= CHATTER for each in verdicts)} chatter",
+    )
 
 
 def longer() -> None:

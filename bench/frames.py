@@ -51,7 +51,7 @@ class Director:
             )
         elif self.scene == "dragging":
             session.retraining.is_on = True
-            is_new = session.stage.policy.config.plant == session.runs.draft.plant
+            is_new = session.stage.policy.config.plant == session.draft.config.plant
             self._repeat(
                 age, is_new, lambda: session.edit("pole_length", np.random.default_rng().uniform(0.5, 1.5))
             )
@@ -75,7 +75,7 @@ class Director:
             widths = "12, 16" if runs == 10 else "8, 10, 12, 14, 16, 18, 20, 22, 24, 26"
             desk.form.sweeps, desk.shows_seeds = [[("width", widths)]], True
             desk.form.seeds = runs // len(widths.split())
-            session.compare(desk.plan(session.runs.draft))
+            session.compare(desk.plan(session.draft.config))
             self._since = age
         elif not desk.is_training and not self.waits:
             self.waits.append(age - self._since)

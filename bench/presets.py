@@ -12,14 +12,15 @@ from itertools import repeat
 from typing import NamedTuple
 
 import gymnasium
-from yardstick import PASS_RATE, verdict_on
+from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.assessment import evaluate
+from swingup.policy.evaluation import evaluate
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
 from swingup.policy.schedules import worlds_at
 from swingup.policy.snapshot import Policy
+from swingup.policy.standard import PASS_RATE
 
 
 class Result(NamedTuple):

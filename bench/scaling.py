@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from swingup.policy import Config, Trainer, load_policy, save_policy
-from swingup.policy.assessment import evaluate
+from swingup.policy.evaluation import evaluate
 from swingup.policy.lab.experiment import Experiment
 from swingup.policy.lab.question import Brief
 from swingup.policy.maps import maps_of

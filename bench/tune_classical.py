@@ -11,8 +11,9 @@ import sys
 import cma
 import numpy as np
 
-from swingup.policy.assessment import try_out
 from swingup.policy.classical import Swing, design
+from swingup.policy.evaluation import try_out
+from swingup.policy.standard import Standard
 from swingup.policy.tuning import Tuning
 from swingup.sim.plant import Plant, Task
 from swingup.sim.task import HANGING, fitted_to, hanging_starts, random_starts
@@ -40,11 +41,13 @@ def loss(logarithms: np.ndarray, seed: int) -> float:
     for plant, weight, count in PLANTS:
         hanging = count // 4
         starts = np.vstack([HANGING, hanging_starts(rng, hanging - 1), random_starts(rng, count - hanging)])
-        outcomes = try_out(design(plant, *gains(logarithms)), plant, Task(), fitted_to(plant, starts))
-        misses = 2 - outcomes.success.mean() - outcomes.upright.mean()
+        outcomes = try_out(
+            design(plant, *gains(logarithms)), Standard(plant, Task()), fitted_to(plant, starts)
+        )
+        misses = 2 - outcomes.parked.mean() - outcomes.upright.mean()
         stops = outcomes.hit_stop[:hanging].mean() + 0.3 * outcomes.hit_stop.mean()
         total += weight * (
-            np.log(outcomes.cost.mean()) + 0.1 * outcomes.settling_time.clip(0, 20).mean() / 10
+            np.log(-outcomes.reward.mean()) + 0.1 * outcomes.settling_time.clip(0, 20).mean() / 10
         )
         total += max(weight, 0.4) * (misses + stops)
     return total

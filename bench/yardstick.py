@@ -3,11 +3,10 @@
 import sys
 from pathlib import Path
 
-from swingup.policy.assessment import evaluate
 from swingup.policy.classical import Controller
+from swingup.policy.evaluation import evaluate
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
-PASS_RATE = 0.95
 sys.path.append(str(FOLDER))
 
 

@@ -72,10 +72,10 @@ class Worlds:
 
     def collect(self, config: Config, policy: Policy, iteration: int = 0) -> Batch:
         if config.learner.batch_steps and config.uses("batch_steps"):
-            states, actions, sensed, _ = self._episodes(config, policy)
+            states, actions, sensed, *_ = self._episodes(config, policy)
             ages = np.zeros(actions.shape[1], np.float32)
         else:
-            states, actions, sensed, _ = self.run(config, policy, worlds_at(config, iteration))
+            states, actions, sensed, *_ = self.run(config, policy, worlds_at(config, iteration))
             ages = (self._ages - config.batch_length).astype(np.float32)
         goal, x, theta = GOALS[config.task.goal], states[0, 1:], states[2, 1:]
         alive, rewards = goal.alive(states), goal.rewards(config.task, x, theta)

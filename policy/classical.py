@@ -11,7 +11,7 @@ from swingup.policy.classical_law import Law, classical_force
 from swingup.policy.snapshot import Policy
 from swingup.policy.tuning import Tuning
 from swingup.sim.errors import SettingError
-from swingup.sim.physics import Array, Coefficients, advance, as_states, limit_force, wrap
+from swingup.sim.physics import Array, Coefficients, as_states, limit_force, move, wrap
 from swingup.sim.plant import Plant
 
 _NUDGE = 1e-6  # of each state and of the force, in the differences that linearise the plant
@@ -66,12 +66,11 @@ Controller: TypeAlias = Policy | Classical
 
 def linearised(plant: Plant) -> tuple[Array, Array]:
     """A [4, 4] and B [4, 1] about upright, from one command to the next, by central differences."""
-    c, nudges = Coefficients.of(plant), _NUDGE * np.hstack([np.eye(5), -np.eye(5)])
-    x, speed, theta, spin, force = nudges
+    c, nudges = Coefficients.of(plant)._replace(rail_limit=0), _NUDGE * np.vstack([np.eye(5), -np.eye(5)])
+    states: Array = nudges[:, :4]
     for _ in range(plant.hold_steps):
-        x, speed, theta, spin = advance(c, x, speed, theta, spin, force, 0.0)
-    after = np.array([x, speed, theta, spin])
-    slopes = (after[:, :5] - after[:, 5:]) / (2 * _NUDGE)
+        states = move(c, states, nudges[:, 4])
+    slopes = (states[:5] - states[5:]).T / (2 * _NUDGE)
     return slopes[:, :4], slopes[:, 4:]
 
 

@@ -18,7 +18,7 @@ from swingup.sim.plant import Plant, Task
 from swingup.sim.setting import Setting
 
 SECTIONS: dict[str, Any] = {"learner": Learner, "run": Schedule, "plant": Plant, "task": Task}
-_UNRECORDED = ("iterations", "pace")  # live, but with no effect on what is learned
+UNRECORDED = ("iterations", "pace")  # live, but with no effect on what is learned
 MAX_SOLVED_WEIGHTS = 2000
 MAX_BATCH_STEPS = 2_000_000
 MAX_BATCH_UNITS = 400_000_000  # steps × the units or features of each: what an update holds in memory
@@ -48,6 +48,15 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> SettingError:
     return SettingError(f"unknown {kind} {name!r}{hint}")
 
 
+def by_section(values: Mapping[str, object]) -> dict[str, dict[str, Any]]:
+    grouped: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
+    for name, value in values.items():
+        if name not in SETTINGS:
+            raise unknown("setting", name, SETTINGS)
+        grouped[SECTION_OF[name]][name] = value
+    return grouped
+
+
 @dataclass(frozen=True)
 class Config:
     """Build one with `Config.preset`, and vary it with `replace`."""
@@ -58,6 +67,7 @@ class Config:
     plant: Plant
     task: Task
     changes: tuple[Change, ...] = ()  # a trainer replays these
+    fresh_at: tuple[int, ...] = ()  # and starts a new critic and optimiser after so many, as a branch did
 
     def __post_init__(self) -> None:
         learner = self.learner
@@ -116,12 +126,9 @@ class Config:
     @classmethod
     def of(cls, name: str, values: Mapping[str, object]) -> "Config":
         """The plain defaults, with these values."""
-        grouped: dict[str, dict[str, object]] = {section: {} for section in SECTIONS}
-        for key, value in values.items():
-            if key not in SETTINGS:
-                raise unknown("setting", key, SETTINGS)
-            grouped[SECTION_OF[key]][key] = value
-        return cls(name, **{section: SECTIONS[section](**given) for section, given in grouped.items()})
+        return cls(
+            name, **{section: SECTIONS[section](**given) for section, given in by_section(values).items()}
+        )
 
     def __getitem__(self, name: str) -> Any:
         return getattr(getattr(self, SECTION_OF[name]), name)
@@ -143,7 +150,16 @@ class Config:
         return self.differences(Config.preset(self.nearest_preset))
 
     def replace(self, **settings: object) -> "Config":
-        return Config.of(self.name, self.values() | settings).with_changes(self.changes)
+        return self._with(settings).with_changes(self.changes)
+
+    def _with(self, settings: Mapping[str, object]) -> "Config":
+        """With these values, and no changes."""
+        groups = {
+            section: dataclasses.replace(getattr(self, section), **given)
+            for section, given in by_section(settings).items()
+            if given
+        }
+        return dataclasses.replace(self, changes=(), **groups)
 
     def under_preset(self, name: str) -> "Config":
         """Another learner on the same plant, task and seed, but for what either preset fixes of those."""
@@ -154,23 +170,29 @@ class Config:
 
     def with_changes(self, changes: Iterable[Change]) -> "Config":
         """The same start, followed by these changes. Each is checked now, not when its turn comes."""
-        checked, values = [], self.values()
+        checked, then = [], self
         when = attrgetter("iteration")
         for iteration, together in groupby(sorted(changes, key=when), when):
             changed = {change.setting: change.value for change in together}
-            values |= changed
-            then = Config.of(self.name, values)
+            then = then._with(changed)
             for name in changed:
-                if name in _UNRECORDED:
+                if name in UNRECORDED:
                     raise SettingError(f"{name} cannot be scheduled in [[changes]]; set it under [run]")
                 if not SETTINGS[name].live:
                     raise SettingError(f"{name} cannot change during a run; it needs a restart")
                 checked.append(Change(iteration, name, then[name]))
         return dataclasses.replace(self, changes=tuple(checked))
 
+    def with_fresh_starts(self, iterations: Iterable[object]) -> "Config":
+        try:
+            checked = {SETTINGS["iterations"].checked(iteration) for iteration in iterations}
+        except (SettingError, TypeError):
+            raise SettingError("fresh_at must be a list of iterations") from None
+        return dataclasses.replace(self, fresh_at=tuple(sorted(checked - {0})))
+
     def changed_at(self, iteration: int, /, **settings: object) -> "Config":
         """With live settings changed after so many iterations. A run's length and pace need no record."""
-        unrecorded = {name: settings.pop(name) for name in _UNRECORDED if name in settings}
+        unrecorded = {name: settings.pop(name) for name in UNRECORDED if name in settings}
         kept = [old for old in self.changes if old.iteration != iteration or old.setting not in settings]
         new = [Change(iteration, name, value) for name, value in settings.items()]
         return self.replace(**unrecorded).with_changes(kept + new)
@@ -183,19 +205,17 @@ class Config:
     def after(self, iterations: int) -> "Config":
         """The settings in force once so many iterations are done."""
         changed = {change.setting: change.value for change in self.changes if change.iteration <= iterations}
-        return Config.of(self.name, self.values() | changed)
+        return self._with(changed)
 
-    def override_of(self, name: str) -> str:
-        """Why a setting that is in use will not hold all the same, if that is so."""
-        learner = self.learner
-        if name == "initial_sigma" and learner.initial_sigma < learner.min_sigma:
-            return f"min_sigma raises it to {learner.min_sigma:g} at the first step"
-        if name == "worlds" and learner.batch_steps and self.uses("batch_steps"):
-            return "batch_steps takes its place"
-        return ""
+    def value_after(self, iterations: int, name: str) -> Any:
+        """One setting of `after`."""
+        changed = (
+            each.value for each in self.changes[::-1] if each.setting == name and each.iteration <= iterations
+        )
+        return next(changed, self[name])
 
     def uses(self, name: str) -> bool:
-        """Whether a setting has any effect under the present choices."""
+        """Whether a setting belongs to the present choices. effects.py has the whole rule."""
         return name in self._in_use
 
     @cached_property

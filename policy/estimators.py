@@ -44,7 +44,9 @@ class Evidence:
 
     @property
     def mean_return(self) -> float:
-        return float((self.returns * self.alive).sum() / self.alive.sum())
+        """The constant that leaves least variance. A step's noise counts by the square of its share."""
+        shares = self.visits.double().square()
+        return float((self.returns * shares).sum() / shares.sum().clamp(min=1e-300))
 
     @cached_property
     def visits(self) -> Tensor:

@@ -1,74 +1,73 @@
-"""A point of the reward curve, on starts and randomness that training never touches."""
+"""The one evaluator, behind every figure of success. Training never meets its starts or its randomness."""
 
 import math
 
 import numpy as np
 
+from swingup.policy.classical import Controller
 from swingup.policy.history import Score
+from swingup.policy.lanes import LANES
+from swingup.policy.outcomes import Outcomes, Verdict
+from swingup.policy.parallel import each
 from swingup.policy.rollout import roll_out
 from swingup.policy.snapshot import Policy
+from swingup.policy.standard import CURVE_STARTS, STARTS_SEED, USUAL_STARTS, Standard
+from swingup.sim.link import Link
 from swingup.sim.physics import Array
-from swingup.sim.plant import Plant, Task
-from swingup.sim.task import (
-    GOALS,
-    UPRIGHT_ANGLE,
-    cost_parts,
-    fitted_to,
-    hanging_starts,
-    random_starts,
-)
+from swingup.sim.plant import Task
 
-RETURN_STEPS = 500
-STARTS_SEED = 2**40  # beyond any run's seed
+_PART_STEPS = 256_000  # of all its starts together: few enough to stay in the cache
 
 
-def fixed_starts(count: int, plant: Plant | None = None) -> Array:
-    """A quarter hang nearly still; the rest are spread evenly over every angle."""
-    rng = np.random.default_rng(STARTS_SEED)
-    spread = random_starts(rng, count - count // 4)
-    spread[:, 2] = 2 * np.pi * (np.arange(len(spread)) + 0.5) / len(spread) - np.pi
-    return fitted_to(plant or Plant(), np.concatenate([hanging_starts(rng, count // 4), spread]))
+def part_size(standard: Standard) -> int:
+    return LANES * max(1, _PART_STEPS // standard.steps // LANES)
 
 
-def mean_paths(policy: Policy, starts: Array, steps: int) -> Array:
-    """States [4, steps + 1, starts] under the policy's likeliest action."""
-    return roll_out(policy.config.plant, policy, starts, steps).states
+def try_out(
+    controller: Controller, standard: Standard, starts: Array, first: int = 0, *, is_sampled: bool = False
+) -> Outcomes:
+    """Every controller meets the same sensor errors. `first` is where these starts begin among more."""
+
+    def some(part: slice) -> Outcomes:
+        rng = np.random.default_rng([STARTS_SEED, first + part.start])
+        with np.errstate(all="ignore"):
+            paths = roll_out(plant, controller, starts[part], standard.steps, rng, is_sampled=is_sampled)
+            commands = paths.commands if len(paths.commands) else paths.actions * controller.plant.max_force
+            limit = min(plant.max_force, controller.plant.max_force)
+            forces = Link(plant).forces(commands.clip(-limit, limit))
+            return Outcomes.of(standard, paths.states, forces, paths.touches)
+
+    plant, size = standard.plant, part_size(standard)
+    return Outcomes.joined(each(some, [slice(at, at + size) for at in range(0, len(starts), size)]))
 
 
-def true_returns(task: Task, paths: Array) -> Array:
-    x, _, theta, _ = paths[:, 1 : RETURN_STEPS + 1]
-    returns: Array = GOALS[task.goal].rewards(task, x, theta).sum(0, np.float64)
-    return returns
+def own_standard(controller: Controller) -> Standard:
+    """On the plant and the task that it was made for."""
+    return Standard(controller.plant, controller.config.task if isinstance(controller, Policy) else Task())
 
 
-def _costs(task: Task, paths: Array) -> tuple[Array, Array]:
-    x, _, theta, _ = paths[:, 1 : RETURN_STEPS + 1]
-    angle, position = cost_parts(task, x, theta)
-    return angle.sum(0, np.float64), position.sum(0, np.float64)
-
-
-def _episodes(policy: Policy, count: int) -> tuple[Array, Array]:
-    """Where episodes can fail: the length of each under sampled actions, and whether it reached the limit."""
-    config, rng = policy.config, np.random.default_rng(STARTS_SEED)
-    goal, limit = GOALS[config.task.goal], config.task.step_limit
-    alive = goal.alive(
-        roll_out(config.plant, policy, goal.starts(rng, count, config.plant), limit, rng).states
-    )
-    return alive[:-1].sum(0, np.float64), alive[-1]
+def evaluate(controller: Controller, count: int = USUAL_STARTS) -> Verdict:
+    standard = own_standard(controller)
+    return Verdict.of(try_out(controller, standard, standard.starts(count)), standard)
 
 
 @np.errstate(all="ignore")
 def score(policy: Policy) -> Score:
-    """One point of the reward curve.
-
-    In the swing-up, success is being upright for the last 30% of the steps. Balancing is scored on
-    sampled actions, as courses plot it.
-    """
-    if policy.config.task.can_fail:
-        (returns, success), parts = _episodes(policy, 128), (math.nan, math.nan)
-    else:
-        paths = mean_paths(policy, fixed_starts(128, policy.plant), RETURN_STEPS)
-        angle, position = _costs(policy.config.task, paths)
-        returns, parts = true_returns(policy.config.task, paths), (angle.mean(), position.mean())
-        success = (np.abs(paths[2, -RETURN_STEPS * 3 // 10 :]) < UPRIGHT_ANGLE).all(0).astype(float)
-    return Score(*map(float, (returns.mean(), *np.percentile(returns, [10, 90]), *parts, success.mean())))
+    """One point of a run's curves: what `evaluate` finds, from fewer starts."""
+    standard = own_standard(policy)
+    starts = standard.starts(CURVE_STARTS)
+    outcomes = try_out(policy, standard, starts)
+    verdict, returns, sampled_success = Verdict.of(outcomes, standard), outcomes.reward, math.nan
+    if standard.task.can_fail:  # courses plot the length of episodes under sampled actions
+        sampled = try_out(policy, standard, starts, is_sampled=True)
+        returns, sampled_success = sampled.reward, float(sampled.success.mean())
+    low, high = np.percentile(returns, [10, 90]).tolist()
+    return Score(
+        reward=float(returns.mean()),
+        reward_p10=low,
+        reward_p90=high,
+        angle_cost=float(outcomes.angle_cost.mean()),
+        position_cost=float(outcomes.position_cost.mean()),
+        sampled_success=sampled_success,
+        **{name: figure for name, figure in verdict._asdict().items() if hasattr(Score, name)},
+    )

@@ -10,11 +10,13 @@ import safetensors
 import safetensors.numpy
 
 from swingup.policy import config_file
-from swingup.policy.config import Config
+from swingup.policy.config import SECTIONS, Config, by_section
+from swingup.policy.folders import latest
 from swingup.policy.snapshot import Policy, network_of
 from swingup.policy.storage import explained, refuse_larger, write_atomically
 from swingup.sim.errors import FileError
 from swingup.sim.physics import Array
+from swingup.sim.plant import Plant
 
 FORMAT, FORMAT_VERSIONS = "swingup-policy", ("1", "2")  # 1 is the same, with Gaussian policies only
 SUFFIX = ".safetensors"
@@ -29,6 +31,10 @@ def _tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
 
 
 def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    write_atomically(Path(path), packed_policy(policy), overwrite=overwrite)
+
+
+def packed_policy(policy: Policy) -> bytes:
     network, parameters = policy.network, policy.parameters
     arrays = [*network.layers(parameters), network.tail(parameters).ravel(), policy.input_scale]
     metadata = {
@@ -38,13 +44,14 @@ def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool
         "config": config_file.to_toml(policy.config),
     }
     tensors = dict(zip(_tensor_shapes(policy.config), arrays, strict=True))
-    write_atomically(Path(path), safetensors.numpy.save(tensors, metadata), overwrite=overwrite)
+    return safetensors.numpy.save(tensors, metadata)
 
 
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read a policy file, or the policy in a run's folder."""
-    source = Path(path, POLICY_FILE) if os.path.isdir(path) else Path(path)
-    if source != Path(path) and not os.path.lexists(source):
+    is_folder = os.path.isdir(path)
+    source = latest(Path(path, POLICY_FILE) if is_folder else Path(path))
+    if is_folder and not os.path.lexists(source):
         raise FileError(f"{path} is not a run's folder: it holds no {POLICY_FILE}")
     with opened(source, FORMAT, FORMAT_VERSIONS, 64) as file:
         metadata = file.metadata()
@@ -85,7 +92,10 @@ def stored_config(text: str) -> Config:
     document = config_file.parse(text)
     if document.preset is None:
         raise ValueError("its settings are missing")
-    return Config.of(document.preset, document.values).with_changes(document.changes)
+    sections = by_section(document.values)
+    plant = Plant.as_stored(**sections.pop("plant"))
+    groups = {section: SECTIONS[section](**given) for section, given in sections.items()}
+    return document.scheduled(Config(document.preset, plant=plant, **groups))
 
 
 def _read_tensor(file: safetensors.safe_open, name: str, shape: tuple[int, ...]) -> Array:

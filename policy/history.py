@@ -14,14 +14,16 @@ import numpy as np
 from swingup.policy.config import Config
 from swingup.policy.resumable import State
 from swingup.policy.snapshot import Policy
+from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
+from swingup.sim.plant import Task
 
 if TYPE_CHECKING:
     from swingup.policy.value_function import ValueFunction
 
 NOT_RESUMABLE = (
     "this run has no learner to train on with, since it diverged or was saved before version 0.3.0; "
-    "its settings repeat it from the start"
+    "branch from an iteration of it instead"
 )
 
 
@@ -40,17 +42,31 @@ class Stats:
 
 @dataclass(frozen=True)
 class Score:
-    """A policy's true, unshaped result on the fixed starts. It means the same for every method of a task."""
+    """A policy's true, unshaped result in the standard test. NaN does not apply, or was never measured."""
 
-    reward: float
-    reward_p10: float
-    reward_p90: float
-    angle_cost: float
-    position_cost: float
-    success: float
+    reward: float = math.nan
+    reward_p10: float = math.nan
+    reward_p90: float = math.nan
+    angle_cost: float = math.nan
+    position_cost: float = math.nan
+    success: float = math.nan
+    upright: float = math.nan
+    parked: float = math.nan
+    sampled_success: float = math.nan
+    rest_force: float = math.nan
+    hit_stop: float = math.nan
+    never_up: float = math.nan
+    whirls: float = math.nan
+    falls: float = math.nan
+    drifts: float = math.nan
 
 
 METRICS = tuple(field.name for group in (Stats, Score) for field in dataclasses.fields(group))
+
+
+def lesser_success(task: Task) -> str:
+    """The metric for just standing up, which 0.3.0 and earlier measured alone and called success."""
+    return "sampled_success" if task.can_fail else "upright"
 
 
 @dataclass(frozen=True)
@@ -79,9 +95,10 @@ def is_milestone(iteration: int) -> bool:
 @dataclass(frozen=True, eq=False)
 class History:
     config: Config
-    checkpoints: tuple[Checkpoint, ...] = ()  # every milestone, and the latest
+    checkpoints: tuple[Checkpoint, ...] = ()  # every one that `keeps` names, and the latest
     bare: tuple[tuple[float, ...], ...] = ()  # the metrics of milestones whose policy was not stored
     learner_state: State = dataclasses.field(default_factory=dict)  # at the latest; empty if unknown
+    resumed_at: frozenset[int] = frozenset()
 
     @property
     def iteration(self) -> int:
@@ -89,18 +106,58 @@ class History:
 
     @property
     def is_resumable(self) -> bool:
-        return bool(self.learner_state) or not self.iteration
+        return bool(self.learner_state) or self.iteration in (0, *self.config.fresh_at)
 
     @property
     def label(self) -> str:
         """For a folder's name."""
         return f"{self.config.nearest_preset}_seed{self.config.run.seed}"
 
+    @cached_property
+    def turning_points(self) -> frozenset[int]:
+        """Where the run was resumed or changed: the places to go back to if what followed went badly."""
+        return self.resumed_at | {change.iteration for change in self.config.changes}
+
+    def keeps(self, iteration: int) -> bool:
+        return is_milestone(iteration) or iteration in self.turning_points
+
+    def resumed(self) -> "History":
+        return dataclasses.replace(self, resumed_at=self.resumed_at | {self.iteration})
+
     def extended(self, checkpoint: Checkpoint, learner_state: State | None = None) -> "History":
         kept = self.checkpoints
-        if kept and not is_milestone(kept[-1].stats.iteration):
+        if kept and not self.keeps(kept[-1].stats.iteration):
             kept = kept[:-1]
-        return History(self.config, (*kept, checkpoint), self.bare, learner_state or {})
+        return dataclasses.replace(self, checkpoints=(*kept, checkpoint), learner_state=learner_state or {})
+
+    def branch(self, iteration: int) -> "History":
+        """As the run stood at an iteration of its timeline, with none of the changes made from then on."""
+        kept = tuple(point for point in self.checkpoints if point.stats.iteration <= iteration)
+        if not kept or kept[-1].stats.iteration != iteration:
+            nearest = (
+                point.stats.iteration for point in self.checkpoints[max(0, len(kept) - 1) : len(kept) + 1]
+            )
+            raise SettingError(
+                f"iteration {iteration} is not on the run's timeline; try {' or '.join(map(str, nearest))}"
+            )
+        # Only the latest learner is stored, and the first follows from the seed.
+        learner_state = self.learner_state if iteration == self.iteration else {}
+        fresh_at = [at for at in self.config.fresh_at if at < iteration]
+        if iteration and not learner_state:
+            fresh_at.append(iteration)
+        config = dataclasses.replace(
+            self.config,
+            changes=tuple(change for change in self.config.changes if change.iteration < iteration),
+            fresh_at=tuple(fresh_at),
+        )
+        kept = tuple(
+            dataclasses.replace(point, policy=dataclasses.replace(point.policy, config=config))
+            for point in kept
+        )
+        bare = tuple(row for row in self.bare if row[0] < iteration)
+        return History(
+            config, kept, bare, learner_state, frozenset(at for at in self.resumed_at if at < iteration)
+        )
 
     @cached_property
     def rows(self) -> list[tuple[float, ...]]:

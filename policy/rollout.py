@@ -15,10 +15,10 @@ from swingup.policy.shape import INPUTS
 from swingup.policy.snapshot import Policy
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.link import Link, blend, misread
-from swingup.sim.physics import Array, Coefficients, advance, limit_force, stop_at_ends, wrap
+from swingup.sim.physics import FLIGHTS, Array, Coefficients, advance, advance_to_stop, limit_force, wrap
 from swingup.sim.plant import Plant
 
-_PART_WORK, _PHYSICS_WORK = 12_000_000, 400  # in multiplications, roughly: half a millisecond, and one step
+_PART_WORK, _SUBSTEP_WORK = 12_000_000, 400  # in multiplications, roughly; the first takes half a millisecond
 _ZERO = np.float32(0)
 
 for _function in (within, classical_force, blend):
@@ -30,6 +30,7 @@ class Trajectories(NamedTuple):
     actions: Array  # [steps, worlds], in force limits, before clipping
     sensed: Array  # the states as the controller saw them
     commands: Array  # [memory + steps, worlds] in newtons, if the motor hears late or seldom; else empty
+    touches: NDArray[np.bool_]  # [steps, worlds]: where the cart met an end stop; empty with no rail
 
 
 class Restarts(NamedTuple):
@@ -71,6 +72,37 @@ def _floats(kind: Any) -> Any:
     return types.NamedUniTuple(types.f4, len(kind._fields), kind)
 
 
+@inlined
+def _move_freely(c: Coefficients, now: Array, forces: Array) -> None:
+    """`physics.move`, for a group of lanes."""
+    x, speed, theta, spin = 0, LANES, 2 * LANES, 3 * LANES
+    for _ in range(int(c.substeps)):
+        for i in range(LANES):
+            now[x + i], now[speed + i], now[theta + i], now[spin + i] = advance(
+                c, c.substep, now[x + i], now[speed + i], now[theta + i], now[spin + i], forces[i], _ZERO
+            )
+
+
+@inlined
+def _move_on_rail(c: Coefficients, now: Array, forces: Array, touches: NDArray[np.bool_]) -> None:
+    """The same between stops. A cart may hit one and leave it within a time step, so that is noted here."""
+    x, speed, theta, spin, left = 0, LANES, 2 * LANES, 3 * LANES, 4 * LANES
+    for _ in range(int(c.substeps)):
+        now[left:] = c.substep
+        for _ in range(FLIGHTS):
+            for i in range(LANES):
+                state = now[x + i], now[speed + i], now[theta + i], now[spin + i]
+                now[x + i], now[speed + i], now[theta + i], now[spin + i], now[left + i] = advance_to_stop(
+                    c, now[left + i], *state, forces[i], _ZERO
+                )
+            has_time_left = False
+            for i in range(len(touches)):
+                touches[i] |= abs(now[x + i]) >= c.rail_limit
+                has_time_left |= now[left + i] > _ZERO
+            if not has_time_left:
+                break
+
+
 @kernel(
     types.void(
         _floats(Coefficients),
@@ -90,6 +122,7 @@ def _floats(kind: Any) -> Any:
         types.f4[:, :, ::1],
         types.boolean[:, ::1],
         types.f4[:, :, ::1],
+        types.boolean[:, ::1],
         types.i8,
         types.i8,
     )
@@ -101,6 +134,7 @@ def _simulate(
     noise: Array,
     restarts: NDArray[np.bool_],
     states: Array,
+    touches: NDArray[np.bool_],
     begin: int,
     end: int,
 ) -> None:
@@ -111,7 +145,8 @@ def _simulate(
     made_for, law, scale, parameters, sizes, biased, levels = brain
     errors, commands, rows, share = faults
     outputs, steps, _ = noise.shape
-    now, misread_now = np.zeros(4 * LANES, np.float32), np.zeros(4 * LANES, np.float32)
+    # The state, and a fifth row for the time that is left of a substep.
+    now, misread_now = np.zeros(5 * LANES, np.float32), np.zeros(4 * LANES, np.float32)
     seen = misread_now if len(errors) else now
     widest = INPUTS
     for size in sizes:
@@ -150,15 +185,10 @@ def _simulate(
                 newer, older = commands[rows[t, 0], first:], commands[rows[t, 1], first:]
                 for i in range(used):
                     sums[i] = blend(newer[i], older[i], share)
-            for i in range(LANES):
-                now[x + i], now[speed + i], now[theta + i], now[spin + i] = advance(
-                    c, now[x + i], now[speed + i], now[theta + i], now[spin + i], sums[i], _ZERO
-                )
             if c.rail_limit:
-                for i in range(LANES):
-                    now[x + i], now[speed + i], now[spin + i] = stop_at_ends(
-                        c, now[x + i], now[speed + i], now[theta + i], now[spin + i]
-                    )
+                _move_on_rail(c, now, sums, touches[t, first : first + used])
+            else:
+                _move_freely(c, now, sums)
             for i in range(used if len(restarts) else 0):
                 if restarts[t, first + i]:
                     for row in range(4):
@@ -215,6 +245,12 @@ def _noise(controller: Controller, rng: np.random.Generator | None, *shape: int)
     return noise
 
 
+def work_of_step(plant: Plant, controller: Controller) -> int:
+    """In multiplications, roughly."""
+    weights = len(controller.parameters) if isinstance(controller, Policy) else 0
+    return weights + _SUBSTEP_WORK * int(Coefficients.of(plant).substeps)
+
+
 def roll_out(
     plant: Plant,
     controller: Controller,
@@ -248,9 +284,9 @@ def roll_out(
     # A controller never asks for more than the motor that it was made for could give.
     c = Coefficients.of(plant)._replace(max_force=min(plant.max_force, controller.plant.max_force))
     where = restarts.where if restarts else np.empty((0, 0), bool)
-    simulate = partial(_simulate, _narrowed(c), brain, faults, noise, where, states)
-    most = _PART_WORK // (steps * (len(brain.parameters) + _PHYSICS_WORK))
+    touches = np.zeros((steps if plant.rail_limit else 0, worlds), bool)
+    simulate = partial(_simulate, _narrowed(c), brain, faults, noise, where, states, touches)
+    most = _PART_WORK // (steps * work_of_step(plant, controller))
     each(lambda part: simulate(part.start, part.stop), parts(worlds, most, LANES))
-    return Trajectories(
-        states, noise[0], misread(states, faults.errors) if link.is_noisy else states, faults.commands
-    )
+    sensed = misread(states, faults.errors) if link.is_noisy else states
+    return Trajectories(states, noise[0], sensed, faults.commands, touches)

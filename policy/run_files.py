@@ -4,6 +4,7 @@ import csv
 import math
 import unicodedata
 import zlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,29 +12,30 @@ import safetensors
 import safetensors.numpy
 
 from swingup.policy import config_file
-from swingup.policy.files import POLICY_FILE, load_policy, opened, save_policy, stored_config
-from swingup.policy.history import METRICS, Checkpoint, History
+from swingup.policy.config import Config
+from swingup.policy.files import POLICY_FILE, load_policy, opened, packed_policy, stored_config
+from swingup.policy.folders import latest
+from swingup.policy.history import METRICS, Checkpoint, History, lesser_success
 from swingup.policy.resumable import State, under
 from swingup.policy.snapshot import Policy, network_of
-from swingup.policy.storage import explained, read_text, refuse_existing, write_atomically, write_table
+from swingup.policy.storage import as_csv, read_text
 from swingup.sim.errors import FileError, SettingError
 
-FORMAT, FORMAT_VERSIONS = "swingup-run", ("1",)
+FORMAT, FORMAT_VERSIONS = "swingup-run", ("1", "2")
 RUN_FILE, METRICS_FILE, CONFIG_FILE, NAME_FILE = "run.safetensors", "metrics.csv", "config.toml", "name.txt"
 RUN_FILES = RUN_FILE, POLICY_FILE, METRICS_FILE, CONFIG_FILE
 MAX_NAME = 80
 _TIMELINE_BYTES = 32 * 2**20  # past this, only some of the timeline's policies are stored
 _MOST_MEGABYTES = 1024
 _POLICY_ALONE = f"; {POLICY_FILE} still opens by itself"
+_OLD_METRICS = (
+    "iteration steps seconds sigma entropy kl gradient_norm "
+    "reward reward_p10 reward_p90 angle_cost position_cost success"
+)
 
 
 def is_run(folder: Path) -> bool:
-    return (folder / RUN_FILE).is_file() or all((folder / name).is_file() for name in RUN_FILES[1:])
-
-
-def refuse_existing_run(folder: Path) -> None:
-    for name in RUN_FILES:
-        refuse_existing(folder / name)
+    return latest(folder / RUN_FILE).is_file() or all((folder / name).is_file() for name in RUN_FILES[1:])
 
 
 def _is_text(letter: str) -> bool:
@@ -47,67 +49,81 @@ def checked_name(text: str) -> str:
     return name
 
 
-def save_name(name: str, folder: Path) -> None:
-    if name:
-        write_atomically(folder / NAME_FILE, f"{name}\n".encode(), overwrite=True)
-    else:
-        with explained("write to", folder):
-            (folder / NAME_FILE).unlink(missing_ok=True)
-
-
 def load_name(folder: Path) -> str:
-    text = read_text(folder / NAME_FILE) if (folder / NAME_FILE).exists() else ""
+    text = read_text(path) if (path := latest(folder / NAME_FILE)).exists() else ""
     return "".join(filter(_is_text, " ".join(text.split())))[:MAX_NAME]
 
 
-def save_run(history: History, folder: Path, *, overwrite: bool = False) -> None:
-    """The run file alone is read back, so a kill between two of these writes leaves a whole run."""
-    if not overwrite:
-        refuse_existing_run(folder)
-    last = history.checkpoints[-1]
-    write_atomically(folder / RUN_FILE, _packed(history), overwrite=overwrite)
-    save_policy(last.policy, folder / POLICY_FILE, overwrite=overwrite)
-    write_table(folder / METRICS_FILE, [METRICS, *history.rows], overwrite=overwrite)
-    settings = config_file.to_toml(history.config.replace(iterations=last.stats.iteration))
-    write_atomically(folder / CONFIG_FILE, settings.encode(), overwrite=overwrite)
+def files_of(history: History) -> dict[str, bytes]:
+    """The content of each of `RUN_FILES`."""
+    return {
+        RUN_FILE: _packed(history),
+        POLICY_FILE: packed_policy(history.checkpoints[-1].policy),
+        METRICS_FILE: as_csv([METRICS, *history.rows]),
+        CONFIG_FILE: config_file.to_toml(history.config.replace(iterations=history.iteration)).encode(),
+    }
 
 
 def _packed(history: History) -> bytes:
     policies = [checkpoint.policy for checkpoint in history.checkpoints]
     stride = math.ceil(len(policies) * policies[0].parameters.nbytes / _TIMELINE_BYTES)
-    policies = [*policies[:-1:stride], policies[-1]]
+    needed = {history.iteration, *history.turning_points}
+    policies = [
+        each for index, each in enumerate(policies) if index % stride == 0 or each.iteration in needed
+    ]
     tensors = {
         "metrics": np.array(history.rows, np.float64),
         "iterations": np.array([policy.iteration for policy in policies], np.int64),
         "parameters": np.stack([policy.parameters for policy in policies]),
         "input_scale": policies[-1].input_scale,
+        "resumed_at": np.array(sorted(history.resumed_at), np.int64),
         **{f"learner.{key}": array for key, array in history.learner_state.items()},
     }
-    config = config_file.to_toml(history.config)
+    config, columns = config_file.to_toml(history.config), " ".join(METRICS)
     metadata = {
         "format": FORMAT,
         "format_version": FORMAT_VERSIONS[-1],
         "config": config,
-        "checksum": _checksum(config, tensors),
+        "columns": columns,
+        "checksum": _checksum(config + columns, tensors),
     }
     return safetensors.numpy.save(tensors, metadata)
 
 
-def _checksum(config: str, tensors: State) -> str:
-    total = zlib.crc32(config.encode())
+def _checksum(text: str, tensors: State) -> str:
+    total = zlib.crc32(text.encode())
     for name, array in sorted(tensors.items()):
         total = zlib.crc32(array.tobytes(), zlib.crc32(f"{name} {array.shape}".encode(), total))
     return f"{total:08x}"
 
 
-def load_run(folder: Path) -> History:
-    if not (folder / RUN_FILE).exists():
-        return _without_run_file(folder)
+def _rows(columns: Sequence[str], table: Iterable[Sequence[float]]) -> list[tuple[float, ...]]:
+    """In the order of `METRICS`, with NaN for those that were not measured."""
+    records = (dict(zip(columns, row, strict=True)) for row in table)
+    rows = ([record.get(metric, math.nan) for metric in METRICS] for record in records)
+    return [(int(iteration), int(steps), *rest) for iteration, steps, *rest in rows]
+
+
+def _old_columns(config: Config) -> list[str]:
+    """Those of 0.3.0 and earlier, named for what they were."""
+    return _OLD_METRICS.replace("success", lesser_success(config.task)).split()
+
+
+def has_settings(folder: Path, settings: str) -> bool:
+    """Whether the run there has this TOML, which is much quicker to find out than to load it."""
     with opened(folder / RUN_FILE, FORMAT, FORMAT_VERSIONS, _MOST_MEGABYTES) as file:
+        return bool(file.metadata().get("config") == settings)
+
+
+def load_run(folder: Path) -> History:
+    if not (path := latest(folder / RUN_FILE)).exists():
+        return _without_run_file(folder)
+    with opened(path, FORMAT, FORMAT_VERSIONS, _MOST_MEGABYTES) as file:
         metadata, names = file.metadata(), file.keys()
         config = stored_config(metadata.get("config", ""))
         tensors = {name: file.get_tensor(name) for name in names}
-        if metadata.get("checksum") != _checksum(metadata["config"], tensors):
+        columns = metadata.get("columns", "")
+        if metadata.get("checksum") != _checksum(metadata["config"] + columns, tensors):
             raise ValueError("it is damaged: its checksum does not match")
         iterations, parameters = tensors["iterations"].tolist(), tensors["parameters"]
         if (
@@ -115,13 +131,14 @@ def load_run(folder: Path) -> History:
             or not np.isfinite(parameters).all()
         ):
             raise ValueError("its weights are not finite, or not those that its settings call for")
-        rows = {int(row[0]): row for row in tensors["metrics"].tolist()}
+        table = _rows(columns.split() or _old_columns(config), tensors["metrics"].tolist())
+        rows = {row[0]: row for row in table}
         checkpoints = tuple(
             Checkpoint.of(Policy(config, weights, tensors["input_scale"], iteration), rows.pop(iteration))
             for iteration, weights in zip(iterations, parameters, strict=True)
         )
-    bare = tuple((iteration, int(steps), *rest) for iteration, (_, steps, *rest) in rows.items())
-    return History(config, checkpoints, bare, under("learner", tensors))
+    resumed_at = frozenset(map(int, tensors.get("resumed_at", ())))
+    return History(config, checkpoints, tuple(rows.values()), under("learner", tensors), resumed_at)
 
 
 def _without_run_file(folder: Path) -> History:
@@ -129,8 +146,11 @@ def _without_run_file(folder: Path) -> History:
     policy, path = load_policy(folder), folder / METRICS_FILE
     try:
         table = csv.DictReader(read_text(path).splitlines())
-        rows = [[float(row[metric] or "nan") for metric in METRICS] for row in table]
-        *bare, last = ((int(iteration), int(steps), *rest) for iteration, steps, *rest in rows)
+        # A later run that has lost its run file opens this way too.
+        is_old = "upright" not in (table.fieldnames or ())
+        stored = _OLD_METRICS.split() if is_old else METRICS
+        rows = [[float(row[metric] or "nan") for metric in stored] for row in table]
+        *bare, last = _rows(_old_columns(policy.config) if is_old else METRICS, rows)
     except (KeyError, ValueError, OverflowError, csv.Error):
         raise FileError(f"cannot load {path}: it is not a run's table of metrics{_POLICY_ALONE}") from None
     if last[0] != policy.iteration:

@@ -2,18 +2,19 @@
 
 import csv
 import io
-import itertools
 import os
 import shutil
 import time
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from swingup.sim.errors import FileError
 
-DRAFTS = ".swingup-*.tmp"
+HIDDEN = ".swingup-*"  # all that is ours only while it is being written
+_DRAFTS = f"{HIDDEN}.tmp"
+_ABANDONED_SECONDS = 60
 _FORMULA_STARTS = tuple("=+-@\t\r")
 
 
@@ -37,7 +38,15 @@ def refuse_existing(path: Path) -> None:
 
 
 def _draft_in(folder: Path) -> Path:
-    return folder / DRAFTS.replace("*", uuid.uuid4().hex)
+    return folder / _DRAFTS.replace("*", uuid.uuid4().hex)
+
+
+def remove_drafts(folder: Path, older_than: float = _ABANDONED_SECONDS) -> None:
+    """Those that a kill left behind."""
+    with suppress(OSError):
+        for draft in folder.glob(_DRAFTS):
+            if draft.stat().st_mtime <= time.time() - older_than:
+                draft.unlink()
 
 
 def refuse_unwritable(folder: Path) -> None:
@@ -57,25 +66,13 @@ def read_text(path: Path) -> str:
             raise FileError(f"{path} is not UTF-8 text; save it as UTF-8") from None
 
 
-def new_folder(parent: Path, label: str) -> Path:
-    """Make a folder, named for the time and the label, that nothing else is using."""
-    stem = f"{time.strftime('%Y-%m-%d_%H%M%S')}_{label}"
-    with explained("create a folder in", parent):
-        parent.mkdir(parents=True, exist_ok=True)
-        for attempt in itertools.count(1):
-            folder = parent / (stem if attempt == 1 else f"{stem}_{attempt}")
-            try:
-                folder.mkdir()
-            except FileExistsError:
-                continue
-            break
-    return folder
-
-
 def copy_folder(source: Path, target: Path) -> None:
+    def copy(file: str, place: str) -> None:
+        write_atomically(Path(place), Path(file).read_bytes(), overwrite=False)
+
     with explained("copy to", target):
         if source.exists():
-            shutil.copytree(source, target, ignore=shutil.ignore_patterns(DRAFTS))
+            shutil.copytree(source, target, ignore=shutil.ignore_patterns(HIDDEN), copy_function=copy)
 
 
 def _cell(value: object) -> object:
@@ -85,21 +82,30 @@ def _cell(value: object) -> object:
     return value if value == value else ""
 
 
-def write_table(path: Path, rows: Iterable[Iterable[object]], *, overwrite: bool) -> None:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     table = io.StringIO()
     csv.writer(table, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    write_atomically(path, table.getvalue().encode(), overwrite=overwrite)
+    return table.getvalue().encode()
+
+
+def write_table(path: Path, rows: Iterable[Iterable[object]], *, overwrite: bool) -> None:
+    write_atomically(path, as_csv(rows), overwrite=overwrite)
+
+
+def write_durably(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def write_atomically(path: Path, content: bytes, *, overwrite: bool) -> None:
     draft = _draft_in(path.parent)
     with explained("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
+        remove_drafts(path.parent)
         try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            write_durably(draft, content)
             if not overwrite:
                 refuse_existing(path)
             draft.replace(path)

@@ -40,10 +40,8 @@ class Trainer:
         self.config = config  # with every change made so far, so that it repeats the run
         self.policy = Policy.random(config, weights_rng)
         self._now = config.after(0)
-        self._worlds = Worlds(worlds_rng)
-        self._basis, self._critic = Basis(config, critic_rng), Critic(config.learner.objective)
-        self._usual_return = 0.0
-        self._update = UPDATES[config.learner.update](len(self.policy.parameters), update_rng)
+        self._basis = Basis(config, critic_rng)
+        self._start_learner(worlds_rng, update_rng)
         starts = (
             GOALS[config.task.goal].starts(weights_rng, _MEASURED_STATES, config.plant).T.astype(np.float32)
         )
@@ -56,6 +54,12 @@ class Trainer:
         self._is_in_mid_step = False
         keep_freed_memory()
 
+    def _start_learner(self, worlds_rng: np.random.Generator, update_rng: np.random.Generator) -> None:
+        """All that is carried from one iteration to the next, but for the policy."""
+        learner = self.config.learner
+        self._worlds, self._critic, self._usual_return = Worlds(worlds_rng), Critic(learner.objective), 0.0
+        self._update = UPDATES[learner.update](len(self.policy.parameters), update_rng)
+
     @classmethod
     def resuming(cls, history: History) -> "Trainer":
         """One that goes on from a history's end to exactly the weights of an unbroken run."""
@@ -66,6 +70,7 @@ class Trainer:
             last = history.checkpoints[-1]
             trainer.policy, trainer.stats = last.policy, last.stats
             trainer._now = history.config.after(history.iteration)
+        if history.iteration and history.learner_state:
             trainer._usual_return = history.learner_state["usual_return"].item()
             hand_out(trainer._parts, history.learner_state)
         return trainer
@@ -97,6 +102,8 @@ class Trainer:
         began, done = time.perf_counter(), self.stats.iteration
         if any(change.iteration == done for change in self.config.changes):
             self._now = self.config.after(done)
+        if done in self.config.fresh_at:
+            self._start_learner(*np.random.default_rng([self.config.run.seed, done]).spawn(2))
         learner, self._is_in_mid_step = self._now.learner, True
         with computing(self._now.run.threads):
             batch = self._worlds.collect(self._now, self.policy, done)
@@ -108,7 +115,7 @@ class Trainer:
             sigma, entropy, kl = self._measure(_some_observations(batch), old, new)
             gradient_norm = float(estimate.gradient.double().norm())
         if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and new.isfinite().all()):
-            cause = "the simulation overflowed; for this plant and force limit it needs a smaller time step"
+            cause = "the simulation overflowed, since the pole spun too fast for the time step"
             if math.isfinite(gradient_norm):
                 cause = "the update was far too large; try a smaller learning rate, ascent rate or KL radius"
             raise DivergedError(f"training diverged at iteration {done + 1}: {cause}")

@@ -100,8 +100,9 @@ class Ppo:
             return gradient * (len(part) / len(minibatch))
 
         change = torch.zeros_like(scores.parameters)
+        count = min(learner.minibatches, len(taken))
         for _ in range(learner.epochs):
-            for minibatch in torch.from_numpy(self._rng.permutation(taken)).chunk(learner.minibatches):
+            for minibatch in torch.from_numpy(self._rng.permutation(taken)).tensor_split(count):
                 slopes = each(partial(slope, change, minibatch), parts(len(minibatch), _PART_ACTIONS))
                 gradient = reduce(torch.add, slopes)
                 change += self._adam(estimate._replace(gradient=gradient), shrink)

@@ -18,6 +18,11 @@ class ValueFunction(NamedTuple):
     horizon: int
     discount: float
 
+    @property
+    def most_steps(self) -> float:
+        """What a reward of 1 a step can come to."""
+        return self.horizon if self.discount == 1 else 1 / (1 - self.discount)
+
     def at(self, policy: Policy, states: Array) -> Array:
         """V [n] of states [n, 4]. Under a finite horizon, it is that at the start of an episode."""
         rows = np.ascontiguousarray(states.T[:, None], np.float32)

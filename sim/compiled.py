@@ -99,6 +99,8 @@ for _equation in (
     physics.runge_kutta_sum,
     physics.advance,
     physics.stop_at_ends,
+    physics.time_to_cover,
+    physics.advance_to_stop,
     physics.pole_energy,
 ):
     inlined(_equation)

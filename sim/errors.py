@@ -16,6 +16,10 @@ class FileError(SwingupError):
     pass
 
 
+class ConflictError(FileError):
+    """Another writer has the folder, or has changed it."""
+
+
 class DivergedError(SwingupError):
     """An iteration went wrong numerically. The trainer still holds the policy from before it."""
 

@@ -5,46 +5,49 @@ A state is (x, x_dot, theta, theta_dot) in SI units; theta is 0 upright and posi
 float32 lanes in the compiled rollout, where a literal would widen everything to float64.
 """
 
+import functools
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from swingup.sim.plant import Plant
+from swingup.sim.substeps import refuse_too_stiff, substeps
 
 Array: TypeAlias = NDArray[np.floating[Any]]
 Real: TypeAlias = Any  # a scalar, an array or a tensor: whatever has arithmetic
 
-_ZERO, _HALF = np.float32(0), np.float32(0.5)
+_ZERO, _HALF, _ONE, _SIX, _TINY = map(np.float32, (0, 0.5, 1, 6, 1e-30))
+FLIGHTS = 4  # a bound on the pieces of one substep; hitting a stop cuts it in two
 
 
 class Coefficients(NamedTuple):
-    """A plant, as the equations use it."""
+    """A plant, as the equations use it. The kernel takes every field as float32."""
 
     mass: float
-    moment: float  # the rod's mass times the distance to its centre
-    inertia: float  # the rod's, about the hinge
+    moment: float
+    inertia: float
     gravity: float
     max_force: float
-    dt: float
-    half_dt: float
-    sixth_dt: float
-    is_euler: float  # 1 or 0, so that the kernel can take every field as float32
+    substeps: float  # in each time step
+    substep: float  # in seconds
+    is_euler: float
     cart_friction: float
     hinge_friction: float
     rail_limit: float
 
     @classmethod
+    @functools.lru_cache(64)
     def of(cls, plant: Plant) -> "Coefficients":
+        refuse_too_stiff(plant)  # a stored one has not been checked
         return cls(
-            mass=plant.cart_mass + plant.pole_mass,
-            moment=plant.pole_mass * plant.pole_length / 2,
-            inertia=plant.pole_mass * plant.pole_length**2 / 3,
+            mass=plant.mass,
+            moment=plant.moment,
+            inertia=plant.inertia,
             gravity=plant.gravity,
             max_force=plant.max_force,
-            dt=plant.dt,
-            half_dt=plant.dt / 2,
-            sixth_dt=plant.dt / 6,
+            substeps=substeps(plant),
+            substep=np.float64(plant.dt / substeps(plant)),  # a plain float times a float32 is a float32
             is_euler=plant.integrator == "euler",
             cart_friction=plant.cart_friction,
             hinge_friction=plant.hinge_friction,
@@ -71,43 +74,57 @@ def limit_force(c: Coefficients, force: Real) -> Real:
 
 
 def accelerations(
-    c: Coefficients, speed: Real, theta: Real, spin: Real, force: Real, torque: Real
+    c: Coefficients, speed: Real, theta: Real, spin: Real, force: Real, torque: Real, stop: Real = None
 ) -> tuple[Real, Real]:
-    """(ẍ, θ̈) under a force along the track and a torque about the hinge, by Cramer's rule."""
+    """(ẍ, θ̈) under a force along the track and a torque about the hinge, by Cramer's rule.
+
+    On a rail, `stop` is 1 or −1 for a cart that rests against the stop on that side, and otherwise 0.
+    """
     sin, cos = sin_cos(theta)
     coupling = c.moment * cos
     along = force - c.cart_friction * speed + c.moment * spin * spin * sin
     around = torque - c.hinge_friction * spin + c.moment * c.gravity * sin
     determinant = c.mass * c.inertia - coupling * coupling
-    return (
-        (c.inertia * along - coupling * around) / determinant,
-        (c.mass * around - coupling * along) / determinant,
-    )
+    cart = (c.inertia * along - coupling * around) / determinant
+    if stop is None:
+        return cart, (c.mass * around - coupling * along) / determinant
+    # A stop pushes back just enough to hold the cart still, which makes the hinge a fixed pivot.
+    cart = cart * ((stop * cart <= _ZERO) | (stop * speed < _ZERO))
+    return cart, (around - coupling * cart) / c.inertia
 
 
-def runge_kutta_sum(c: Coefficients, k1: Real, k2: Real, k3: Real, k4: Real) -> Real:
+def runge_kutta_sum(span: Real, k1: Real, k2: Real, k3: Real, k4: Real) -> Real:
     middle = k2 + k3
-    return c.sixth_dt * (k1 + middle + middle + k4)
+    return span / _SIX * (k1 + middle + middle + k4)
 
 
 def advance(
-    c: Coefficients, x: Real, speed: Real, theta: Real, spin: Real, force: Real, torque: Real
+    c: Coefficients,
+    span: Real,
+    x: Real,
+    speed: Real,
+    theta: Real,
+    spin: Real,
+    force: Real,
+    torque: Real,
+    stop: Real = None,
 ) -> tuple[Real, Real, Real, Real]:
-    """One step of fourth-order Runge-Kutta, or of Euler. The force is applied as given, with no limit."""
-    a1, b1 = accelerations(c, speed, theta, spin, force, torque)
+    """`span` seconds in one step of fourth-order Runge-Kutta, or of Euler. The force has no limit here."""
+    a1, b1 = accelerations(c, speed, theta, spin, force, torque, stop)
     if c.is_euler:
-        return x + c.dt * speed, speed + c.dt * a1, wrap(theta + c.dt * spin), spin + c.dt * b1
-    speed2, spin2 = speed + c.half_dt * a1, spin + c.half_dt * b1
-    a2, b2 = accelerations(c, speed2, theta + c.half_dt * spin, spin2, force, torque)
-    speed3, spin3 = speed + c.half_dt * a2, spin + c.half_dt * b2
-    a3, b3 = accelerations(c, speed3, theta + c.half_dt * spin2, spin3, force, torque)
-    speed4, spin4 = speed + c.dt * a3, spin + c.dt * b3
-    a4, b4 = accelerations(c, speed4, theta + c.dt * spin3, spin4, force, torque)
+        return x + span * speed, speed + span * a1, wrap(theta + span * spin), spin + span * b1
+    half = _HALF * span
+    speed2, spin2 = speed + half * a1, spin + half * b1
+    a2, b2 = accelerations(c, speed2, theta + half * spin, spin2, force, torque, stop)
+    speed3, spin3 = speed + half * a2, spin + half * b2
+    a3, b3 = accelerations(c, speed3, theta + half * spin2, spin3, force, torque, stop)
+    speed4, spin4 = speed + span * a3, spin + span * b3
+    a4, b4 = accelerations(c, speed4, theta + span * spin3, spin4, force, torque, stop)
     return (
-        x + runge_kutta_sum(c, speed, speed2, speed3, speed4),
-        speed + runge_kutta_sum(c, a1, a2, a3, a4),
-        wrap(theta + runge_kutta_sum(c, spin, spin2, spin3, spin4)),
-        spin + runge_kutta_sum(c, b1, b2, b3, b4),
+        x + runge_kutta_sum(span, speed, speed2, speed3, speed4),
+        speed + runge_kutta_sum(span, a1, a2, a3, a4),
+        wrap(theta + runge_kutta_sum(span, spin, spin2, spin3, spin4)),
+        spin + runge_kutta_sum(span, b1, b2, b3, b4),
     )
 
 
@@ -118,6 +135,31 @@ def stop_at_ends(c: Coefficients, x: Real, speed: Real, theta: Real, spin: Real)
     return x, speed - lost, spin + c.moment * sin_cos(theta)[1] / c.inertia * lost
 
 
+def time_to_cover(gap: Real, speed: Real, acceleration: Real, span: Real) -> Real:
+    """When speed·t + acceleration·t²/2 first rises to the gap, or `span` if that is sooner."""
+    square = speed * speed + (acceleration + acceleration) * gap
+    root, is_closing, is_parting = np.sqrt(np.maximum(square, _ZERO)), speed > _ZERO, speed <= _ZERO
+    # The quadratic formula has two forms, and each sign of the speed makes one of them 0/0.
+    above = is_closing * (gap + gap) + is_parting * (root - speed)
+    below = is_closing * (root + speed) + is_parting * acceleration
+    is_sooner = (square >= _ZERO) & (above < below * span)
+    return is_sooner * above / np.maximum(below, _TINY) + (_ONE - _ONE * is_sooner) * span
+
+
+def advance_to_stop(
+    c: Coefficients, span: Real, x: Real, speed: Real, theta: Real, spin: Real, force: Real, torque: Real
+) -> tuple[Real, Real, Real, Real, Real]:
+    """`advance` on a rail: for `span` seconds, or until the cart hits a stop. Last is the time left over."""
+    stop, side = np.sign(x) * (abs(x) >= c.rail_limit), np.sign(x + span * speed)
+    acceleration, _ = accelerations(c, speed, theta, spin, force, torque, stop)
+    gap = np.maximum(c.rail_limit - side * x, _ZERO)
+    flight = time_to_cover(gap, side * speed, side * acceleration, span)
+    x, speed, theta, spin = advance(c, flight, x, speed, theta, spin, force, torque, stop)
+    x = x * (flight >= span) + side * c.rail_limit * (flight < span)
+    x, speed, spin = stop_at_ends(c, x, speed, theta, spin)
+    return x, speed, theta, spin, span - flight
+
+
 def pole_energy(c: Coefficients, theta: Real, spin: Real) -> Real:
     """As seen from the cart, and 0 when the pole stands still upright."""
     sin = sin_cos(_HALF * theta)[0]
@@ -125,11 +167,17 @@ def pole_energy(c: Coefficients, theta: Real, spin: Real) -> Real:
 
 
 def move(c: Coefficients, states: Array, forces: Real, torques: Real = 0.0) -> Array:
-    """`advance` and the end stops, for states [n, 4]."""
+    """States [n, 4] one time step later."""
     x, speed, theta, spin = states.T
-    x, speed, theta, spin = advance(c, x, speed, theta, spin, forces, torques)
-    if c.rail_limit:
-        x, speed, spin = stop_at_ends(c, x, speed, theta, spin)
+    for _ in range(int(c.substeps)):
+        if not c.rail_limit:
+            x, speed, theta, spin = advance(c, c.substep, x, speed, theta, spin, forces, torques)
+            continue
+        left = np.full(len(x), c.substep)
+        for _ in range(FLIGHTS):
+            x, speed, theta, spin, left = advance_to_stop(c, left, x, speed, theta, spin, forces, torques)
+            if not left.any():
+                break
     return np.stack([x, speed, theta, spin], axis=1)
 
 

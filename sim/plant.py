@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from swingup.sim.setting import Group, Setting, field, when
+from swingup.sim.substeps import refuse_too_stiff
 
 # The tasks, by kind. Each name has its `Goal` in task.py.
 Endless = Literal["swing-up"]  # episodes go on for as long as they are let
@@ -35,7 +36,7 @@ class Plant(Group):
     )
     dt: float = field(
         0.02,
-        Setting("Time step", "Of the simulation, and between commands.", "s", (1e-3, 0.2), (0.005, 0.05)),
+        Setting("Time step", "From one command to the next.", "s", (1e-3, 0.2), (0.005, 0.05)),
     )
     integrator: Literal["rk4", "euler"] = field(
         "rk4", Setting("Integrator", "Runge-Kutta, or Gymnasium's explicit Euler.")
@@ -66,6 +67,32 @@ class Plant(Group):
     hold_steps: int = field(
         1, Setting("Hold", "The motor hears one command in so many.", "steps", (1, 100), (1, 10))
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        refuse_too_stiff(self)
+
+    @classmethod
+    def as_stored(cls, **values: object) -> "Plant":
+        """Earlier versions saved plants that are too stiff. Those open, and only simulating is refused."""
+        plant = cls()
+        vars(plant).update(values)
+        Group.__post_init__(plant)
+        return plant
+
+    @property
+    def mass(self) -> float:
+        return self.cart_mass + self.pole_mass
+
+    @property
+    def moment(self) -> float:
+        """The rod's mass times the distance to its centre."""
+        return self.pole_mass * self.pole_length / 2
+
+    @property
+    def inertia(self) -> float:
+        """The rod's, about the hinge."""
+        return self.pole_mass * self.pole_length**2 / 3
 
     @property
     def swing_rate(self) -> float:

@@ -12,7 +12,6 @@ from swingup.sim.plant import Plant, Task
 START_RANGE: Array = np.array([2.0, 1.0, np.pi, 1.0])
 HANGING: Array = np.array([0.0, 0.0, -np.pi, 0.0])
 UPRIGHT_ANGLE = 0.2  # rad either side of vertical
-HOME_DISTANCE = 1.0  # m either side of the origin
 FAIL_ANGLE, FAIL_DISTANCE = math.radians(12), 2.4  # where balancing fails, as in Gymnasium
 
 

@@ -1,4 +1,6 @@
 import importlib.util
+import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,8 +8,8 @@ import torch
 from helpers import EXPERT
 from offscreen import Screen
 
-from swingup.app.disk.launch import Launch
-from swingup.policy import Config, Trainer
+from swingup.app.disk.launch import Launch, kind_of
+from swingup.policy import Config, Trainer, load_policy
 
 torch.set_num_threads(1)  # more only spin, on tensors this small and a machine that may be busy
 
@@ -20,6 +22,15 @@ def own_folders(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path / f".{name.lower()}"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def trash(monkeypatch):
+    """Where deleted files go. The library reads the environment as it is imported."""
+    Path.home().mkdir(exist_ok=True)
+    for name in [name for name in sys.modules if name.startswith("send2trash")]:
+        monkeypatch.delitem(sys.modules, name)
+    return Path(os.environ["XDG_DATA_HOME"], "Trash", "files")
 
 
 @pytest.fixture(scope="session")
@@ -46,7 +57,10 @@ def launch(monkeypatch):
     screens = []
 
     def open_screen(config=None, *, size=(1280, 720), scale=1.0, **options):
-        screens.append(Screen(monkeypatch, Launch(config or Config.preset(), **options), size, scale))
+        if not config:  # as the command does
+            kind, file = kind_of(options["file"]) if "file" in options else ("", None)
+            config = load_policy(file).config if kind in ("run", "policy") else Config.preset()
+        screens.append(Screen(monkeypatch, Launch(config, **options), size, scale))
         return screens[-1]
 
     yield open_screen

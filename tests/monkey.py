@@ -16,7 +16,7 @@ from offscreen import Screen
 
 from swingup.app.disk.launch import Launch
 from swingup.policy import Config
-from swingup.policy.run_files import save_run
+from swingup.policy.run_writer import save_run
 
 PLAIN_KEYS = "left_arrow right_arrow a d m r t s space period enter escape tab f1 f5 f12"
 KEYS = (

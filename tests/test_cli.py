@@ -39,7 +39,9 @@ def test_train_replaces_a_run_only_when_forced():
     assert "--force" in refused.stderr
     assert swingup("train", "--out", ".", "--iterations", 1, "--force").returncode == 0
     assert len(rows("metrics.csv")) == 2
-    assert swingup("train", "--out", ".", "--max-force", 1e6, "--force").returncode == 1
+    assert (
+        swingup("train", "--out", ".", "--update", "adam", "--learning-rate", 1e6, "--force").returncode == 1
+    )
     assert load_policy(".").iteration == 1
 
 

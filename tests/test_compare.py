@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SWINGUP, eventually, rows, swingup, train
+from helpers import EXPERT, SWINGUP, eventually, rows, swingup, train
 from imgui_bundle import imgui
 from PIL import Image
 
@@ -67,7 +67,10 @@ def test_a_batch_in_steps_is_whole_episodes_that_just_reach_it():
 
 @pytest.mark.parametrize(
     ("draft", "form"),
-    [homework(), (Config.preset(pole_length=0.5, seed=7, width=3), Form(["ppo", "baseline"], [[]], 2, 30))],
+    [
+        (Config.preset(), homework()),
+        (Config.preset(pole_length=0.5, seed=7, width=3), Form(["ppo", "baseline"], [[]], 2, 30)),
+    ],
 )
 def test_the_forms_command_makes_the_same_comparison(draft, form):
     plan = form.plan(draft)
@@ -162,8 +165,9 @@ def test_a_bad_comparison_is_refused_before_anything_is_written(arguments, messa
     assert not list(Path().iterdir())
 
 
-def test_comparing_in_the_window_then_saving_and_opening_it(launch, watching):
-    screen, desk = watching, watching.session.desk
+def test_comparing_in_the_window_then_saving_and_opening_it(launch):
+    screen = launch(Config.preset(), file=EXPERT)
+    desk = screen.session.desk
     screen.click("Compare")
     screen.click("##vary 0")
     screen.click("boost_decay")

@@ -13,8 +13,9 @@ from swingup.app.cart.headlines import mismatch
 from swingup.app.cart.stage import Start
 from swingup.app.cli import run
 from swingup.policy import Config
-from swingup.policy.assessment import standard_starts, try_out
 from swingup.policy.classical import design, linearised
+from swingup.policy.evaluation import try_out
+from swingup.policy.standard import Standard
 from swingup.policy.tuning import Tuning
 from swingup.sim import Plant, step
 from swingup.sim.plant import Task
@@ -30,7 +31,7 @@ def test_the_classical_controller_passes_the_judge(judge):
 @pytest.mark.parametrize("preset", ["fast", "bench-rig", "short-rail"])
 def test_it_starts_from_exact_rest(preset):
     plant = Config.preset(preset).plant
-    outcomes = try_out(design(plant), plant, Task(), np.array([HANGING, -HANGING]))
+    outcomes = try_out(design(plant), Standard(plant, Task()), np.array([HANGING, -HANGING]))
     assert (outcomes.success.all(), outcomes.hit_stop.any()) == (True, False)
 
 
@@ -54,12 +55,12 @@ def test_the_linearised_plant_falls_at_the_known_rate():
 
 def test_each_figure_is_what_a_plain_simulation_gives():
     plant, policy = Plant(delay=0.02), design(Plant())
-    states, forces, waiting = [standard_starts(plant, Task(), 8)], [], np.zeros(8)
+    states, forces, waiting = [Standard(plant, Task()).starts(8)], [], np.zeros(8)
     for _ in range(1000):
         forces.append(waiting)
         waiting = policy.act(states[-1])
         states.append(step(plant, states[-1], forces[-1]))
-    outcomes, (x, _, theta, _) = try_out(policy, plant, Task(), states[0]), np.abs(states).T
+    outcomes, (x, _, theta, _) = try_out(policy, Standard(plant, Task()), states[0]), np.abs(states).T
     last = [
         0.02 * (1 + max(np.flatnonzero(out), default=-1))
         for out in (*(theta >= 0.2), *((theta >= 0.2) | (x >= 1)))
@@ -67,7 +68,8 @@ def test_each_figure_is_what_a_plain_simulation_gives():
     assert [*outcomes.swing_up_time, *outcomes.settling_time] == pytest.approx(last, abs=0.021)
     assert outcomes.peak_travel == pytest.approx(x.max(1), rel=0.01)
     assert outcomes.effort == pytest.approx(0.02 * np.square(forces).sum(0), rel=0.01)
-    assert outcomes.cost == pytest.approx((theta**2 + 0.001 * x**2)[:, 1:501].sum(1), rel=0.01)
+    assert outcomes.rest_force == pytest.approx(np.sqrt(np.square(forces)[751:].mean(0)) / 10, abs=1e-5)
+    assert -outcomes.reward == pytest.approx((theta**2 + 0.001 * x**2)[:, 1:501].sum(1), rel=0.01)
 
 
 def test_eval_puts_controllers_side_by_side(capsys):
@@ -152,7 +154,7 @@ def test_the_control_page_redesigns_and_alters_only_the_plant_on_screen(watching
     screen.click("Hanging")
     screen.frames(100)
     assert 0.25 < np.abs(screen.stage.path(6)[1]).max() <= 0.3
-    assert session.runs.draft.plant == screen.stage.controller.plant == Plant()
+    assert session.draft.config.plant == screen.stage.controller.plant == Plant()
     assert mismatch(screen.stage.plant, Plant()) == "rail limit is 0.3 m, not 0"
     screen.click("Put it back")
     assert screen.stage.plant == Plant()

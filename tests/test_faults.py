@@ -1,35 +1,20 @@
 """A real plant's faults: friction, end stops, noise, delay and a slow controller."""
 
-import mujoco
 import numpy as np
 import pytest
+from engine import mujoco_path
 from helpers import EXPERT, any_states, train
 
 from swingup.policy import Config, load_policy
-from swingup.policy.assessment import standard_starts, try_out
 from swingup.policy.batch import Worlds
 from swingup.policy.classical import design
+from swingup.policy.evaluation import evaluate, own_standard, try_out
 from swingup.policy.rollout import roll_out
 from swingup.sim import Plant, step
 from swingup.sim.link import LiveLink
 from swingup.sim.physics import Coefficients, stop_at_ends, wrap
+from swingup.sim.substeps import substeps
 from swingup.sim.task import hanging_starts
-
-MODEL = """
-<mujoco>
-  <option timestep="{dt}" integrator="RK4" gravity="0 0 -{gravity}"/>
-  <worldbody>
-    <body>
-      <joint type="slide" axis="1 0 0" damping="{cart_friction}"/>
-      <inertial pos="0 0 0" mass="{cart_mass}" diaginertia="1 1 1"/>
-      <body>
-        <joint type="hinge" axis="0 1 0" damping="{hinge_friction}"/>
-        <inertial pos="0 0 {half}" mass="{pole_mass}" diaginertia="{inertia} {inertia} 1e-9"/>
-      </body>
-    </body>
-  </worldbody>
-</mujoco>
-"""
 
 
 @pytest.mark.parametrize(
@@ -41,16 +26,9 @@ MODEL = """
     ],
 )
 def test_friction_agrees_with_mujoco(plant):
-    sizes = {"half": plant.pole_length / 2, "inertia": plant.pole_mass * plant.pole_length**2 / 12}
-    model = mujoco.MjModel.from_xml_string(MODEL.format(**vars(plant), **sizes))
-    data, states = mujoco.MjData(model), any_states(50)
-    forces = np.random.default_rng(0).uniform(-3, 3, len(states))
+    states, forces = any_states(50), np.random.default_rng(0).uniform(-3, 3, 50)
     for state, force, ours in zip(states, forces, step(plant, states, forces), strict=True):
-        data.qpos[:], data.qvel[:], data.qfrc_applied[0] = state[::2], state[1::2], force
-        mujoco.mj_step(model, data)
-        assert ours == pytest.approx(
-            [data.qpos[0], data.qvel[0], wrap(data.qpos[1]), data.qvel[1]], abs=1e-11
-        )
+        assert ours == pytest.approx(mujoco_path(plant, state, [force], substeps(plant))[0], abs=1e-11)
 
 
 def test_a_stop_takes_the_carts_speed_and_keeps_the_poles_momentum_about_the_hinge():
@@ -130,7 +108,7 @@ def test_training_carries_pending_commands_over_and_sees_only_the_sensors():
 def test_fast_learns_on_the_rigs(preset):
     config = Config.preset(preset, seed=1)
     assert config.learner == Config.preset("fast").learner
-    policy, world = train(config, config.run.iterations).policy, (config.plant, config.task)
-    assert try_out(policy, *world, standard_starts(*world)).success.mean() >= 0.95
-    hanging = try_out(policy, *world, hanging_starts(np.random.default_rng(0), 200))
+    policy = train(config, config.run.iterations).policy
+    assert evaluate(policy).success >= 0.95
+    hanging = try_out(policy, own_standard(policy), hanging_starts(np.random.default_rng(0), 200))
     assert (hanging.success.all(), hanging.hit_stop.any()) == (True, False)

@@ -79,7 +79,16 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
 
 
 @pytest.mark.parametrize(
-    "name", ["format-1-mirror", "format-1-biased", "format-2-softmax", "format-2-balance", "format-3-run"]
+    "name",
+    [
+        "format-1-mirror",
+        "format-1-biased",
+        "format-2-softmax",
+        "format-2-balance",
+        "format-3-run",
+        "run-1-ppo",
+        "run-2-branch",
+    ],
 )
 def test_a_stored_run_still_gives_its_forces(name):
     stored = Path(__file__).parent / "stored" / name

@@ -97,7 +97,7 @@ def test_the_average_rewards_gradient_agrees_with_a_reference_derived_another_wa
 def test_the_lab_takes_up_settings_that_were_changed_on_the_way():
     policy = train(Config.preset().changed_at(1, discount=0.9, worlds=3000), 2).policy
     assert Brief.about(policy.settings).discount == 0.9
-    assert maps_of(policy, None).value.shape == (CELLS, CELLS)
+    assert np.isfinite(maps_of(policy, None).value).all()
 
 
 def test_a_reference_that_is_only_noise_is_called_so():
@@ -165,6 +165,7 @@ def test_the_maps_of_a_policy_that_balances(is_from_training):
     maps, middle = maps_of(trainer.policy, trainer.value_function if is_from_training else None), CELLS // 2
     state = [0, 0, maps.angle_limit * (5.5 / middle), maps.spin_limit * (-2.5 / middle)]
     assert maps.force[middle - 3, middle + 5] == pytest.approx(trainer.policy.act([state])[0])
-    assert 200 < maps.value[middle, middle] - maps.value[middle, 0] < 700  # a swing-up costs about 400
+    at_rest = maps.value[len(maps.value) // 2]
+    assert 200 < at_rest[len(at_rest) // 2] - at_rest[0] < 700  # a swing-up costs about 400
     assert maps.visits[middle - 6 : middle + 6, middle - 6 : middle + 6].sum() > 0.4
     assert 0.95 < maps.visits.sum() <= 1 + 1e-9

@@ -49,9 +49,10 @@ def test_one_drag_of_a_slider_is_one_change(launch):
     screen.move(screen.point("##worlds.slider"))
     screen.mouse(True)
     screen.move(screen.point("##worlds.slider", 0.8))
-    assert screen.session.runs.draft == Config.preset()
+    assert screen.session.draft.config == Config.preset()
     screen.move(screen.point("##worlds.slider", 1))
     screen.mouse(False)
+    screen.click("Iterate")
     screen.until(lambda: run.history.config.changes)
     assert [change.value for change in run.history.config.changes] == [2048]
 
@@ -60,7 +61,7 @@ def test_restarting_applies_the_rest_and_keeps_the_run_before(launch):
     screen = launch(Config.preset(iterations=5))
     first = finish(screen)
     screen.enter("seed", "9")
-    assert screen.session.runs.awaits_restart("seed")
+    assert screen.session.draft.awaits_restart("seed")
     screen.click("Restart")
     assert finish(screen).history.config.run.seed == 9
     screen.click("Policies")
@@ -89,11 +90,11 @@ def test_each_part_of_the_method_is_a_choice_and_a_senseless_one_is_refused(watc
     for name, value in {"objective": "average-reward", "policy": "softmax", "update": "ppo"}.items():
         watching.click(f"##{name}")
         watching.click(value)
-        assert watching.session.runs.draft[name] == value
+        assert watching.session.draft.config[name] == value
     watching.click("##estimator")
     watching.click("reinforce")
     assert "no whole return" in watching.session.notices.shown.text
-    assert watching.session.runs.draft["estimator"] == "gae"
+    assert watching.session.draft.config["estimator"] == "gae"
 
 
 def test_the_lab_freezes_a_policy_while_training_goes_on_and_follows_the_timeline(launch):
@@ -176,7 +177,7 @@ def test_divergence_is_shown(launch):
 def test_a_bad_value_is_refused_in_the_window(watching):
     watching.enter("worlds", "-4")
     assert "worlds must be" in watching.session.notices.shown.text
-    assert watching.session.runs.draft == Config.preset()
+    assert watching.session.draft.config == load_policy(EXPERT).config
     watching.click("Start")
     watching.click("Dismiss")
     assert watching.session.notices.shown is None
@@ -334,7 +335,7 @@ def test_a_live_setting_of_another_method_waits_for_the_restart(launch):
     screen.session.edit("update", "adam")
     screen.frames(2)
     screen.enter("learning_rate", "0.2")
-    assert screen.session.runs.awaits_restart("learning_rate")
+    assert screen.session.draft.awaits_restart("learning_rate")
 
 
 def test_a_file_name_that_is_not_text_loads(launch):
@@ -372,14 +373,14 @@ def test_dragging_a_plant_slider_retrains_and_keeps_only_the_runs_that_matter(la
     screen.mouse(True)
     for across in (0.6, 0.7, 0.8):
         screen.move(screen.point("##pole_length.slider", across))
-        assert screen.stage.plant == session.runs.draft.plant != first.history.config.plant
+        assert screen.stage.plant == session.draft.config.plant != first.history.config.plant
     screen.until(
-        lambda: screen.stage.policy.config.plant == session.runs.draft.plant
+        lambda: screen.stage.policy.config.plant == session.draft.config.plant
     )  # with the button still down
     screen.mouse(False)
     last = finish(screen)
     assert session.runs.all == [first, last]
-    assert np.array_equal(screen.stage.policy.parameters, train(session.runs.draft, 60).policy.parameters)
+    assert np.array_equal(screen.stage.policy.parameters, train(session.draft.config, 60).policy.parameters)
     screen.close()
     assert len(list(kept_runs_folder().iterdir())) == 2
 

@@ -9,11 +9,11 @@ import pytest
 from helpers import any_states
 from test_physics import difference, energy
 
-from swingup.app.commands.options import build_config
+from swingup.app.commands.options import read_request
 from swingup.app.commands.train import train
+from swingup.app.draft import Draft
 from swingup.app.flags import train_command
-from swingup.app.runs import Runs
-from swingup.app.work.jobs import Worker
+from swingup.app.selection import Selection
 from swingup.policy import Config, SettingError, load_policy, save_policy
 from swingup.policy.classical import design
 from swingup.policy.config import SETTINGS
@@ -43,7 +43,8 @@ def any_config(seed):
             )
             settings[name] = round(value) if setting.kind is int else value
         try:
-            return Config.preset(rng.choice(list(PRESETS)), **settings).changed_at(3, step_decay=rng.random())
+            config = Config.preset(rng.choice(list(PRESETS)), **settings).with_fresh_starts([2] * (seed % 2))
+            return config.changed_at(3, step_decay=rng.random())
         except SettingError:
             continue
 
@@ -98,7 +99,7 @@ def test_any_settings_survive_a_file_a_command_and_a_policy(seed):
     config = any_config(seed)
     Path("a.toml").write_text(to_toml(config))
     with train.make_context("train", shlex.split(train_command(config))[2:]) as context:
-        assert build_config(context.params) == load_config(Path("a.toml")) == config
+        assert read_request(context.params).config == load_config(Path("a.toml")) == config
     save_policy(policy := Policy.random(config, np.random.default_rng(seed)), "a.safetensors")
     loaded = load_policy("a.safetensors")
     assert (loaded.config, loaded.act(any_states(20)).tolist()) == (
@@ -108,7 +109,7 @@ def test_any_settings_survive_a_file_a_command_and_a_policy(seed):
 
 
 def test_the_file_the_flags_the_api_and_the_panel_refuse_alike():
-    runs = Runs(Worker(is_held=True), Config.preset())
+    draft = Draft(Selection(), Config.preset())
 
     def by_file(name, value):
         Path("a.toml").write_text(f"{name} = {value}")
@@ -116,10 +117,10 @@ def test_the_file_the_flags_the_api_and_the_panel_refuse_alike():
 
     def by_flag(name, value):
         with train.make_context("train", [f"--{name.replace('_', '-')}={value}"]) as context:
-            build_config(context.params)
+            read_request(context.params)
 
     def by_panel(name, value):
-        runs.edit(name, str(value))
+        draft.edit(**{name: str(value)})
 
     for name, setting in SETTINGS.items():
         low, high = setting.limits or (None, None)

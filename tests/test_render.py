@@ -12,7 +12,7 @@ from swingup.app import palette
 from swingup.app.cli import run
 from swingup.app.film.script import scenes_of
 from swingup.policy import Config
-from swingup.policy.run_files import save_run
+from swingup.policy.run_writer import save_run
 
 
 def render(*arguments):

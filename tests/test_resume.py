@@ -1,7 +1,6 @@
 """Saved runs: they open whole, and train on to the weights of an unbroken run."""
 
 import dataclasses
-import os
 import shutil
 import signal
 import subprocess
@@ -13,10 +12,10 @@ from helpers import EXPERT, SWINGUP, eventually, rows, swingup, train, trained_r
 from offscreen import finish
 
 from swingup.app.cli import run
-from swingup.app.disk import keeping
 from swingup.policy import Config, FileError, load_policy, run_files
 from swingup.policy.presets import PRESETS
-from swingup.policy.run_files import load_run, save_name, save_run
+from swingup.policy.run_files import load_run
+from swingup.policy.run_writer import save_run
 
 STORED = Path(__file__).parent / "stored"
 
@@ -114,7 +113,7 @@ def test_the_window_opens_a_run_trains_it_on_and_leaves_its_folder_alone(launch)
 def test_edits_to_an_opened_run_apply_when_it_trains_on(launch):
     config = Config.preset(iterations=4)
     save_run(trained_run(config), Path("a"))
-    screen = launch(config, file=Path("a"))
+    screen = launch(file=Path("a"))
     screen.enter("kl_radius", "0.01")
     screen.enter("iterations", "7")
     screen.click("Train more")
@@ -132,7 +131,8 @@ def test_a_flag_takes_the_place_of_a_later_change():
 def test_runs_comparisons_and_the_users_files_keep_out_of_each_others_way(capsys):
     shutil.copytree(STORED / "comparison-1", "comparison")
     shutil.copytree(STORED / "format-3-run", "run")
-    save_name("Alice", Path("mine"))
+    Path("mine").mkdir()
+    Path("mine/name.txt").write_text("Alice")
     for arguments, message in {
         "train --out mine": "name.txt already exists",
         "train --resume comparison/runs/group1_seed0 --iterations 9": "belongs to a comparison",
@@ -152,38 +152,26 @@ def test_the_window_saves_as_it_goes(launch):
     screen.until(lambda: load_run(folder).iteration > first)
 
 
-def test_pruning_spares_all_that_the_user_named_saved_or_has_open(monkeypatch):
-    parent, history = keeping.kept_runs_folder(), trained_run(Config.preset(iterations=1))
-    names = "oldest", "named", "claimed", "with a file", "renamed", "open", "older", "newer", "newest"
-    folders = {name: keeping.new_autosave(parent, "run") for name in names}
-    for folder in folders.values():
-        save_run(history, folder)
-    save_name("mine", folders["named"])
-    keeping.claim(folders["claimed"])
-    (folders["with a file"] / "notes.txt").write_text("mine")
-    folders["renamed"] = folders["renamed"].rename(parent / "my best")
-    folders["of 0.2.0"] = Path(shutil.copytree(STORED / "format-2-softmax", parent / "old"))
-    for age, folder in enumerate(folders.values()):
-        os.utime(folder, (age, age))
-
-    def gone():
-        keeping.prune(parent, [folders["open"]])
-        return [name for name, folder in folders.items() if not folder.exists()]
-
-    assert gone() == []
-    monkeypatch.setattr(keeping, "MOST_FOLDERS", 2)
-    assert gone() == ["oldest", "older"]
-    monkeypatch.setattr(keeping, "MOST_MEGABYTES", 0)
-    assert gone() == ["oldest", "older", "newer", "newest"]
-
-
-def test_the_stored_run_and_comparison_open_whole_and_train_on():
-    history = load_run(STORED / "format-3-run")
+@pytest.mark.parametrize(
+    ("name", "tolerance"),
+    [
+        ("run-1-ppo", 1e-3),  # not exactly, since another processor may round otherwise
+        ("run-2-branch", 1e-3),
+        ("format-3-run", 2e-2),  # some of its carts meet the stops, which 0.3.0 got wrong
+    ],
+)
+def test_a_stored_run_opens_whole_and_trains_on(name, tolerance):
+    history = load_run(STORED / name)
     assert [point.policy.iteration for point in history.checkpoints] == [0, 1, 2, 3]
-    resumed = trained_run(None, longer(history, 4))
-    # Not exactly, since another processor may round otherwise.
-    assert weights(resumed) == pytest.approx(
-        np.loadtxt(STORED / "format-3-run" / "next-weights.csv"), abs=1e-3
-    )
-    assert run(["compare", "--resume", shutil.copytree(STORED / "comparison-1", "a")]) == 0
-    assert rows("a/summary.csv") == rows(STORED / "comparison-1" / "summary.csv")
+    resumed, expected = trained_run(None, longer(history, 4)), np.loadtxt(STORED / name / "next-weights.csv")
+    assert weights(resumed) == pytest.approx(expected, abs=tolerance)
+    assert np.linalg.norm(weights(resumed) - expected) < 0.2 * np.linalg.norm(weights(history) - expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "criterion"), [("comparison-1", "sampled_success"), ("comparison-2", "success")]
+)
+def test_a_stored_comparison_gives_its_figures_under_their_right_names(name, criterion):
+    assert run(["compare", "--resume", shutil.copytree(STORED / name, "a")]) == 0
+    stored = (STORED / name / "summary.csv").read_text()
+    assert Path("a/summary.csv").read_text() == stored.replace("success", criterion)

@@ -11,7 +11,7 @@ from imgui_bundle.imgui import Key
 from offscreen import finish
 from PIL import Image
 
-from swingup.app.commands.options import build_config
+from swingup.app.commands.options import read_request
 from swingup.app.commands.train import train as train_command
 from swingup.app.disk.keeping import kept_runs_folder
 from swingup.app.panels.run_list import _differences
@@ -52,7 +52,7 @@ def test_a_name_stays_text_wherever_it_goes(two_runs, launch):
     assert rows("curves.csv")[0]["series"] == "'" + NAME
     export_reward(screen, "SVG", "curves")
     assert all(
-        f">{text}<" in Path("curves.svg").read_text() for text in (NAME, "iteration", "return of 500 steps")
+        f">{text}<" in Path("curves.svg").read_text() for text in (NAME, "iteration", "return of 10 s")
     )
 
     screen.click("##menu 1")
@@ -69,22 +69,24 @@ def test_a_name_stays_text_wherever_it_goes(two_runs, launch):
     screen.close()
 
     screen = launch(file=saved)
-    screen.until(lambda: screen.session.runs.earlier)
-    assert screen.session.selection.viewed.title == screen.session.runs.earlier[0].name == NAME
+    screen.click("Policies")
+    screen.until(lambda: screen.session.kept.all)
+    assert screen.session.selection.viewed.title == screen.session.kept.all[0].name == NAME
 
 
-def test_hiding_differences_and_deleting(two_runs):
+def test_hiding_differences_and_deleting(two_runs, trash):
     screen, (first, second) = two_runs, two_runs.session.runs.all
     assert _differences(first.history.config, second.history.config) == ["width 12"]
     screen.click("##hide 1")
     export_reward(screen, "CSV", "curves")
     table = [row for row in rows("curves.csv") if row["series"] != "on the cart"]
-    assert [float(row["return of 500 steps"]) for row in table] == second.history.columns["reward"].tolist()
+    assert [float(row["return of 10 s"]) for row in table] == second.history.columns["reward"].tolist()
     screen.click("##menu 2")
     screen.click("Delete")
     screen.click("Yes")
     screen.until(lambda: list(kept_runs_folder().iterdir()) == [first.folder])
     assert (screen.session.runs.all, screen.session.selection.viewed) == ([first], first)
+    assert load_run(trash / second.folder.name).config == second.history.config
 
 
 def test_a_race_starts_both_alike_and_shoves_both(two_runs):
@@ -108,7 +110,7 @@ def test_the_copied_command_gives_the_same_settings(launch):
     config = Config.preset("ppo", mirror=False, learning_rate=1.2345678e-5, width=100).changed_at(4, epochs=2)
     launch(config).click("##copy")
     with train_command.make_context("train", shlex.split(imgui.get_clipboard_text())[2:]) as context:
-        assert build_config(context.params) == config
+        assert read_request(context.params).config == config
 
 
 def test_a_map_exports_its_values(watching):

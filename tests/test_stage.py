@@ -86,7 +86,7 @@ def test_the_spring_brings_what_it_holds_to_the_mouse(plant, along):
 
 
 def test_a_blown_up_plant_starts_again():
-    stage, _ = make_stage(Control.NONE, Plant(pole_length=0.01, dt=0.2))
+    stage, _ = make_stage(Control.NONE, Plant(pole_length=0.01, dt=0.2, integrator="euler"))
     stage.reset(Start.RANDOM)
     play(stage, 5)
     assert np.isfinite(stage.states).all()

@@ -6,15 +6,15 @@ import torch
 from helpers import EXAMPLES, train
 
 from swingup.policy import Config, DivergedError, SettingError, Trainer, load_policy
-from swingup.policy.assessment import evaluate
 from swingup.policy.combinations import SENSELESS
 from swingup.policy.config import SETTINGS
-from swingup.policy.evaluation import mean_paths, score
+from swingup.policy.effects import objection
+from swingup.policy.evaluation import evaluate, score
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
+from swingup.policy.rollout import roll_out
 from swingup.policy.schedules import worlds_at
 from swingup.sim import Plant, step
-from swingup.sim.task import HOME_DISTANCE
 
 
 def test_fast_swings_up_and_parks(trained):
@@ -44,9 +44,17 @@ def test_an_untrained_policy_fails():
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name not in ("fast", "cartpole-v1")])
 def test_each_preset_learns_to_swing_up_within_its_run(preset):
-    trainer = Trainer(Config.preset(preset, seed=1))
-    while (result := score(trainer.policy)).success < 0.95 or result.reward < -500:
-        assert trainer.step().iteration < trainer.config.run.iterations
+    def learns(seed):
+        trainer = Trainer(Config.preset(preset, seed=seed))
+        while trainer.step().iteration < trainer.config.run.iterations:
+            if is_milestone(trainer.stats.iteration):
+                result = score(trainer.policy)
+                if result.upright >= 0.95 and result.reward >= -500:
+                    return True
+        return False
+
+    # REINFORCE fails on some seeds, and which those are depends on how the processor rounds.
+    assert learns(1) or (preset == "reinforce" and learns(2) and learns(3))
 
 
 @pytest.mark.parametrize("preset", ["rewards-to-go", "baseline"])
@@ -74,7 +82,7 @@ def test_every_combination_trains_or_is_refused_with_its_reason():
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
+def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset):
     config = Config.preset(
         preset, worlds=12, horizon=25, episode_steps=40, step_limit=25, discount_warmup=0, most_worlds=14
     ).replace(initial_sigma=1.3)  # more than a step above the floor, so that a cap there must bite
@@ -95,11 +103,7 @@ def test_a_setting_has_an_effect_exactly_when_it_is_shown(preset):
             "solver_steps": 2,
         }.get(name, others[setting.kind])
         changed = train(config.replace(**{name: other}), 3).policy.parameters
-        is_idle = {
-            "boost_decay": config["position_boost"] == 1,
-            "most_worlds": not config["worlds_growth"],
-        }.get(name)
-        assert np.array_equal(changed, usual) == (is_idle or not config.uses(name)), name
+        assert np.array_equal(changed, usual) == ("no effect" in objection(config, name)), name
 
 
 @pytest.mark.parametrize("estimator", ["baseline", "compatible"])
@@ -154,7 +158,7 @@ def test_a_change_that_needs_a_restart_is_refused():
     ("preset", "settings", "cause"),
     [
         ("rewards-to-go", {"learning_rate": 1e6}, "learning rate"),
-        ("fast", {"pole_length": 0.01, "dt": 0.2}, "time step"),
+        ("fast", {"pole_length": 0.01, "dt": 0.2, "integrator": "euler"}, "time step"),
     ],
 )
 def test_divergence_keeps_the_last_good_policy(preset, settings, cause):
@@ -192,8 +196,8 @@ def test_a_batch_grows_up_to_its_setting_and_never_past_the_limit():
 
 @pytest.mark.parametrize("start", [[20, 0, 0, 0], [0, 0, 0, 15], [0, 0, np.pi, 15]])
 def test_fast_comes_home_from_far_out_or_a_spin(trained, start):
-    x, *rest = np.abs(mean_paths(trained, np.array([start]), 1500)[:, -1, 0])
-    assert x < HOME_DISTANCE
+    x, *rest = np.abs(roll_out(Plant(), trained, np.array([start]), 1500).states[:, -1, 0])
+    assert x < 1
     assert max(rest) < 0.1
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from click import format_filename
 
+from swingup.app import reports
 from swingup.policy.history import Checkpoint
 from swingup.policy.snapshot import Policy
 from swingup.sim.plant import Plant
@@ -12,6 +13,8 @@ from swingup.sim.setting import as_text
 
 if TYPE_CHECKING:
     from swingup.app.cart.stage import Stage
+
+_STAYING = 3.0  # in the pole's own time: longer than one that only passes the top is near it
 
 
 class Headline(NamedTuple):
@@ -25,7 +28,7 @@ def of_policy(name: str, policy: Policy) -> Headline:
 
 def of_checkpoint(point: Checkpoint) -> Headline:
     score = point.score
-    standing = f"reward {score.reward:,.0f}  ·  balances from {score.success:.0%} of starts"
+    standing = f"reward {score.reward:,.0f}  ·  {reports.standing(score, point.policy.config.task)}"
     return Headline(
         f"Iteration {point.stats.iteration:,}",
         "the simulation overflows" if math.isnan(score.reward) else standing,
@@ -33,8 +36,9 @@ def of_checkpoint(point: Checkpoint) -> Headline:
 
 
 def of_racer(name: str, stage: "Stage") -> Headline:
-    is_up = stage.trace.upright_after is not None and not stage.goal.fails
-    upright = f"  ·  up after {stage.trace.upright_after:.2f} s" if is_up else ""
+    after = stage.trace.upright_after
+    is_up = after is not None and stage.time - stage.trace.began > after + _STAYING / stage.plant.swing_rate
+    upright = f"  ·  up after {after:.2f} s" if is_up and not stage.goal.fails else ""
     return Headline(format_filename(name), f"cost so far {stage.trace.cost:,.1f}{upright}")
 
 

@@ -10,7 +10,10 @@ class Race:
         self.name = name
         self.stage = Stage(policy.config, Control.POLICY)
         self.stage.show(policy, policy.config)
-        self._led: Trace | None = None  # the leader has a new one whenever it is put somewhere
+        self._traces: tuple[Trace | None, ...] = (
+            None,
+            None,
+        )  # a cart has a new one whenever it is put somewhere
 
     def keep_up_with(self, leader: Stage) -> None:
         """Before either moves on."""
@@ -18,7 +21,9 @@ class Race:
         rival.paused, rival.sampled, rival.speeds[rival.control] = leader.paused, leader.sampled, leader.speed
         rival.hands.wants_assistance, rival.hands.target = leader.is_assisted, leader.hands.target
         if rival.alterations != leader.alterations:
-            rival.alter(leader.alterations)
-        if leader.trace is not self._led:
-            self._led = leader.trace
+            rival.alter_if_possible(leader.alterations)
+        if leader.trace is self._traces[0] and rival.trace is not self._traces[1] and not rival.goal.fails:
+            leader.reset()  # the rival was lost, and costs since different starts would not compare
+        if leader.trace is not self._traces[0]:
             rival.start_with(leader)
+        self._traces = leader.trace, rival.trace

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from swingup.app.cart.hands import Hands
+from swingup.app.cart.leash import Leash
 from swingup.app.cart.spring import Spring
 from swingup.app.cart.trace import Step, Trace
 from swingup.policy.classical import Classical, Controller
 from swingup.policy.config import Config
 from swingup.policy.snapshot import Policy
+from swingup.sim.errors import SettingError
 from swingup.sim.link import LiveLink
 from swingup.sim.physics import Array, Coefficients, limit_force, move, wrap
 from swingup.sim.task import GOALS, HANGING
@@ -24,6 +26,7 @@ FALLING_SECONDS = 0.5  # after an episode fails, the fall is shown before the ne
 ARROW_SECONDS = 0.05
 SHOVE_SECONDS = 0.1  # the least, so that a tap counts
 LONGEST_FRAME = 1.0  # after a longer stall, skip the time and do not race to catch up
+_MOST_SUBSTEPS = 2000  # in a second
 
 # A fall doubles in 0.17 s, faster than a person reacts, so manual play starts slowed down.
 MANUAL_SPEED = 0.3
@@ -89,7 +92,8 @@ class Stage:
 
     @property
     def speed(self) -> float:
-        return self.speeds[self.control]
+        """As chosen, or slower if the plant needs more substeps than the window has time for."""
+        return min(self.speeds[self.control], _MOST_SUBSTEPS * float(Coefficients.of(self.plant).substep))
 
     @property
     def controller(self) -> Controller | None:
@@ -123,11 +127,21 @@ class Stage:
         self.plant = dataclasses.replace(self.nominal, **alterations)  # type: ignore[arg-type]
         self.alterations, self._link = alterations, LiveLink(self.plant, 1 + SWARM_SIZE, self._rng)
 
+    def alter_if_possible(self, alterations: dict[str, object]) -> None:
+        """Those that suited another plant may make this one too stiff, and are then left out."""
+        try:
+            self.alter(alterations)
+        except SettingError:
+            self.alter({})
+
     def show(self, policy: Policy | None, config: Config, *, keeps_place: bool = False) -> None:
-        self.policy, self.task = policy, config.task
+        is_new, self.policy, self.task = policy is not self.policy, policy, config.task
+        is_astray = is_new and self._leash.is_astray(self.plant, self.states[0], self.hands.target, self.time)
+        if is_astray and self.control is Control.POLICY:
+            self._place(self.start)
         if config.plant != self.nominal:
             self.nominal = config.plant
-            self.alter(self.alterations)
+            self.alter_if_possible(self.alterations)
             if not keeps_place:
                 self._place(self.start)
         if (goal := GOALS[config.task.goal]) is not self.goal:
@@ -211,7 +225,7 @@ class Stage:
 
     def _put(self, state: Array) -> None:
         self.states[0] = self._previous[0] = state
-        self.trace = Trace(self.time)
+        self.trace, self._leash = Trace(self.time), Leash()
         self.hands.spring, self.hands.target = None, 0.0
         self.force = self.steady_force = self.push = self._fallen_seconds[0] = 0.0
         self._link.clear(0)
@@ -236,6 +250,8 @@ class Stage:
         self.push, torques[0] = spring.pull(self.plant, self.states[0]) if spring else (0.0, 0.0)
         if self.control is not Control.MANUAL and not self.is_assisted:
             self.push += keys * self.plant.max_force
+        if keys or spring:
+            self._leash.slacken(self.time)
         self.force = float(forces[0])
         self.steady_force += (self.force - self.steady_force) * min(1, dt / ARROW_SECONDS)
         forces[0] += self.push
@@ -249,7 +265,7 @@ class Stage:
         self._renew(dt)
 
     def _renew(self, dt: float) -> None:
-        """Restart the carts whose time is up or that have failed, and any that a coarse time step blew up."""
+        """Restart the carts whose time is up, and any that have failed, overflowed or been lost."""
         self.swarm_ages += dt
         if self.goal.fails:
             has_failed = self.goal.fails(self.states[:, 0], self.states[:, 2]) | (self._fallen_seconds > 0)
@@ -262,5 +278,8 @@ class Stage:
             self.states[old] = self._previous[old] = self.goal.starts(self._rng, len(old), self.plant)
             self._fallen_seconds[old] = 0
             self._link.clear(old)
-        if is_over[0] or (self.is_replaying and self.time - self.trace.began >= REPLAY_SECONDS):
+        is_lost = self._leash.has_lost(self.plant, self.states[0], self.hands.target, self.time)
+        if is_lost and self.control.is_automatic:
+            self._place(self.start)
+        elif is_over[0] or (self.is_replaying and self.time - self.trace.began >= REPLAY_SECONDS):
             self._place(self._usual_start)

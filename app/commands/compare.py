@@ -1,5 +1,6 @@
 """`swingup compare`."""
 
+import dataclasses
 import shlex
 import threading
 import time
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from swingup.app.commands.options import CONTEXT, PATH, build_config, config_options
+from swingup.app.commands.messages import warn
+from swingup.app.commands.options import CONTEXT, PATH, config_options, read_request, unpaced
 from swingup.app.commands.signals import INTERRUPTED, catch_interrupts
-from swingup.app.compare.plan import MAX_RUNS, Plan, parse_sweep
+from swingup.app.compare.plan import MAX_RUNS, Plan, Progress, parse_sweep
 from swingup.sim.errors import FileError, SettingError
 
 if TYPE_CHECKING:
@@ -55,8 +57,7 @@ class _Command(click.Command):
 @click.option(
     "--by",
     type=click.Choice(["steps", "iteration", "seconds"], case_sensitive=False),
-    default="steps",
-    help="What curves.png plots against.",
+    help="What curves.png plots against: steps, unless the comparison was given another before.",
 )
 @click.option("--out", type=PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/.")
 @click.option("--resume", type=PATH, metavar="DIR", help="Carry on with the comparison in DIR.")
@@ -66,7 +67,7 @@ class _Command(click.Command):
 def compare(
     context: click.Context,
     /,
-    by: str,
+    by: Progress | None,
     out: Path | None,
     resume: Path | None,
     jobs: int | None,
@@ -85,19 +86,30 @@ def compare(
     from swingup.app import reports
     from swingup.app.compare import folder, report
     from swingup.app.compare.comparison import Comparison
-    from swingup.policy.storage import new_folder
+    from swingup.policy.folders import Writer, new_folder
 
+    if resume:
+        folder.load_plan(resume)  # so that no folder is made for a name that is mistyped
     out = resume or out or new_folder(Path("runs"), "comparison")
-    comparison = Comparison(_settled(plan, out) if plan else folder.load_plan(out), out)
-    _train(comparison, jobs, interrupted)
-    plan, summaries = comparison.plan, comparison.summaries
-    report.write_report(plan, summaries, out, by)
+    with Writer(out):
+        if plan:
+            plan = _settled(plan, out, by)
+        else:
+            plan = folder.load_plan(out)
+            plan = plan.plotted_by(by or plan.by)
+        folder.save_plan(plan, out)
+        comparison = Comparison(plan, out)
+        _train(comparison, jobs, interrupted)
+        report.write_report(plan, summaries := comparison.summaries, out)
     rows = [
-        (group.label, *report.cells(plan, each, by))
+        (group.label, *report.cells(plan, each, plan.by))
         for group, each in zip(plan.groups, summaries, strict=True)
     ]
-    click.echo(reports.table([("group", *report.headings(plan, by)), *rows]))
+    click.echo(reports.table([("group", *report.headings(plan, summaries, plan.by)), *rows]))
     click.echo(f"Medians over the seeds, with 95% intervals. Saved in {out}")
+    for index, (group, summary) in enumerate(zip(plan.groups, summaries, strict=True)):
+        if shortfall := report.shortfall(plan, index, summary):
+            click.echo(f"{group.label}: {shortfall}")
     if plan.caution:
         click.echo(f"swingup compare: {plan.caution}", err=True)
     for group, summary in zip(plan.groups, summaries, strict=True):
@@ -113,7 +125,7 @@ def _plan(options: dict[str, Any], command: str) -> Plan:
     presets = dict.fromkeys(" ".join(options["presets"]).replace(",", " ").lower().split())
     if presets and options["preset"]:
         raise SettingError("give either --preset or --presets")
-    bases = [build_config(options | {"preset": name}) for name in presets or [options["preset"]]]
+    requests = [read_request(options | {"preset": name}) for name in presets or [options["preset"]]]
     sweeps = []
     for is_then, variations in groupby(options["vary"], _THEN.__eq__):
         pairs = [text.partition("=") for text in variations]
@@ -123,13 +135,17 @@ def _plan(options: dict[str, Any], command: str) -> Plan:
                     "each --vary takes one setting and its values, as in --vary gae_lambda=0,0.9,1"
                 )
             sweeps.append(parse_sweep([(name, values) for name, _, values in pairs]))
-    return Plan.of(bases, sweeps, options["seeds"], command)
+    plan, named = (
+        Plan.of([each.config for each in requests], sweeps, options["seeds"], command),
+        requests[0].named,
+    )
+    warn(*plan.objections(named), *unpaced(named))
+    return plan
 
 
-def _settled(plan: Plan, out: Path) -> Plan:
+def _settled(plan: Plan, out: Path, by: Progress | None) -> Plan:
     """A folder may hold the same comparison already, with no more seeds than these."""
     from swingup.app.compare import folder
-    from swingup.app.disk import keeping
     from swingup.policy.run_files import is_run
     from swingup.policy.storage import refuse_existing
 
@@ -137,21 +153,20 @@ def _settled(plan: Plan, out: Path) -> Plan:
         before = folder.load_plan(out)
         if before.groups != plan.groups or before.seeds > plan.seeds:
             raise FileError(f"{out} holds another comparison; choose another place")
+        plan = plan if by else plan.plotted_by(before.by)
     elif is_run(out):
         raise FileError(f"{out} holds a run; choose another place")
     else:
         for name in folder.REPORT_FILES:
             refuse_existing(out / name)
-    folder.save_plan(plan, out)
-    keeping.claim(out)
-    return plan
+    return dataclasses.replace(plan, by=by) if by else plan
 
 
 def _train(comparison: "Comparison", jobs: int | None, interrupted: threading.Event) -> None:
-    from swingup.app.commands.headless import Progress
+    from swingup.app.commands.headless import progress_bar
 
     list(comparison.read())
-    bar = Progress(len(comparison.plan.runs), comparison.ended, "run")
+    bar = progress_bar(len(comparison.plan.runs), comparison.ended, "run")
     with bar, closing(comparison.train(jobs, is_polite=False)) as work:
         for rest in work:
             if interrupted.is_set():

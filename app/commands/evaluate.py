@@ -66,7 +66,7 @@ def evaluate(
     if not findings.question.task.can_fail and not any(
         math.isfinite(each.cost) for each in findings.verdicts
     ):
-        raise SwingupError("the simulation overflowed; the time step is too long for this plant")
+        raise SwingupError("the simulation overflowed, since the pole spun too fast for the time step")
     for line in report.mismatches(findings.question):
         click.echo(f"swingup eval: {line}", err=True)
     click.echo(_as_json(findings) if as_json else _as_text(findings))
@@ -100,20 +100,20 @@ def _field(names: tuple[str, ...], options: dict[str, Any]) -> tuple[tuple["Entr
 
 def _figures(findings: "Findings", index: int) -> dict[str, float]:
     from swingup.app.trial import report
-    from swingup.policy.assessment import standard_starts, try_out
+    from swingup.policy.evaluation import try_out
 
-    entrants, plant, task, count, *_ = findings.question
+    question, standard = findings.question, findings.question.standard
     figures = report.figures(findings.verdicts[index], findings.question)
     if "steps" in figures:
-        sampled = try_out(
-            entrants[index].controller, plant, task, standard_starts(plant, task, count), is_sampled=True
-        )
-        figures = {"steps": figures["steps"], "sampled_steps": float(sampled.steps.mean())} | figures
+        controller = question.entrants[index].controller
+        sampled = try_out(controller, standard, standard.starts(question.starts), is_sampled=True)
+        figures = {"steps": figures["steps"], "sampled_steps": float(sampled.reward.mean())} | figures
     return figures
 
 
 def _as_json(findings: "Findings") -> str:
     from swingup.app.trial import report
+    from swingup.policy.diagnosis import diagnosis
 
     objects, variation = [], findings.question.variation
     for index, (name, _) in enumerate(findings.question.entrants):
@@ -121,7 +121,9 @@ def _as_json(findings: "Findings") -> str:
         entry: dict[str, object] = {key: value if math.isfinite(value) else None for key, value in figures}
         if variation:
             entry["sweep"] = report.sweep_points(findings, index)
-        objects.append(entry | {"controller": name})
+        objects.append(
+            entry | {"diagnosis": diagnosis(findings.verdicts[index]._asdict()), "controller": name}
+        )
     return json.dumps(objects if len(objects) > 1 else objects[0])
 
 
@@ -135,7 +137,7 @@ def _as_text(findings: "Findings") -> str:
         rows = [(column.heading, *map(column.cell, findings.verdicts)) for column in columns]
         tables = [reports.table([("", *names), *rows])]
     else:
-        rows = reports.headline_rows(_figures(findings, 0))
+        rows = report.headline_rows(_figures(findings, 0), question)
         listed = [row[0] for row in rows]
         rows += [
             (each.heading, each.cell(findings.verdicts[0]), each.meaning)
@@ -143,6 +145,8 @@ def _as_text(findings: "Findings") -> str:
             if each.heading not in listed
         ]
         tables = [reports.table(rows)]
+    if diagnoses := report.diagnoses(findings):
+        tables.append("\n".join(diagnoses))
     if variation := question.variation:
         points = zip(variation.values, *findings.curves, strict=True)
         rows = [(f"{value:g}", *map(report.percentages, shares)) for value, *shares in points]

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from swingup.app.commands.options import CONTEXT, PATH, given, setting_options, warn_of_idle
+from swingup.app.commands.messages import warn
+from swingup.app.commands.options import CONTEXT, PATH, given, setting_options
 from swingup.policy.lab.question import Brief, Question
 
 
@@ -25,7 +26,8 @@ def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any
 
     policy, flags = load_policy(file), given(Question.settings(), options)
     brief = Brief.about(policy.settings, **flags)
-    warn_of_idle(Question.settings(), flags, brief.uses)
+    idle = (each for each in Question.settings() if each.name in flags and not brief.uses(each.name))
+    warn(*(f"{setting.name} has no effect unless {setting.condition}" for setting in idle))
     from tqdm import trange
 
     from swingup.app import reports
@@ -33,7 +35,7 @@ def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any
 
     experiment = Experiment(policy, brief, seed)
     if batches > experiment.most_batches:
-        click.echo(f"swingup: with this network, the lab holds {experiment.most_batches} batches", err=True)
+        warn(f"with this network, the lab holds {experiment.most_batches} batches")
     for _ in trange(min(batches, experiment.most_batches), unit="batch", leave=False, disable=None):
         experiment.sample()
     findings = experiment.findings()

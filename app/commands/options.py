@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from swingup.policy.config import SETTINGS, Change, Config
-from swingup.policy.config_file import load_config
+from swingup.policy.config_file import read_settings
 from swingup.policy.presets import DEFAULT_PRESET, PRESETS
 from swingup.sim.errors import FileError, SettingError
 from swingup.sim.setting import Setting
@@ -49,6 +49,13 @@ def config_options(*, hidden: bool) -> Callable[[Command], Command]:
             help="Change a live setting after N iterations.",
             hidden=hidden,
         )(command)
+        command = click.option(
+            "--fresh-at",
+            multiple=True,
+            metavar="N",
+            help="Start a new critic and optimiser after N iterations, as a branch did.",
+            hidden=hidden,
+        )(command)
         presets = f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}."
         command = click.option("--config", type=PATH, metavar="FILE.toml", help="Settings to use.")(command)
         return click.option("--preset", metavar="NAME", help=presets)(command)
@@ -60,25 +67,28 @@ def given(settings: Iterable[Setting], options: dict[str, Any]) -> dict[str, Any
     return {each.name: options[each.name] for each in settings if options[each.name] is not None}
 
 
-def warn_of_idle(settings: Iterable[Setting], flags: dict[str, Any], uses: Callable[[str], bool]) -> None:
-    for setting in settings:
-        if setting.name in flags and not uses(setting.name):
-            click.echo(f"swingup: {setting.name} has no effect unless {setting.condition}", err=True)
+class Request(NamedTuple):
+    config: Config
+    named: list[str]  # the settings that a flag or the settings file chose
+    changes: list[Change]  # and the changes
 
 
-def build_config(options: dict[str, Any], otherwise: Config | None = None) -> Config:
+def read_request(options: dict[str, Any], otherwise: Config | None = None) -> Request:
     """Flags win over the settings file, and the file over the preset."""
-    preset, file = options["preset"], options["config"]
+    preset, file, named = options["preset"], options["config"], list[str]()
     if file:
-        base = load_config(file, preset)
+        base, named = read_settings(file, preset)
     else:
         base = Config.preset(preset) if preset else otherwise or Config.preset()
-    flags = given(SETTINGS.values(), options)
-    config = base.replace(**flags).with_changes([*base.changes, *map(_change, options["change"])])
-    warn_of_idle(SETTINGS.values(), flags, config.uses)
-    for name in filter(config.override_of, filter(config.uses, flags)):
-        click.echo(f"swingup: {name} will not hold: {config.override_of(name)}", err=True)
-    return config
+    flags, changes = given(SETTINGS.values(), options), list(map(_change, options["change"]))
+    config = base.replace(**flags).with_changes([*base.changes, *changes])
+    config = config.with_fresh_starts([*base.fresh_at, *options["fresh_at"]])
+    return Request(config, list(dict.fromkeys([*named, *flags])), [*(base.changes if file else ()), *changes])
+
+
+def unpaced(named: Collection[str]) -> list[str]:
+    """The objection that a command with no window adds."""
+    return ["pace has no effect without a window"] if "pace" in named else []
 
 
 def _change(text: str) -> Change:

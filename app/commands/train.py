@@ -6,73 +6,114 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from swingup.app.commands.messages import warn
 from swingup.app.commands.options import (
     CONTEXT,
     PATH,
-    build_config,
     config_options,
-    given,
+    read_request,
     refuse_without_force,
+    unpaced,
 )
 from swingup.app.commands.signals import INTERRUPTED, catch_interrupts
 from swingup.policy.config import SETTINGS
+from swingup.policy.effects import objections
 from swingup.sim.errors import SettingError, SwingupError
 
 if TYPE_CHECKING:
     from swingup.policy.history import History
+    from swingup.policy.run_writer import RunWriter
 
 
 @click.command(context_settings=CONTEXT, short_help="Train with no display. Its flags work here too.")
 @click.option("--out", type=PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/.")
 @click.option("--force", is_flag=True, help="Replace a run that is already in DIR.")
 @click.option("--resume", type=PATH, metavar="DIR", help="Train the run in DIR on, there unless --out says.")
+@click.option(
+    "--from",
+    "origin",
+    type=click.IntRange(0),
+    metavar="N",
+    help="With --resume: branch from this iteration of its timeline, and leave DIR as it is.",
+)
 @click.option("--name", metavar="TEXT", help="What the window calls the run.")
 @config_options(hidden=False)
-def train(out: Path | None, force: bool, resume: Path | None, name: str | None, **options: Any) -> int:
+def train(
+    out: Path | None, force: bool, resume: Path | None, origin: int | None, name: str | None, **options: Any
+) -> int:
     """Train with no display, and save the run as it goes."""
-    config, interrupted = None if resume else build_config(options), catch_interrupts()
+    if origin is not None and not resume:
+        raise SettingError("--from branches from a run; name it with --resume")
+    request, interrupted = None if resume else read_request(options), catch_interrupts()
+    from swingup.app import reports
     from swingup.app.commands.headless import train_to_folder
-    from swingup.app.compare.folder import is_comparison
-    from swingup.app.disk.launch import kind_of
     from swingup.app.work.training import Training
     from swingup.policy.history import History
-    from swingup.policy.run_files import NAME_FILE, RUN_FILES, checked_name, load_name, load_run
+    from swingup.policy.run_files import checked_name, load_name
 
-    if config:
-        history = History(config)
+    writer, name = None, name and checked_name(name)
+    if request:
+        history = History(request.config)
+        warn(*objections(*request), *unpaced(request.named))
     elif resume:
-        kind, resume = kind_of(resume)
-        if kind != "run":
-            raise SwingupError(f"{resume} is not a run's folder, and a policy alone cannot be trained on")
-        history, name = _carried_on(load_run(resume), options), load_name(resume) if name is None else name
-        out = out or resume
-        force = force or out.resolve() == resume.resolve()
-    if out and (is_comparison(out) or is_comparison(out.resolve().parent.parent)):
-        raise SwingupError(f"{out} belongs to a comparison; give another folder with --out")
-    if out and not force:
-        refuse_without_force(*(out / file for file in (*RUN_FILES, NAME_FILE)))
-    train_to_folder(
-        Training(history, checked_name(name or "")), out, overwrite=force, interrupted=interrupted
-    )
+        source = _source(resume)
+        parent = source.read()
+        if origin is not None:
+            history = _carried_on(branch := parent.branch(origin), options, is_branch=True)
+            warn(*reports.branching(str(source.folder), parent, branch))
+        else:
+            history = _carried_on(parent, options, is_branch=False)
+            name = load_name(source.folder) if name is None else name
+            if (out or source.folder).resolve() == source.folder.resolve():
+                writer, out = source, source.folder
+    _refuse_comparisons(out)
+    with writer or _new_writer(out, history.label, force) as writer:  # locked now, not after an hour
+        train_to_folder(Training(history, name or ""), writer, interrupted)
     return INTERRUPTED if interrupted.is_set() else 0
 
 
-def _carried_on(history: "History", options: dict[str, Any]) -> "History":
-    """With the flags as changes from here on."""
+def _source(path: Path) -> "RunWriter":
+    from swingup.app.disk.launch import kind_of
+    from swingup.policy.run_writer import RunWriter
+
+    kind, folder = kind_of(path)
+    if kind != "run":
+        raise SwingupError(f"{folder} is not a run's folder, and a policy alone cannot be trained on")
+    return RunWriter(folder)
+
+
+def _refuse_comparisons(out: Path | None) -> None:
+    from swingup.app.compare.folder import is_comparison
+
+    if out and (is_comparison(out) or is_comparison(out.resolve().parent.parent)):
+        raise SwingupError(f"{out} belongs to a comparison; give another folder with --out")
+
+
+def _new_writer(out: Path | None, label: str, force: bool) -> "RunWriter":
+    from swingup.policy.folders import latest, new_folder
+    from swingup.policy.run_files import NAME_FILE, RUN_FILES
+    from swingup.policy.run_writer import RunWriter
+
+    if out and not force:
+        refuse_without_force(*(latest(out / file) for file in (*RUN_FILES, NAME_FILE)))
+    return RunWriter(out or new_folder(Path("runs"), label), overwrite=force)
+
+
+def _carried_on(history: "History", options: dict[str, Any], *, is_branch: bool) -> "History":
+    """With the flags as changes from here on. A branch may stop at once, which just goes back."""
     from swingup.policy.history import NOT_RESUMABLE
 
     if not history.is_resumable:
-        raise SwingupError(NOT_RESUMABLE)
-    if options["preset"] or options["config"] or options["change"]:
+        raise SwingupError(f"{NOT_RESUMABLE}, as with --from {history.iteration}")
+    if any(options[name] for name in ("preset", "config", "change", "fresh_at")):
         raise SettingError(
             "a run that is resumed has its own settings; change live ones with their own flags"
         )
-    now = history.config.after(history.iteration)
-    asked, flags = build_config(options, now), given(SETTINGS.values(), options)
-    changed = {name: asked[name] for name in flags if SETTINGS[name].live or asked[name] != now[name]}
-    config = history.config.from_now_on(history.iteration, **changed)
-    if config.run.iterations <= history.iteration:
-        raise SettingError(
-            f"the run is at iteration {history.iteration:,} already; give more with --iterations"
-        )
+    done, now = history.iteration, history.config.after(history.iteration)
+    asked, named, _ = read_request(options, now)
+    changed = {name: asked[name] for name in named if SETTINGS[name].live or asked[name] != now[name]}
+    config = history.config.from_now_on(done, **changed)
+    if config.run.iterations < done or (config.run.iterations == done and not is_branch):
+        raise SettingError(f"the run is at iteration {done:,} already; give more with --iterations")
+    warn(*objections(config.after(done), named), *unpaced(named))
     return dataclasses.replace(history, config=config)

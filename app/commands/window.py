@@ -7,17 +7,19 @@ from typing import Any
 
 import click
 
+from swingup.app.commands.messages import warn
 from swingup.app.commands.options import (
     CONTEXT,
     PATH,
-    build_config,
     config_options,
     given,
+    read_request,
     refuse_without_force,
     setting_options,
 )
 from swingup.app.commands.signals import catch_interrupts
 from swingup.policy.config import unknown
+from swingup.policy.effects import objections
 from swingup.policy.tuning import Tuning
 
 
@@ -67,9 +69,10 @@ def window(
             own = load_plan(file).groups[0].config
         else:
             own = (load_run if kind == "run" else load_policy)(file).config
-    config = build_config(options, own)
+    request = read_request(options, own)
+    warn(*objections(*request))
     if record and not force:
         refuse_without_force(record)
     tuning = Tuning(**given(Tuning.settings(), options))
-    run_window(Launch(config, file, control, record, present, assist, tuning), interrupted)
+    run_window(Launch(request.config, file, control, record, present, assist, tuning), interrupted)
     return 0

@@ -1,5 +1,6 @@
 """A comparison as a job: the same under the window and the command line."""
 
+import math
 import time
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +13,7 @@ from swingup.app.compare.summary import Summary
 from swingup.app.work import loading
 from swingup.app.work.jobs import POLL_SECONDS, Work
 from swingup.policy.config import Config
+from swingup.policy.history import lesser_success
 from swingup.policy.parallel import CORES
 
 _SUMMING_SECONDS = 0.25
@@ -25,7 +27,7 @@ class Comparison:
         self._results = [[Result({})] * plan.seeds for _ in plan.groups]
         self.summaries = (Summary.of(self._results[0]),) * len(plan.groups)
         self._stale: set[int] = set()
-        self._summed_at = 0.0
+        self._summed_at, self._criterion = 0.0, "success"
 
     @property
     def ended(self) -> int:
@@ -76,11 +78,15 @@ class Comparison:
     def _note(self, group: int, repeat: int, result: Result) -> None:
         self._results[group][repeat] = result
         self._stale.add(group)
+        if result.columns and math.isnan(result.columns["success"][0]):
+            self._criterion = lesser_success(self.plan.task)  # all are judged as the oldest were
 
     def _sum_up(self, patience: float = 0) -> None:
         if self._stale and time.monotonic() >= self._summed_at + patience:
             self.summaries = tuple(
-                Summary.of(results) if group in self._stale else self.summaries[group]
-                for group, results in enumerate(self._results)
+                Summary.of(results, self._criterion)
+                if group in self._stale or summary.criterion != self._criterion
+                else summary
+                for group, (results, summary) in enumerate(zip(self._results, self.summaries, strict=True))
             )
             self._stale, self._summed_at = set(), time.monotonic()

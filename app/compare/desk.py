@@ -7,14 +7,14 @@ from pathlib import Path
 from swingup.app.compare import report
 from swingup.app.compare.comparison import Comparison
 from swingup.app.compare.folder import load_plan, save_plan
-from swingup.app.compare.plan import Plan, parse_sweep
+from swingup.app.compare.plan import Plan, Progress, parse_sweep
 from swingup.app.disk import keeping
-from swingup.app.disk.preferences import Axis
 from swingup.app.flags import flags_for, preset_and_flags, sweep_flags
 from swingup.app.plots.plot import Plot
 from swingup.app.work.jobs import Priority, Work, Worker
 from swingup.policy.config import WORLD_SETTINGS, Config
-from swingup.sim.errors import SettingError
+from swingup.policy.folders import Writer, new_folder
+from swingup.sim.errors import ConflictError, SettingError
 
 
 @dataclass
@@ -23,8 +23,10 @@ class Form:
     sweeps: list[list[tuple[str, str]]] = field(default_factory=lambda: [[]])  # of a name, and typed values
     seeds: int = 5
     iterations: int = 0  # 0 leaves each its own
+    example: Config | None = None  # in place of the Train page's settings
 
     def plan(self, draft: Config) -> Plan:
+        draft = self.example or draft
         length = {"iterations": self.iterations} if self.iterations else {}
         if self.presets:
             own = draft.differences(Config.preset())
@@ -39,7 +41,7 @@ class Form:
         return Plan.of(bases, sweeps, self.seeds, shlex.join(["swingup", "compare", *words]))
 
 
-def homework() -> tuple[Config, Form]:
+def homework() -> Form:
     """The worked example of docs/compare.md."""
     sweeps = [
         [
@@ -49,7 +51,9 @@ def homework() -> tuple[Config, Form]:
         ],
         [("estimator", "gae"), ("gae_lambda", "0, 0.95, 0.98, 0.99, 1")],
     ]
-    return Config.preset("cartpole-v1", step_limit=200, batch_steps=1000, iterations=100), Form([], sweeps)
+    return Form(
+        [], sweeps, example=Config.preset("cartpole-v1", step_limit=200, batch_steps=1000, iterations=100)
+    )
 
 
 class Desk:
@@ -58,10 +62,11 @@ class Desk:
         self.comparison: Comparison | None = None
         self.hidden: frozenset[int] = frozenset()
         self.shows_seeds = self.is_log = False
-        self.metric: Axis = "steps"
+        self.metric: Progress = "steps"
         self._worker = worker
         self._trainer: object = None  # stands for the job that is training, while one is
         self._planned: tuple[object, Plan | str] = None, ""
+        self.objections: list[str] = []  # to what the form asks for
         self._plotted: tuple[object, object, list[Plot]] = None, None, []
 
     @property
@@ -72,9 +77,10 @@ class Desk:
         """What the form asks for, or what is wrong with it."""
         if (asked := (repr(self.form), draft)) != self._planned[0]:
             try:
-                self._planned = asked, self.form.plan(draft)
+                self._planned = asked, (plan := self.form.plan(draft))
+                self.objections = plan.objections()
             except SettingError as error:
-                self._planned = asked, str(error)
+                self._planned, self.objections = (asked, str(error)), []
         return self._planned[1]
 
     def plots(self, comparison: Comparison) -> list[Plot]:
@@ -87,14 +93,17 @@ class Desk:
         return self._plotted[2]
 
     def start(self, plan: Plan) -> None:
-        folder = keeping.new_autosave(keeping.kept_comparisons_folder(), "comparison")
+        folder, plan = (
+            new_folder(keeping.kept_comparisons_folder(), "comparison"),
+            plan.plotted_by(self.metric),
+        )
         save_plan(plan, folder)
         self.comparison, self.hidden = Comparison(plan, folder), frozenset()
         self.carry_on()
 
     def open(self, folder: Path) -> None:
         self.comparison, self.hidden = Comparison(load_plan(folder), folder), frozenset()
-        self._trainer = None
+        self._trainer, self.metric = None, self.comparison.plan.by
         self._worker.submit("comparison", self.comparison.read(), Priority.SCREEN)
 
     def carry_on(self) -> None:
@@ -108,10 +117,12 @@ class Desk:
 
     def _work(self, comparison: Comparison, token: object) -> Work:
         try:
-            keeping.prune(keeping.kept_comparisons_folder(), [comparison.folder])
-            yield from comparison.read()
-            yield from comparison.train(is_polite=True)
-            report.write_report(comparison.plan, comparison.summaries, comparison.folder, self.metric)
+            with Writer(comparison.folder):
+                if load_plan(comparison.folder) != comparison.plan:
+                    raise ConflictError(f"{comparison.folder} has changed since it was read; open it again")
+                yield from comparison.read()
+                yield from comparison.train(is_polite=True)
+                report.write_report(comparison.plan, comparison.summaries, comparison.folder)
         finally:
             if self._trainer is token:
                 self._trainer = None

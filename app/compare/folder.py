@@ -1,25 +1,26 @@
 """A comparison's folder: its plan, and a folder for each run. docs/files.md describes it."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from swingup.app.compare.plan import Group, Plan
+from swingup.app.compare.plan import Group, Plan, Progress
 from swingup.policy import config_file
 from swingup.policy.config import SETTINGS
 from swingup.policy.files import stored_config
 from swingup.policy.storage import read_text, write_atomically
 from swingup.sim.errors import FileError
 
-PLAN_FILE, FAILURE_FILE = "comparison.json", "failure.txt"
+PLAN_FILE, RUNS_FOLDER, FAILURE_FILE = "comparison.json", "runs", "failure.txt"
 CURVES_FILE, SUMMARY_FILE, PICTURE_FILE, COMMANDS_FILE = REPORT_FILES = (
     "curves.csv",
     "summary.csv",
     "curves.png",
     "commands.txt",
 )
-COMPARISON_FILES = PLAN_FILE, FAILURE_FILE, *REPORT_FILES
+COMPARISON_ENTRIES = PLAN_FILE, RUNS_FOLDER, *REPORT_FILES
 
 
 class _StoredGroup(BaseModel):
@@ -30,8 +31,9 @@ class _StoredGroup(BaseModel):
 
 class _StoredPlan(BaseModel):
     format: Literal["swingup-comparison"]
-    format_version: Literal[1]
+    format_version: Literal[1, 2]
     command: str
+    by: Progress | None = None  # version 1 has it only in its command
     seeds: int
     varied: list[str]
     groups: list[_StoredGroup]
@@ -43,14 +45,15 @@ def is_comparison(folder: Path) -> bool:
 
 def run_folder(folder: Path, plan: Plan, group: int, repeat: int) -> Path:
     """By number, since a label may be no good as a file's name."""
-    return folder / "runs" / f"group{group + 1}_seed{plan.seed_of(group, repeat)}"
+    return folder / RUNS_FOLDER / f"group{group + 1}_seed{plan.seed_of(group, repeat)}"
 
 
 def save_plan(plan: Plan, folder: Path) -> None:
     stored = _StoredPlan(
         format="swingup-comparison",
-        format_version=1,
+        format_version=2,
         command=plan.command,
+        by=plan.by,
         seeds=plan.seeds,
         varied=list(plan.varied),
         groups=[
@@ -67,7 +70,8 @@ def load_plan(folder: Path) -> Plan:
         stored = _StoredPlan.model_validate_json(read_text(path))
         groups = (Group(each.label, each.sweep, stored_config(each.config)) for each in stored.groups)
         varied = (name for name in stored.varied if name in SETTINGS)
-        return Plan(tuple(groups), stored.seeds, tuple(varied), stored.command)
+        typed = re.findall(r" --by[ =](iteration|steps|seconds)\b", f" --by steps {stored.command.lower()}")
+        return Plan(tuple(groups), stored.seeds, tuple(varied), stored.command, stored.by or typed[-1])
     except ValidationError as error:
         (first, *_) = error.errors()
         raise FileError(f"cannot load {path}: {' '.join((*map(str, first['loc']), first['msg']))}") from None

@@ -10,13 +10,16 @@ from swingup.app.compare.folder import FAILURE_FILE
 from swingup.app.work.jobs import describe
 from swingup.app.work.training import Training
 from swingup.policy.config import Config
+from swingup.policy.diagnosis import diagnosis
 from swingup.policy.history import History
-from swingup.policy.run_files import RUN_FILE, load_name, load_run
+from swingup.policy.run_files import is_run, load_name
+from swingup.policy.run_writer import RunWriter
 from swingup.policy.storage import read_text, write_atomically
 from swingup.sim.errors import FileError, SwingupError
 from swingup.sim.physics import Array
 
 _REPORT_SECONDS = 0.25
+_PATIENCE_SECONDS = 10.0  # for a process of a comparison that was killed, which saves its run and stops
 
 
 class Result(NamedTuple):
@@ -34,27 +37,37 @@ class Result(NamedTuple):
     def has_ended(self) -> bool:
         return self.is_finished or bool(self.error)
 
+    @property
+    def diagnosis(self) -> str:
+        """How its last policy falls short, once it has finished."""
+        return (
+            diagnosis({name: column[-1] for name, column in self.columns.items()}) if self.is_finished else ""
+        )
 
-def _history(config: Config, folder: Path) -> History:
-    history = load_run(folder) if (folder / RUN_FILE).exists() else History(config)
+
+def _history(config: Config, writer: RunWriter) -> History:
+    history = writer.read() if is_run(writer.folder) else History(config)
     if history.config != config:
-        raise FileError(f"{folder} holds a run with other settings than this comparison's")
+        raise FileError(f"{writer.folder} holds a run with other settings than this comparison's")
     return history
 
 
 def stored_result(config: Config, folder: Path) -> Result:
     try:
         failure = folder / FAILURE_FILE
-        return Result.of(_history(config, folder), read_text(failure).strip() if failure.exists() else "")
-    except SwingupError as error:
-        return Result({}, error=str(error))
+        error = read_text(failure).strip() if failure.exists() else ""
+        return Result.of(_history(config, RunWriter(folder)), error)
+    except SwingupError as fault:
+        return Result({}, error=str(fault))
 
 
 def perform(task: tuple[Config, Path]) -> Generator[Result, None, None]:
     """If it is closed early, the run is saved as far as it got."""
     config, folder = task
+    writer = RunWriter(folder)
     try:
-        history = _history(config, folder)
+        writer.hold(_PATIENCE_SECONDS)
+        history = _history(config, writer)
         training = Training(history if history.is_resumable else History(config), load_name(folder))
         (folder / FAILURE_FILE).unlink(missing_ok=True)
         try:
@@ -65,16 +78,18 @@ def perform(task: tuple[Config, Path]) -> Generator[Result, None, None]:
                         break
                     if training.takes_turn_to_autosave():
                         with suppress(FileError):  # the last save reports it
-                            training.save(folder, overwrite=True)
+                            training.save(writer)
                     if time.monotonic() > reported + _REPORT_SECONDS:
                         reported = time.monotonic()
                         yield Result.of(training.history)
         finally:
             if training.history.checkpoints:
-                training.save(folder, overwrite=True)
+                training.save(writer)
         result = Result.of(training.history, training.error)
     except Exception as error:
         result = stored_result(config, folder)._replace(is_finished=False, error=describe(error))
+    finally:
+        writer.release()
     if result.error:
         with suppress(FileError):
             write_atomically(

@@ -1,19 +1,23 @@
 """Which runs a comparison holds."""
 
+import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from swingup.policy.config import SETTINGS, Config, unknown
+from swingup.policy.effects import OVERRIDDEN, objection, objections
 from swingup.sim.errors import SettingError
 from swingup.sim.plant import Task
 from swingup.sim.setting import as_text
 
 MAX_GROUPS, MAX_RUNS = 200, 2000
+_VARIED = "has no effect as it was given, since it is varied"
 
+Progress: TypeAlias = Literal["iteration", "steps", "seconds"]
 Sweep: TypeAlias = Mapping[str, Sequence[Any]]  # every combination of these settings' values
 
 
@@ -49,6 +53,7 @@ class Plan:
     seeds: int
     varied: tuple[str, ...]
     command: str  # that makes this comparison
+    by: Progress = "steps"  # what its picture plots against
 
     def __post_init__(self) -> None:
         _refuse_too_many(len(self.groups), self.seeds)
@@ -69,13 +74,34 @@ class Plan:
                 words += [f"{name}={as_text(value)}" for name, value in settings.items()]
                 groups.append(Group(", ".join(words), index, base.replace(**settings)))
             for name in sweep:
-                if not any(group.config.uses(name) for group in groups if group.sweep == index):
-                    raise SettingError(f"{name} has no effect unless {SETTINGS[name].condition}")
-                for group in groups:
-                    if group.sweep == index and (override := group.config.override_of(name)):
-                        raise SettingError(f"{name} will not hold in {group.label}: {override}")
+                reasons = [objection(group.config, name) for group in groups if group.sweep == index]
+                # A group that another setting overrides would bear a false label.
+                overrides = [reason for reason in reasons if reason.startswith(OVERRIDDEN)]
+                if overrides or all(reasons):
+                    raise SettingError(f"{name} {(overrides or reasons)[0]}")
         varied = dict.fromkeys(name for sweep in sweeps for name in sweep)
         return cls(tuple(groups), seeds, tuple(varied), command)
+
+    def plotted_by(self, by: Progress) -> "Plan":
+        """Of two such flags, the later counts."""
+        return (
+            self if by == self.by else dataclasses.replace(self, by=by, command=f"{self.command} --by {by}")
+        )
+
+    def objections(self, named: Iterable[str] = ()) -> list[str]:
+        """Which of these settings, the varied ones and the changes will not be obeyed, and where."""
+        named, found = list(named), dict[str, list[str]]()
+        for label, _, config in self.groups:
+            varied = [name for name in self.varied if f" {name}=" in f" {label}"]
+            overridden = [name for name in varied if name in named]
+            lines = objections(config, dict.fromkeys([*named, *varied]), config.changes)
+            for line in [*lines, *(f"{name} {_VARIED}" for name in overridden)]:
+                found.setdefault(line, []).append(label)
+        return [
+            line if len(labels) == len(self.groups) else f"{line} ({_some_of(labels)})"
+            for line, labels in found.items()
+            if len(labels) == len(self.groups) or _VARIED not in line
+        ]
 
     @property
     def task(self) -> Task:
@@ -97,6 +123,10 @@ class Plan:
 
     def config_of(self, group: int, repeat: int) -> Config:
         return self.groups[group].config.replace(seed=self.seed_of(group, repeat))
+
+
+def _some_of(labels: Sequence[str]) -> str:
+    return f"in {labels[0]}" + (f", and {len(labels) - 1} more" if len(labels) > 1 else "")
 
 
 def _refuse_too_many(groups: int, seeds: int) -> None:

@@ -12,7 +12,7 @@ from swingup.app.compare.plan import Plan
 from swingup.app.compare.summary import Summary
 from swingup.app.flags import train_command
 from swingup.app.palette import Colour, faded
-from swingup.app.plots.curves import return_label
+from swingup.app.plots.curves import is_scored_in_steps, return_label
 from swingup.app.plots.export import save_picture
 from swingup.app.plots.plot import PROGRESS_LABELS, Axis, Plot, Series, progress_axis
 from swingup.app.reports import figure, with_interval
@@ -56,6 +56,11 @@ def curves(
                 some = np.unique(np.linspace(0, 1, points) ** 1.5 * (len(xs) - 1) // 1).astype(int)
                 name = f"{group.label}, seed {plan.seed_of(index, repeat)}"
                 seeds.append(Series(name, xs[some], ys[some], faded(colour, 0.35), size=1))
+    is_in_steps = any(
+        is_scored_in_steps(group.config, result.columns)
+        for group, summary in zip(plan.groups, summaries, strict=True)
+        for result in summary.results
+    )
     title = (
         f"Median of {plan.seeds} seeds, and the middle half of them" if plan.seeds > 1 else "One seed each"
     )
@@ -63,7 +68,7 @@ def curves(
         Plot(
             title,
             progress_axis(metric, is_log, [series.xs for series in medians]),
-            Axis(return_label(plan.task)),
+            Axis(return_label(plan.task, is_in_steps)),
             seeds + medians,
             legend="on paper",
         )
@@ -71,9 +76,20 @@ def curves(
     ]
 
 
-def headings(plan: Plan, metric: str) -> tuple[str, ...]:
+def headings(plan: Plan, summaries: Sequence[Summary], metric: str) -> tuple[str, ...]:
     final = "final return" if plan.task.can_fail else "final cost"
-    return "runs", final, "seeds that succeed", f"{metric.removesuffix('s')}s to success"
+    criterion = summaries[0].criterion.replace("_", " ")
+    seeds = "seeds that succeed" if criterion == "success" else f"seeds with {criterion}"
+    return "runs", final, seeds, f"{metric.removesuffix('s')}s to {criterion}"
+
+
+def shortfall(plan: Plan, group: int, summary: Summary) -> str:
+    """How many of a group's runs end badly, and how the first does."""
+    bad = [(repeat, text) for repeat, result in enumerate(summary.results) if (text := result.diagnosis)]
+    if not bad:
+        return ""
+    repeat, text = bad[0]
+    return f"{len(bad)} of {plan.seeds} ended badly. Seed {plan.seed_of(group, repeat)}: {text}"
 
 
 def cells(plan: Plan, summary: Summary, metric: str) -> tuple[str, ...]:
@@ -88,13 +104,13 @@ def cells(plan: Plan, summary: Summary, metric: str) -> tuple[str, ...]:
     )
 
 
-def write_report(plan: Plan, summaries: Sequence[Summary], folder: Path, metric: str) -> None:
+def write_report(plan: Plan, summaries: Sequence[Summary], folder: Path) -> None:
     write_table(folder / CURVES_FILE, _curve_rows(plan, summaries), overwrite=True)
     write_table(folder / SUMMARY_FILE, _summary_rows(plan, summaries), overwrite=True)
     lines = ["# The whole comparison", plan.command, "", "# The first seed of each group"]
     lines += [train_command(group.config) for group in plan.groups]
     write_atomically(folder / COMMANDS_FILE, "\n".join([*lines, ""]).encode(), overwrite=True)
-    save_picture(curves(plan, summaries, metric), folder / PICTURE_FILE, overwrite=True)
+    save_picture(curves(plan, summaries, plan.by), folder / PICTURE_FILE, overwrite=True)
 
 
 def _names(plan: Plan) -> Iterator[list[object]]:
@@ -111,8 +127,9 @@ def _curve_rows(plan: Plan, summaries: Sequence[Summary]) -> Iterator[Sequence[o
 
 
 def _summary_rows(plan: Plan, summaries: Sequence[Summary]) -> Iterator[Sequence[object]]:
-    times = (f"{metric.removesuffix('s')}s_to_success" for metric in PROGRESS_LABELS)
-    figures = "final_cost", "final_reward", "success_rate", *times
+    criterion = summaries[0].criterion
+    times = (f"{metric.removesuffix('s')}s_to_{criterion}" for metric in PROGRESS_LABELS)
+    figures = "final_cost", "final_reward", f"{criterion}_rate", *times
     columns = (figure + end for figure in figures for end in ("", "_low", "_high"))
     yield "group", "preset", *plan.varied, "seeds", "finished", "failed", *columns, "error"
     for names, summary in zip(_names(plan), summaries, strict=True):

@@ -9,9 +9,8 @@ import numpy as np
 from swingup.app.compare.member import Result
 from swingup.app.plots.plot import PROGRESS_LABELS
 from swingup.policy.intervals import Interval, median_of, share_of
+from swingup.policy.standard import PASS_RATE
 from swingup.sim.physics import Array
-
-SUCCESS = 0.95  # a policy succeeds if this share of its starts do
 
 
 class Band(NamedTuple):
@@ -29,19 +28,24 @@ class Summary(NamedTuple):
     reward: Interval
     success: Interval
     until_success: dict[str, Interval]  # by measure of progress; infinite for never
+    criterion: str  # the metric that stands for success
 
     @classmethod
-    def of(cls, results: Sequence[Result]) -> "Summary":
+    def of(cls, results: Sequence[Result], criterion: str = "success") -> "Summary":
         begun = [result for result in results if result.columns]
         ended = [result for result in results if result.has_ended]
         rewards = (result.columns["reward"][-1] if result.columns else math.nan for result in ended)
-        successes = sum(result.is_finished and result.columns["success"][-1] >= SUCCESS for result in ended)
+        successes = sum(result.is_finished and result.columns[criterion][-1] >= PASS_RATE for result in ended)
         return cls(
             tuple(results),
             {metric: _band(begun, metric) for metric in PROGRESS_LABELS if begun},
             median_of(-math.inf if math.isnan(reward) else float(reward) for reward in rewards),
             share_of(int(successes), len(ended)),
-            {metric: median_of(_first_success(each, metric) for each in ended) for metric in PROGRESS_LABELS},
+            {
+                metric: median_of(_first(each, criterion, metric) for each in ended)
+                for metric in PROGRESS_LABELS
+            },
+            criterion,
         )
 
     @property
@@ -57,8 +61,8 @@ class Summary(NamedTuple):
         return [result.error for result in self.results if result.error]
 
 
-def _first_success(result: Result, metric: str) -> float:
-    (reached,) = np.nonzero(result.columns.get("success", np.empty(0)) >= SUCCESS)
+def _first(result: Result, criterion: str, metric: str) -> float:
+    (reached,) = np.nonzero(result.columns.get(criterion, np.empty(0)) >= PASS_RATE)
     return float(result.columns[metric][reached[0]]) if len(reached) else math.inf
 
 

@@ -13,9 +13,9 @@ from click import format_filename
 from platformdirs import user_pictures_path
 
 from swingup.app.compare.comparison import Comparison
-from swingup.app.compare.folder import save_plan
+from swingup.app.compare.folder import RUNS_FOLDER, save_plan
+from swingup.app.compare.plan import Progress
 from swingup.app.compare.report import write_report
-from swingup.app.disk import keeping
 from swingup.app.disk.picker import Picker, as_file_name
 from swingup.app.disk.preferences import Preferences, is_storable
 from swingup.app.notices import Notices
@@ -26,7 +26,7 @@ from swingup.app.trial import report as trial_report
 from swingup.app.trial.trial import Findings
 from swingup.app.work.jobs import Priority, Worker
 from swingup.policy.files import SUFFIX, save_policy
-from swingup.policy.run_files import save_name, save_run
+from swingup.policy.run_writer import save_run
 from swingup.policy.snapshot import Policy
 from swingup.policy.storage import copy_folder
 from swingup.sim.errors import SwingupError
@@ -68,8 +68,6 @@ class Filing:
         with self.reporting("file"):
             if (picker := self.picker) and (path := picker.confirm(replace=replace)):
                 self._preferences.folder = path.parent if is_storable(path) else None
-                if picker.is_saving:
-                    keeping.claim(path.parent)
                 picker.act(path, replace)
                 self.picker = None
 
@@ -83,19 +81,19 @@ class Filing:
 
     def save_run(self, run: Run) -> None:
         def save(folder: Path, _: bool) -> None:
-            save_run(run.history, folder)
-            save_name(run.name, folder)
+            save_run(run.history, folder, run.name)
             self._saved(folder)
 
         self.pick(
             Picker("Save the run as a new folder", save, "", as_file_name(run.name or run.history.label))
         )
 
-    def save_comparison(self, comparison: Comparison, metric: str) -> None:
+    def save_comparison(self, comparison: Comparison, metric: Progress) -> None:
         def write(folder: Path, _: bool) -> None:
-            save_plan(comparison.plan, folder)
-            copy_folder(comparison.folder / "runs", folder / "runs")
-            write_report(comparison.plan, comparison.summaries, folder, metric)
+            plan = comparison.plan.plotted_by(metric)
+            copy_folder(comparison.folder / RUNS_FOLDER, folder / RUNS_FOLDER)
+            save_plan(plan, folder)  # only now, so that half a copy never opens
+            write_report(plan, comparison.summaries, folder)
 
         self.save_slowly("Save the comparison as a new folder", write, "", "comparison")
 

@@ -1,20 +1,26 @@
-"""The folders that the window saves to by itself, and how they are kept from growing without end."""
+"""The folders that the window saves to by itself. Nothing leaves them unless the user asks."""
 
-import shutil
-from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from platformdirs import user_data_path
 
-from swingup.app.compare.folder import COMPARISON_FILES
-from swingup.policy.run_files import NAME_FILE, RUN_FILES
-from swingup.policy.storage import DRAFTS, explained, new_folder, write_atomically
-from swingup.sim.errors import FileError
+from swingup.app.compare.folder import COMPARISON_ENTRIES, is_comparison
+from swingup.policy.config_file import to_toml
+from swingup.policy.folders import Writer
+from swingup.policy.history import History
+from swingup.policy.run_files import NAME_FILE, RUN_FILES, has_settings, is_run, load_name, load_run
+from swingup.policy.storage import explained
+from swingup.sim.errors import SwingupError
 
-MOST_FOLDERS, MOST_MEGABYTES = 200, 500  # of runs, and again of comparisons
-_MARK = ".autosave"  # holds its folder's name, so that a copy or a renamed folder is the user's own
-_OURS = {_MARK, *RUN_FILES, *COMPARISON_FILES}
+
+class Kept(NamedTuple):
+    folder: Path
+    name: str
+    size: int  # in bytes
+    is_comparison: bool
 
 
 def kept_runs_folder() -> Path:
@@ -25,52 +31,41 @@ def kept_comparisons_folder() -> Path:
     return kept_runs_folder().with_name("comparisons")
 
 
-def new_autosave(parent: Path, label: str) -> Path:
-    folder = new_folder(parent, label)
-    try:
-        write_atomically(folder / _MARK, folder.name.encode(), overwrite=True)
-    except FileError:
-        shutil.rmtree(folder, ignore_errors=True)  # or each retry on a full disk would leave one more
-        raise
-    return folder
+def find_kept() -> list[Kept]:
+    """The named ones first, and otherwise from the newest."""
+    found = []
+    for folder in (*kept_runs_folder().glob("*"), *kept_comparisons_folder().glob("*")):
+        with suppress(OSError, SwingupError):  # one that cannot be read must not hide the rest
+            if is_run(folder) or is_comparison(folder):
+                size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+                found.append(Kept(folder, load_name(folder), size, is_comparison(folder)))
+    return sorted(found, key=lambda kept: (bool(kept.name), kept.folder.name), reverse=True)
 
 
-def claim(folder: Path) -> None:
-    """The user has saved something here, so it is never pruned."""
-    with explained("write to", folder):
-        (folder / _MARK).unlink(missing_ok=True)
-
-
-def _prunable_bytes(folder: Path) -> int | None:
-    """None unless it is an autosave with nothing of the user's in it. A run's name is such a thing."""
-    with suppress(OSError):
-        if (folder / _MARK).read_bytes() == folder.name.encode() and not folder.is_symlink():
-            files = [path for path in folder.rglob("*") if not path.is_dir()]
-            if all(path.name in _OURS or path.match(DRAFTS) for path in files):
-                return sum(path.stat().st_size for path in files)
+def twin_of(history: History, *, is_final: bool) -> Path | None:
+    """A kept run that this one repeats bit for bit, and that holds its last policy if that is final."""
+    settings = to_toml(history.config)
+    checkpoints = [each for each in history.checkpoints if is_final or history.keeps(each.policy.iteration)]
+    ours = checkpoints[-1].policy
+    for folder in kept_runs_folder().glob(f"*_{history.label}*"):
+        with suppress(SwingupError):
+            if has_settings(folder, settings):
+                twin = load_run(folder)
+                theirs = twin.checkpoints[twin.index_near("iteration", ours.iteration)].policy
+                if theirs.iteration == ours.iteration and np.array_equal(theirs.parameters, ours.parameters):
+                    return folder
     return None
 
 
-def newest_first(parent: Path) -> list[Path]:
-    with suppress(OSError):  # it may not exist yet, and another window may be pruning it
-        return sorted(filter(Path.is_dir, parent.iterdir()), key=lambda path: -path.stat().st_mtime)
-    return []
+def trash(folder: Path) -> None:
+    """To the system's trash: the folder or, if the user has put anything else in it, only what is ours."""
+    from send2trash import send2trash
 
-
-def prune(parent: Path, in_use: Collection[Path | None]) -> None:
-    """Delete the oldest autosaves past either limit."""
-    count, size, spared = 0, 0, {folder.resolve() for folder in in_use if folder}
-    for folder in newest_first(parent):
-        if (used := _prunable_bytes(folder)) is not None:
-            count, size = count + 1, size + used
-            if (count > MOST_FOLDERS or size > MOST_MEGABYTES * 2**20) and folder.resolve() not in spared:
-                shutil.rmtree(folder, ignore_errors=True)
-
-
-def delete_run(folder: Path) -> None:
-    """Its own files, and the folder too unless the user has put others there."""
-    with explained("delete", folder):
-        for name in (*RUN_FILES, NAME_FILE, _MARK):
-            (folder / name).unlink(missing_ok=True)
-    with suppress(OSError):
-        folder.rmdir()
+    if not folder.exists():
+        return
+    with Writer(folder), explained("read", folder):  # which refuses one that is being written
+        ours = COMPARISON_ENTRIES if is_comparison(folder) else (*RUN_FILES, NAME_FILE)
+        visible = [path for path in folder.iterdir() if not path.name.startswith(".")]
+    own = [path for path in visible if path.name in ours]
+    with explained("move to the trash", folder):
+        send2trash([str(path) for path in ([folder] if own == visible else own)])

@@ -4,17 +4,17 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from click import format_filename
 from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from swingup.app.compare.plan import Progress
 from swingup.policy.storage import read_text, write_atomically
 from swingup.sim.errors import FileError
 
 Pixels = Annotated[int, Field(ge=100, le=20_000)]  # at a display scale of 1
-Axis = Literal["iteration", "steps", "seconds"]
 MAX_RECENT = 8
 
 
@@ -36,7 +36,7 @@ class Preferences(BaseModel):
     is_light: bool = False
     show_swarm: bool = True
     show_trail: bool = True
-    x_axis: Axis = "iteration"
+    x_axis: Progress = "iteration"
     log_x: bool = True
     plot_tab: str = ""
     lower_view: str = "Progress"

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from typing import TypeAlias
 
@@ -24,7 +24,13 @@ def _gif(frames: Iterator[Image.Image], fps: int, file: io.BytesIO) -> None:
     """One palette throughout, so that what stands still neither flickers nor takes room."""
     first = next(frames).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     rest = (frame.quantize(palette=first, dither=Image.Dither.NONE) for frame in frames)
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=10 * round(100 / fps), loop=0)
+
+    def timed(index: int, frame: Image.Image) -> Image.Image:
+        """A GIF counts in hundredths of a second, so its frames differ a little in order to keep time."""
+        frame.info["duration"] = 10 * (round(100 * (index + 1) / fps) - round(100 * index / fps))
+        return frame
+
+    timed(0, first).save(file, "GIF", save_all=True, append_images=starmap(timed, enumerate(rest, 1)), loop=0)
 
 
 def _mp4(frames: Iterator[Image.Image], fps: int, file: io.BytesIO) -> None:
@@ -35,7 +41,7 @@ def _mp4(frames: Iterator[Image.Image], fps: int, file: io.BytesIO) -> None:
         stream = container.add_stream("h264", fps, {"crf": "20"})
         (stream.width, stream.height), stream.pix_fmt = first.size, "yuv420p"
         for frame in chain([first], frames):
-            container.mux(stream.encode(av.VideoFrame.from_image(frame)))  # type: ignore[no-untyped-call]
+            container.mux(stream.encode(av.VideoFrame.from_image(frame)))
         container.mux(stream.encode(None))
 
 

@@ -24,7 +24,8 @@ class Idling:
         """If no frame is needed, wait a little for an event, and return True."""
         session, now = self._session, time.monotonic()
         news = session.news()
-        has_input = len(imgui.get_current_context().input_events_queue) or imgui.is_any_mouse_down()
+        context = imgui.get_current_context()
+        has_input = (context and len(context.input_events_queue)) or imgui.is_any_mouse_down()
         if has_input or session.is_moving:
             self.stir()
         if any(new is not old for new, old in zip(news, self._seen, strict=True)):

@@ -76,7 +76,7 @@ def _bar(session: Session, comparison: Comparison) -> None:
 
 def _table(session: Session, comparison: Comparison) -> None:
     plan, summaries, desk = comparison.plan, comparison.summaries, session.desk
-    headings = report.headings(plan, desk.metric)
+    headings = report.headings(plan, summaries, desk.metric)
     if not imgui.begin_table("groups", 1 + len(headings), _TABLE, (0, -px(20))):
         return
     imgui.table_setup_column("group", imgui.TableColumnFlags_.width_stretch)
@@ -96,7 +96,9 @@ def _table(session: Session, comparison: Comparison) -> None:
             imgui.same_line()
             if row(f"row {index}", plan.groups[index].label, False, colour=colour):
                 imgui.open_popup(f"seeds {index}")
-            imgui.set_item_tooltip("\n".join([plan.groups[index].label, *summary.errors[:3]]))
+            if imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip):
+                lines = plan.groups[index].label, *summary.errors[:3], report.shortfall(plan, index, summary)
+                imgui.set_tooltip("\n".join(filter(None, lines)))
             if imgui.begin_popup(f"seeds {index}"):
                 _seeds(session, comparison, index, summary)
                 end_menu()
@@ -111,5 +113,7 @@ def _seeds(session: Session, comparison: Comparison, group: int, summary: Summar
     for repeat, result in enumerate(summary.results):
         reward = f": reward {result.columns['reward'][-1]:,.1f}" if result.columns else ""
         is_saved = result.columns and (result.has_ended or not session.desk.is_training)
-        if menu_item(f"seed {comparison.plan.seed_of(group, repeat)}{reward}", is_saved):
+        if menu_item(
+            f"seed {comparison.plan.seed_of(group, repeat)}{reward}  {result.diagnosis}".rstrip(), is_saved
+        ):
             session.open(comparison.folder_of(group, repeat))

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.compare.desk import Form, homework
 from swingup.app.compare.plan import MAX_RUNS, Plan
+from swingup.app.flags import preset_and_flags
 from swingup.app.gui.theme import px
 from swingup.app.gui.widgets import button, caption, enabled, icon, icons, menu_item, note, share_of_line
 from swingup.app.panels.notice import copy
@@ -18,12 +19,16 @@ _VARIABLE = sorted(set(SETTINGS) - {"seed", "pace", "threads"})
 
 
 def compare_form_panel(session: Session, charts: Charts) -> None:
-    form, draft = session.desk.form, session.runs.draft
+    form, draft = session.desk.form, session.desk.form.example or session.draft.config
     _start(session, session.desk.plan(draft))
     if button(
         "Fill in an example: CartPole homework", "Batch size, rewards-to-go and normalising; then λ", width=-1
     ):
-        session.runs.draft, session.desk.form = homework()
+        session.desk.form = homework()
+    if form.example:
+        note(f"The example's own settings are used: {' '.join(preset_and_flags(form.example))}")
+        if button("Use the Train page's instead", width=-1):
+            form.example = None
 
     imgui.separator_text("Presets")
     second = imgui.get_cursor_pos_x() + share_of_line(2)
@@ -33,8 +38,8 @@ def compare_form_panel(session: Session, charts: Charts) -> None:
         if imgui.checkbox(f"{name}##compared", name in form.presets)[0]:
             form.presets = [each for each in PRESETS if (each in form.presets) != (each == name)]
     if form.presets:
-        note("On the Train page's plant and task, from its seed up.")
-    else:
+        note(f"On the {'example' if form.example else 'Train page'}'s plant and task, from its seed up.")
+    elif not form.example:
         note(f"With none ticked, the Train page's settings are used: now those of {draft.name}.")
 
     _sweeps(form, draft)
@@ -57,6 +62,8 @@ def _start(session: Session, plan: Plan | str) -> None:
             copy(session, ready.command)
     if isinstance(plan, str):
         note(plan, palette.ERROR)
+    for line in session.desk.objections[:3]:
+        note(line, palette.WARNING)
 
 
 def _number(label: str, value: int) -> int:

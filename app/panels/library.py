@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 from swingup.app.gui.keys import COMMAND
 from swingup.app.gui.theme import px
 from swingup.app.gui.widgets import button, enabled, icon, icons, note, row, share_of_line
+from swingup.app.panels.kept import kept_panel
 from swingup.app.panels.run_list import run_list_panel
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
@@ -39,22 +40,19 @@ def library_panel(session: Session, charts: Charts) -> None:
     run_list_panel(session)
 
     imgui.separator_text("Recent")
-    listed = {run.folder for run in session.runs.all}
-    earlier = [kept for kept in session.runs.earlier if kept.folder not in listed]
-    listed |= {*EXAMPLES, *(kept.folder for kept in earlier)}
+    listed = {
+        *EXAMPLES,
+        *(run.folder for run in session.runs.all),
+        *(kept.folder for kept in session.kept.all),
+    }
     recent = [path for path in session.preferences.recent if path not in listed]
     for path in recent:
         _file_row(session, "recent", path, policy_name(path))
     if not recent:
         note("What you save or load will be listed here.")
 
-    if earlier:
-        imgui.separator_text("Kept from earlier")
-        clipper = imgui.ListClipper()
-        clipper.begin(len(earlier))
-        while clipper.step():
-            for folder, name in earlier[clipper.display_start : clipper.display_end]:
-                _file_row(session, "kept", folder, name or folder.name)
+    imgui.separator_text("Kept on disk")
+    kept_panel(session)
 
 
 def _file_row(

@@ -10,11 +10,12 @@ from swingup.app.session import Session
 
 _TRAJECTORIES = "Trajectories"
 _COST = Measure("Parts of the cost", "cost", {"angle_cost": palette.ANGLE, "position_cost": palette.POSITION})
+_SHARES = {"upright": palette.MUTED, "sampled_success": palette.MUTED, "success": palette.SUCCESS}
 TABS: dict[str, tuple[Measure, ...]] = {
     _TRAJECTORIES: (),
     "Cost and success": (
         _COST,
-        Measure("Share of starts that end upright", "share", {"success": palette.SUCCESS}, (-0.04, 1.04)),
+        Measure("Share of starts", "share", _SHARES, (-0.04, 1.04)),
     ),
     "Exploration": (
         Measure("σ (share of the force limit)", "σ (force limits)", {"sigma": palette.ACCENT}),

@@ -5,15 +5,15 @@ from typing import get_args
 from imgui_bundle import imgui, implot
 
 from swingup.app import palette
-from swingup.app.disk.preferences import Axis
+from swingup.app.compare.plan import Progress
 from swingup.app.gui.widgets import caption, choice
 from swingup.app.plots.charts import Charts, placeholder
 from swingup.app.plots.curves import Curve, reward_plot
 from swingup.app.session import Session
 
 
-def axis_choice(metric: Axis, is_log: bool) -> tuple[Axis, bool]:
-    axes = get_args(Axis)
+def axis_choice(metric: Progress, is_log: bool) -> tuple[Progress, bool]:
+    axes = get_args(Progress)
     caption("Reward by")
     pressed = choice(axes, axes.index(metric))
     imgui.same_line()

@@ -53,7 +53,7 @@ def _row(session: Session, run: Run) -> None:
     ):
         session.view(run)
     imgui.set_item_tooltip(
-        "Put it on the cart and the timeline" + (f"\nKept in {run.folder}" if run.folder else "")
+        "Put it on the cart and the timeline" + (f"\nKept in {run.kept_in}" if run.kept_in else "")
     )
     is_asked = imgui.is_item_clicked(imgui.MouseButton_.right)
     imgui.same_line()
@@ -83,6 +83,6 @@ def _menu(session: Session, run: Run) -> None:
     if menu_item("Save the run…", history.checkpoints):
         session.filing.save_run(run)
     if imgui.begin_menu("Delete"):
-        if menu_item("Yes, and from the kept runs too" if run.folder else "Yes, take it off the list"):
+        if menu_item("Yes, move it to the trash" if run.folder else "Yes, take it off the list"):
             session.delete(run)
         imgui.end_menu()

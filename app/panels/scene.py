@@ -39,7 +39,7 @@ def scene_panel(session: Session, stage: Stage, camera: Camera) -> None:
     write(hint, left, bottom, palette.MUTED, size=SMALL_FONT_SIZE)
     if stage.paused or stage.speed != 1:
         write(
-            "Paused" if stage.paused else f"Slow motion  {stage.speed:g}×",
+            "Paused" if stage.paused else f"Slow motion  {stage.speed:.2g}×",
             right,
             bottom,
             palette.WARNING,

@@ -8,13 +8,15 @@ from swingup.app.gui.theme import px
 from swingup.app.gui.widgets import icons, note
 from swingup.app.session import Session
 from swingup.policy.config import SECTION_OF, SETTINGS
+from swingup.policy.effects import objection
 from swingup.sim.setting import Setting
 
 FOLDS = {"learner": "Method", "plant": "Plant", "task": "Task", "run": "Run"}
 
 
 def settings_panel(session: Session) -> None:
-    in_use = [setting for name, setting in SETTINGS.items() if session.runs.draft.uses(name)]
+    config = session.draft.config
+    in_use = [setting for name, setting in SETTINGS.items() if config.uses(name)]
     note(f"{icons.ICON_FA_BOLT} applies at the next iteration. The others need a restart.")
     for setting in in_use:
         if setting.primary:
@@ -42,20 +44,22 @@ def _retraining_switch(session: Session, section: str) -> None:
 
 
 def _setting_row(session: Session, setting: Setting) -> None:
-    name, draft = setting.name, session.runs.draft
-    retrains = session.retrains_on(name)
-    is_waiting = session.runs.awaits_restart(name) and not (retrains and session.retraining.stand_in)
-    colour = palette.WARNING if is_waiting else palette.TEXT
-    setting_widget(setting, draft[name], session.edit, colour, while_dragged=retrains)
-    if is_waiting:
+    name, draft = setting.name, session.draft
+    retrains, value = session.retrains_on(name), draft.value(name)
+    needs_restart = draft.awaits_restart(name) and not (retrains and session.retraining.stand_in)
+    is_waiting = draft.awaits_training(name) and not session.is_training(session.selection.run)
+    colour = palette.WARNING if needs_restart or is_waiting else palette.TEXT
+    setting_widget(setting, value, session.edit, colour, while_dragged=retrains)
+    changes = [change for change in draft.base.changes if change.setting == name]
+    if needs_restart:
         note("Changed: press Restart to apply it.", palette.WARNING)
-    elif override := draft.override_of(name):
-        note(f"But {override}.", palette.WARNING)
-    elif changes := [change for change in draft.changes if change.setting == name]:
-        note(
-            ", ".join(f"{change.value:g} from iteration {change.iteration:,}" for change in changes),
-            palette.ACCENT,
-        )
+    elif is_waiting:
+        note("Changed: it applies when you train on or restart.", palette.WARNING)
+    elif changes:
+        later = (f"{change.value:g} from iteration {change.iteration:,}" for change in changes)
+        note(", ".join([f"{draft.base[name]:g} at first", *later]), palette.ACCENT)
+    elif reason := objection(draft.config, name):
+        note(f"It {reason}.", palette.WARNING)
     elif setting.primary and setting.choices:  # these speak for themselves, and the folds need the room
         imgui.set_item_tooltip(setting.help)
     else:

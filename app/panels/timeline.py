@@ -6,6 +6,8 @@ from swingup.app.gui.theme import px
 from swingup.app.gui.widgets import SLIDER, button, caption, enabled, icons
 from swingup.app.session import Session
 
+_BRANCH_WIDTH = 124
+
 
 def timeline_panel(session: Session) -> None:
     run, shown = session.selection.viewed, session.selection.checkpoint
@@ -21,12 +23,17 @@ def timeline_panel(session: Session) -> None:
             if session.selection.loaded
             else " "
         )
-        imgui.set_next_item_width(-px(90))
+        imgui.set_next_item_width(-px(90 + _BRANCH_WIDTH + 6))
         # A float slider, whose handle keeps its size however few the checkpoints are.
         changed, share = imgui.slider_float("##timeline", index / last if last else 1, 0, 1, text, SLIDER)
         imgui.set_item_tooltip("Drag back to put an earlier policy on the cart")
         if run and checkpoints and changed:
             session.view(run, checkpoints[round(share * last)])
+        imgui.same_line()
+        with enabled(shown):
+            tip = "Train a new run on from this policy. The present run stays as it is."
+            if button("Branch from here", tip, width=px(_BRANCH_WIDTH)):
+                session.branch()
         imgui.same_line()
         label, is_behind = f"{icons.ICON_FA_FORWARD_FAST}  Latest", not shown or index < last
         if button(label, "Follow the newest policy", width=-1, lit=is_behind and bool(checkpoints)) and run:

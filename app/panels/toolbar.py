@@ -52,7 +52,7 @@ def toolbar_panel(session: Session) -> None:
         session.step_carts()
     imgui.same_line()
     imgui.set_next_item_width(px(98))
-    stage.speeds[stage.control] = _slider("##speed", stage.speed, 0.05, 1, "speed %.2f×")
+    stage.speeds[stage.control] = _slider("##speed", stage.speeds[stage.control], 0.05, 1, "speed %.2f×")
     imgui.set_item_tooltip("Slow motion")
 
     imgui.same_line(0, px(_GAP))

@@ -5,13 +5,14 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.flags import train_command
 from swingup.app.gui.theme import px
-from swingup.app.gui.widgets import button, caption, enabled, icons, note, packed, share_of_line
+from swingup.app.gui.widgets import button, caption, enabled, icons, note, packed, row, share_of_line
 from swingup.app.panels.notice import copy
 from swingup.app.panels.settings import settings_panel
 from swingup.app.plots.charts import Charts
 from swingup.app.session import Session
 from swingup.app.work.phase import Phase
 from swingup.policy.config import SETTINGS
+from swingup.policy.diagnosis import diagnosis
 from swingup.policy.presets import PRESETS
 
 
@@ -24,12 +25,12 @@ def training_panel(session: Session, charts: Charts) -> None:
 
 
 def _controls(session: Session) -> None:
-    runs, live = session.runs, session.runs.live
+    runs, draft, shown = session.runs, session.draft, session.selection.run
     caption("Preset")
     imgui.set_next_item_width(-px(34))
-    if imgui.begin_combo("##preset", runs.draft.name, imgui.ComboFlags_.height_largest):
+    if imgui.begin_combo("##preset", draft.config.name, imgui.ComboFlags_.height_largest):
         for name, preset in PRESETS.items():
-            if imgui.selectable(name, name == runs.draft.name)[0]:
+            if imgui.selectable(name, name == draft.config.name)[0]:
                 session.choose_preset(name)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(4))
             note(preset.summary)
@@ -38,13 +39,13 @@ def _controls(session: Session) -> None:
     imgui.set_item_tooltip("Choosing one starts a new run. The present run is kept.")
     imgui.same_line()
     if button(f"{icons.ICON_FA_TERMINAL}##copy", "Copy these settings as a command", width=-1):
-        copy(session, train_command(runs.draft))
+        copy(session, train_command(draft.config))
 
     width = share_of_line(3)
     run = session.to_resume
-    if live and not live.paused and live.phase is not Phase.FINISHED:
+    if run and session.is_training(run):
         if button(f"{icons.ICON_FA_PAUSE}  Pause##training", "Pause training", width=width):
-            live.paused = True
+            run.paused = True
     elif run and run.history.checkpoints and run.history.iteration >= run.history.config.run.iterations:
         if button(f"{icons.ICON_FA_PLAY}  Train more", "Go on to twice as many iterations", width=width):
             session.resume()
@@ -54,9 +55,9 @@ def _controls(session: Session) -> None:
     if button(f"{icons.ICON_FA_FORWARD_STEP}  Iterate", "Train for one iteration, then pause", width=width):
         session.iterate_once()
     imgui.same_line()
-    is_due = any(map(runs.awaits_restart, SETTINGS))
+    is_due = any(map(draft.awaits_restart, SETTINGS))
     tip = "Start again from random weights. The present run is kept."
-    with enabled(runs.all):
+    with enabled(session.selection.subject):
         if button(f"{icons.ICON_FA_ROTATE_LEFT}  Restart", tip, width=width, lit=is_due):
             session.restart()
 
@@ -66,8 +67,12 @@ def _controls(session: Session) -> None:
         runs.set_paced(not is_full_speed)
     imgui.same_line(0, px(12))
     done, total, status = 0, 1, "Not started"
-    if run := live or run or runs.current:
-        history, status = run.history, run.phase.value
+    if session.selection.loaded:
+        status = f"A saved policy, of iteration {session.selection.loaded.policy.iteration:,}"
+    elif shown:
+        history = shown.history
+        is_complete = history.checkpoints and history.iteration >= history.config.run.iterations
+        status = (Phase.FINISHED if shown.has_ended and is_complete else shown.phase).value
         done, total = history.iteration, max(history.iteration, history.config.run.iterations)
         if history.checkpoints:
             status += f"  {done:,} / {total:,}"
@@ -75,3 +80,14 @@ def _controls(session: Session) -> None:
     imgui.progress_bar(done / max(total, 1), (-1, 0), "")
     text_left = left.x + (right - imgui.calc_text_size(status).x) / 2
     imgui.get_window_draw_list().add_text((text_left, left.y + px(4)), packed(palette.TEXT), status)
+    _remarks(session)
+
+
+def _remarks(session: Session) -> None:
+    run, point, live = session.selection.run, session.selection.checkpoint, session.runs.live
+    if run and point and run.has_ended and (text := diagnosis(vars(point.score))):
+        note(text, palette.WARNING)
+    if live and live is not run and session.is_training(live):
+        if row("meanwhile", f"Training meanwhile: {live.title}", False, colour=palette.MUTED):
+            session.view(live)
+        imgui.set_item_tooltip("Put it on the cart")

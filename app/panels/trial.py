@@ -76,7 +76,7 @@ def trial_panel(session: Session, charts: Charts) -> None:
     imgui.push_style_var(imgui.StyleVar_.alpha, 1 if jury.is_current else _STALE_OPACITY)
     with font_size(SMALL_FONT_SIZE):
         _table(findings)
-    for line in report.mismatches(findings.question)[:3]:
+    for line in (*report.mismatches(findings.question)[:3], *report.diagnoses(findings)[:4]):
         note(line, palette.WARNING)
 
     timeline = imgui.get_frame_height_with_spacing()

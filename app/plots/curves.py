@@ -1,6 +1,7 @@
 """The plots of a run's progress."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,10 @@ import numpy as np
 from swingup.app import palette
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Plot, Series, point, progress_axis, quantity
-from swingup.policy.config import SETTINGS
+from swingup.policy.config import SETTINGS, Config
 from swingup.policy.history import Checkpoint, History
+from swingup.policy.standard import RETURN_SECONDS
+from swingup.sim.physics import Array
 from swingup.sim.plant import Task
 
 _NAMED_RUNS = _NAMED_CHANGES = 3  # the latest; more labels would hide the curves
@@ -28,8 +31,15 @@ class Measure(NamedTuple):
     limits: tuple[float, float] | None = None
 
 
-def return_label(task: Task) -> str:
-    return "steps balanced" if task.can_fail else "return of 500 steps"
+def is_scored_in_steps(config: Config, columns: Mapping[str, Array]) -> bool:
+    """Whether 0.3.0 or earlier scored it, over 500 steps that were not the 10 s of today."""
+    return bool(columns) and math.isnan(columns["success"][0]) and config.plant.dt * 500 != RETURN_SECONDS
+
+
+def return_label(task: Task, is_in_steps: bool = False) -> str:
+    if task.can_fail:
+        return "steps balanced"
+    return f"return of {RETURN_SECONDS} s" + (", or of 500 steps in older data" if is_in_steps else "")
 
 
 def reward_plot(
@@ -60,18 +70,27 @@ def reward_plot(
         series.append(
             Series(name, *at, faded(palette.WARNING, 0.8), "mark", 1, is_named=age < _NAMED_CHANGES)
         )
+    for iteration in history.config.fresh_at:
+        at = point(float(np.interp(iteration, columns["iteration"], xs)))
+        series.append(Series("branched", *at, faded(palette.MUTED, 0.8), "mark", 1, is_named=True))
     if shown:
         at = point(getattr(shown.stats, metric), shown.score.reward)
         series.append(Series("on the cart", *at, palette.TEXT, "dots", 4))
-    label = return_label(history.config.task)
+    histories = (each.history for each in (run, *others))
+    label = return_label(
+        history.config.task, any(is_scored_in_steps(each.config, each.columns) for each in histories)
+    )
     return Plot(f"{label.capitalize()}: mean, and 10th to 90th percentile", x, quantity(label), series)
 
 
 def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) -> Plot:
     xs, is_named = history.columns[metric], len(measure.lines) > 1
     series = [
-        Series(name.removesuffix("_cost"), xs, history.columns[name], colour, is_named=is_named)
+        Series(
+            name.removesuffix("_cost").replace("_", " "), xs, history.columns[name], colour, is_named=is_named
+        )
         for name, colour in measure.lines.items()
+        if not (is_named and np.isnan(history.columns[name]).all())
     ]
     y = quantity(measure.label, measure.limits)
     return Plot(measure.title, progress_axis(metric, is_log, [xs]), y, series, legend="top")

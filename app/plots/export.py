@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from swingup.app import palette
 from swingup.app.plots.plot import Axis, Plot, Series
 from swingup.policy.storage import write_atomically, write_table
 
@@ -82,6 +81,7 @@ def save_picture(plots: Sequence[Plot], path: Path, *, overwrite: bool) -> None:
 
 def _draw(axes: "Axes", plot: Plot) -> None:
     from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.ticker import LogFormatter
 
     axes.set_title(plot.title)
     axes.grid(not plot.image)
@@ -91,7 +91,7 @@ def _draw(axes: "Axes", plot: Plot) -> None:
         ramp = LinearSegmentedColormap.from_list("ramp", [colour.dark for colour in image.ramp])
         shown = axes.imshow(
             image.values,
-            ramp.with_extremes(bad=palette.FAILURE.dark),
+            ramp.with_extremes(bad=image.blank.dark),
             aspect="auto",
             origin="lower",
             extent=(*plot.x.limits, *plot.y.limits),
@@ -104,6 +104,10 @@ def _draw(axes: "Axes", plot: Plot) -> None:
             getattr(axes, f"set_{letter}scale")("function", functions=(axis.place, axis.value_at))
         else:
             axes.set(**{f"{letter}scale": axis.scale})
+        if axis.scale != "linear":  # matplotlib's own labels there are in TeX, which is turned off
+            ticked = getattr(axes, f"{letter}axis")
+            ticked.set_major_formatter(lambda value, _: f"{value:,.7g}".replace("-", "−"))
+            ticked.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)) if axis.scale == "log" else "")
         if axis.ticks and axis.scale == "linear":
             getattr(axes, f"set_{letter}ticks")(*zip(*axis.ticks, strict=True))
         axes.set(**{f"{letter}label": axis.label}, **{f"{letter}lim": axis.limits} if axis.limits else {})

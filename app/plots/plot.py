@@ -47,7 +47,7 @@ class Series(NamedTuple):
 
 
 class Image(NamedTuple):
-    """Values [y, x] that fill the limits of both axes, from the least of each. NaN is a failure."""
+    """Values [y, x] that fill the limits of both axes, from the least of each."""
 
     label: str
     values: Array
@@ -55,15 +55,22 @@ class Image(NamedTuple):
     ramp: tuple[Colour, ...]
     span: tuple[float, float]  # the values at the ramp's ends
     ends: tuple[str, str]  # and what to call them
+    blank: Colour  # for NaN
 
     @classmethod
     def of(
-        cls, label: str, values: Array, ramp: tuple[Colour, ...], span: tuple[float, float], *ends: str
+        cls,
+        label: str,
+        values: Array,
+        ramp: tuple[Colour, ...],
+        span: tuple[float, float],
+        *ends: str,
+        blank: Colour = palette.FAILURE,
     ) -> "Image":
         stops, channels = np.linspace(*span, len(ramp)), np.transpose([colour.dark for colour in ramp])
         pixels = np.stack([np.interp(values, stops, channel) for channel in channels], -1)
-        pixels[np.isnan(values)] = palette.FAILURE.dark
-        return cls(label, values, (255 * pixels).astype(np.uint8), ramp, span, (ends[0], ends[1]))
+        pixels[np.isnan(values)] = blank.dark
+        return cls(label, values, (255 * pixels).astype(np.uint8), ramp, span, (ends[0], ends[1]), blank)
 
 
 class Plot(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from swingup.app.plots.export import save_picture
 from swingup.app.plots.plot import Axis, Image, Plot, Series, phase_axes
 from swingup.app.reports import figure, with_interval
 from swingup.app.trial.trial import CELLS, VARIABLE, Findings, Question
+from swingup.policy.diagnosis import diagnosis
 from swingup.policy.intervals import Interval
+from swingup.policy.outcomes import Verdict
 from swingup.policy.snapshot import Policy
+from swingup.policy.standard import RETURN_SECONDS, UPRIGHT_FROM
 from swingup.policy.storage import explained, write_table
-
-if TYPE_CHECKING:
-    from swingup.policy.assessment import Verdict
+from swingup.sim.task import UPRIGHT_ANGLE
 
 SUMMARY_FILE, STARTS_FILE, STARTS_PICTURE, SWEEP_FILE, SWEEP_PICTURE = FILES = (
     "summary.csv",
@@ -27,12 +28,13 @@ SUMMARY_FILE, STARTS_FILE, STARTS_PICTURE, SWEEP_FILE, SWEEP_PICTURE = FILES = (
     "sweep.csv",
     "sweep.png",
 )
+_COST = f"mean over the starts, of the first {RETURN_SECONDS} s"
 
 
 class Column(NamedTuple):
     heading: str
     meaning: str
-    cell: Callable[["Verdict"], str]
+    cell: Callable[[Verdict], str]
 
 
 def _seconds(time: float) -> str:
@@ -43,20 +45,39 @@ def percentages(interval: Interval) -> str:
     return with_interval(interval, "{:.1%}".format)
 
 
+def _parking(question: Question) -> str:
+    standard = question.standard
+    span = f"from {standard.parked_from:g} s to {standard.seconds} s"
+    return f"within {UPRIGHT_ANGLE} rad and {standard.home:.3g} m {span}"
+
+
+def headline_rows(figures: Mapping[str, float], question: Question) -> list[tuple[str, ...]]:
+    """What `swingup eval` prints first for a single controller."""
+    rows = {
+        "upright": (
+            ".1%",
+            f"of starts stay within {UPRIGHT_ANGLE} rad from {UPRIGHT_FROM} s to {RETURN_SECONDS} s",
+        ),
+        "parked": (".1%", f"stay {_parking(question)}"),
+        "cost": (".1f", _COST),
+        "steps": (".1f", "in a mean episode, under the likeliest action"),
+        "sampled_steps": (".1f", "under sampled actions"),
+    }
+    return [(key, format(figures[key], form), text) for key, (form, text) in rows.items() if key in figures]
+
+
 def columns(question: Question) -> list[Column]:
-    is_swing_up = not question.task.can_fail
-    success = "stay within 0.2 rad and 1 m from 15 s to 20 s" if is_swing_up else "reach the step limit"
+    is_swing_up, success = not question.task.can_fail, "reach the step limit"
+    if is_swing_up:
+        success = f"stay {_parking(question)}" + (" and touch no stop" if question.plant.rail_limit else "")
     swinging = [
+        Column("cost", _COST, lambda v: f"{v.cost:,.1f}" if math.isfinite(v.cost) else "overflow"),
+        Column("swing-up (s)", "median time until it stays up", lambda v: _seconds(v.swing_up_time)),
+        Column("settling (s)", "median time until it stays parked", lambda v: _seconds(v.settling_time)),
         Column(
-            "cost",
-            "mean over the first 500 steps",
-            lambda v: f"{v.cost:,.1f}" if math.isfinite(v.cost) else "overflow",
-        ),
-        Column(
-            "swing-up (s)", "median time until it stays within 0.2 rad", lambda v: _seconds(v.swing_up_time)
-        ),
-        Column(
-            "settling (s)", "median time until it also stays within 1 m", lambda v: _seconds(v.settling_time)
+            "rest force",
+            "RMS force once parked, as a share of the limit",
+            lambda v: "–" if math.isnan(v.rest_force) else f"{v.rest_force:.1%}",
         ),
     ]
     balancing = [Column("steps", "in a mean episode", lambda v: f"{v.steps:,.1f}")]
@@ -74,11 +95,25 @@ def columns(question: Question) -> list[Column]:
     ]
 
 
-def figures(verdict: "Verdict", question: Question) -> dict[str, float]:
+def figures(verdict: Verdict, question: Question) -> dict[str, float]:
     """Those that its task has."""
-    swinging = ("upright", "parked", "cost", "swing_up_time", "settling_time")
+    swinging = (
+        "upright",
+        "parked",
+        "cost",
+        "swing_up_time",
+        "settling_time",
+        "rest_force",
+        "never_up",
+        "whirls",
+    )
     absent = swinging if question.task.can_fail else ("steps",)
     return {name: value for name, value in verdict._asdict().items() if name not in absent}
+
+
+def diagnoses(findings: Findings) -> list[str]:
+    pairs = zip(findings.question.entrants, findings.verdicts, strict=False)
+    return [f"{name}: {text}" for (name, _), verdict in pairs if (text := diagnosis(verdict._asdict()))]
 
 
 def mismatches(question: Question) -> list[str]:
@@ -175,7 +210,7 @@ def _write_records(path: Path, records: Sequence[Mapping[str, object]], overwrit
 
 
 def _start_rows(findings: Findings) -> Iterator[Sequence[object]]:
-    measures = "success", "swing_up_time", "settling_time", "peak_travel", "effort"
+    measures = "success", "swing_up_time", "settling_time", "peak_travel", "effort", "rest_force"
     yield "controller", "theta", "theta_dot", *measures
     for (name, _), outcomes in zip(findings.question.entrants, findings.maps, strict=True):
         table = np.transpose([*findings.map_starts.T[2:], *(getattr(outcomes, each) for each in measures)])

@@ -1,20 +1,18 @@
 """What a trial asks, and the job that answers it: the same under the window and the command line."""
 
 import dataclasses
-from collections.abc import Generator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Generator, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 from swingup.app.compare.plan import parse_sweep
 from swingup.policy.classical import Controller
 from swingup.policy.intervals import Interval, share_of
-from swingup.policy.snapshot import Policy
+from swingup.policy.outcomes import Outcomes, Verdict
+from swingup.policy.standard import Standard
 from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
 from swingup.sim.plant import Plant, Task
 from swingup.sim.task import GOALS, phase_grid, phase_limits
-
-if TYPE_CHECKING:
-    from swingup.policy.assessment import Outcomes, Verdict
 
 MAX_CONTROLLERS, MAX_VALUES = 16, 100
 CELLS, _SWEEP_STARTS = 48, 512
@@ -54,13 +52,17 @@ class Question(NamedTuple):
     has_maps: bool = True
     variation: Variation | None = None
 
+    @property
+    def standard(self) -> Standard:
+        return Standard(self.plant, self.task)
+
 
 class Findings(NamedTuple):
     """Each tuple has an entry for each entrant, once that is known."""
 
     question: Question
-    verdicts: tuple["Verdict", ...] = ()
-    maps: tuple["Outcomes", ...] = ()  # for each of `map_starts`
+    verdicts: tuple[Verdict, ...] = ()
+    maps: tuple[Outcomes, ...] = ()  # for each of `map_starts`
     curves: tuple[tuple[Interval, ...], ...] = ()  # success at each value of the variation
     is_complete: bool = False
 
@@ -79,48 +81,46 @@ class Trial:
     def __init__(self, question: Question) -> None:
         if len(question.entrants) > MAX_CONTROLLERS:
             raise SettingError(f"at most {MAX_CONTROLLERS} controllers can be evaluated together")
-        self.findings = Findings(question)
+        self.findings, self._varied = Findings(question), []
+        if variation := question.variation:  # now, so that one that is too stiff is refused before any work
+            changes: Iterator[dict[str, Any]] = ({variation.setting: value} for value in variation.values)
+            self._varied = [
+                Standard(dataclasses.replace(question.plant, **each), question.task) for each in changes
+            ]
 
     def work(self) -> Slices[None]:
-        from swingup.policy.assessment import Verdict, standard_starts
-
-        entrants, plant, task, count, has_maps, variation = self.findings.question
-        for _, controller in entrants:
-            outcomes = yield from _try_out(controller, plant, task, standard_starts(plant, task, count))
+        question = self.findings.question
+        standard, controllers = question.standard, [controller for _, controller in question.entrants]
+        for controller in controllers:
+            outcomes = yield from _try_out(controller, standard, standard.starts(question.starts))
             self.findings = self.findings._replace(
-                verdicts=(*self.findings.verdicts, Verdict.of(outcomes, task))
+                verdicts=(*self.findings.verdicts, Verdict.of(outcomes, standard))
             )
-        for _, controller in entrants if has_maps else ():
-            outcomes = yield from _try_out(controller, plant, task, self.findings.map_starts)
+        for controller in controllers if question.has_maps else ():
+            outcomes = yield from _try_out(controller, standard, self.findings.map_starts)
             self.findings = self.findings._replace(maps=(*self.findings.maps, outcomes))
-        for _, controller in entrants if variation else ():
+        for controller in controllers if question.variation else ():
             curve = yield from self._curve(controller)
             self.findings = self.findings._replace(curves=(*self.findings.curves, curve))
         self.findings = self.findings._replace(is_complete=True)
 
     def _curve(self, controller: Controller) -> Slices[tuple[Interval, ...]]:
         """The controller stays as it was made, whatever the plant becomes."""
-        from swingup.policy.assessment import standard_starts
-
-        _, plant, task, count, _, variation = self.findings.question
-        assert variation
-        curve = []
-        for value in variation.values:
-            varied = dataclasses.replace(plant, **{variation.setting: value})  # type: ignore[arg-type]
-            starts = standard_starts(varied, task, min(count, _SWEEP_STARTS))
-            outcomes = yield from _try_out(controller, varied, task, starts)
-            curve.append(share_of(int(outcomes.success.sum()), len(starts)))
+        curve, count = [], min(self.findings.question.starts, _SWEEP_STARTS)
+        for standard in self._varied:
+            outcomes = yield from _try_out(controller, standard, standard.starts(count))
+            curve.append(share_of(int(outcomes.success.sum()), count))
         return tuple(curve)
 
 
-def _try_out(controller: Controller, plant: Plant, task: Task, starts: Array) -> Slices["Outcomes"]:
-    from swingup.policy.assessment import Outcomes, length_of, part_size, try_out
+def _try_out(controller: Controller, standard: Standard, starts: Array) -> Slices[Outcomes]:
+    from swingup.policy.evaluation import part_size, try_out
+    from swingup.policy.rollout import work_of_step
 
-    size, pieces = len(controller.parameters) if isinstance(controller, Policy) else 0, []
     # In whole parts, so that how it is sliced does not change the sensors' errors.
-    part = part_size(plant, task)
-    many = part * max(2, _SLICE_WORK // (part * length_of(plant, task) * (size + 400)))
+    part, pieces = part_size(standard), []
+    many = part * max(2, _SLICE_WORK // (part * standard.steps * work_of_step(standard.plant, controller)))
     for first in range(0, len(starts), many):
-        pieces.append(try_out(controller, plant, task, starts[first : first + many], first))
+        pieces.append(try_out(controller, standard, starts[first : first + many], first))
         yield 0
     return Outcomes.joined(pieces)

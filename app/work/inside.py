@@ -23,7 +23,8 @@ class Pictures(NamedTuple):
 
 
 def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
-    low, high = np.percentile(maps.value, [5, 99.9]).tolist()
+    known = maps.value[np.isfinite(maps.value)]
+    low, high = np.percentile(known, [5, 100]).tolist() if len(known) else (0, 0)
     images = {
         "Force": Image.of(
             "force (N)", maps.force, palette.FORCE_RAMP, (-limit, limit), f"−{limit:g} N", f"+{limit:g} N"
@@ -35,6 +36,7 @@ def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
             (low, max(high, low + 1e-6)),
             f"{low:z,.0f}",
             f"{high:z,.0f}",
+            blank=palette.UNKNOWN,
         ),
         "Visited states": Image.of(
             "log10 of the share of steps",
@@ -67,7 +69,7 @@ class Inside:
             yield from loading.load_learner()
             from swingup.policy.maps import maps_of
 
-            title = "Critic's value V" if value_function else "Value V, fitted for this map"
+            title = "Critic's V; grey is unvisited" if value_function else "Return from here, measured"
             plots = _plots(maps_of(policy, value_function), policy.config.plant.max_force, title)
             self.pictures = Pictures(policy, plots)
             yield 0.05

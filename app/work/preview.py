@@ -8,10 +8,11 @@ from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, quantity
 from swingup.app.work import loading
 from swingup.app.work.jobs import Priority, Work, Worker
 from swingup.policy.snapshot import Policy
+from swingup.policy.standard import RETURN_SECONDS
 from swingup.sim.physics import Array, plotted_degrees
 from swingup.sim.task import GOALS, HANGING
 
-_COUNT = 6
+_COUNT, _POINTS = 6, 250
 
 
 def _bundle(times: Array, paths: Array, colour: Colour) -> list[Series]:
@@ -36,16 +37,17 @@ class Preview:
 
     def _work(self, policy: Policy) -> Work:
         yield from loading.wait_for_compiler()
-        from swingup.policy.evaluation import RETURN_STEPS, mean_paths
+        from swingup.policy.rollout import roll_out
 
         goal = GOALS[policy.config.task.goal]
         starts = goal.starts(np.random.default_rng(1), _COUNT, policy.plant)
         if not goal.fails:
             starts[0] = HANGING
-        states = mean_paths(policy, starts, RETURN_STEPS)
-        states = np.where(goal.alive(states), states, np.nan)[:, ::2]
+        steps = round(RETURN_SECONDS / policy.plant.dt)
+        states, stride = roll_out(policy.plant, policy, starts, steps).states, max(1, steps // _POINTS)
+        states = np.where(goal.alive(states), states, np.nan)[:, ::stride]
         x, _, theta, _ = np.ascontiguousarray(states.transpose(0, 2, 1), np.float64)
-        times = 2 * policy.config.plant.dt * np.arange(x.shape[1])
+        times = stride * policy.config.plant.dt * np.arange(x.shape[1])
         title, time = "Angle (°)" if goal.fails else "Angle (°); bold is from hanging", Axis("time (s)")
         self.plots = (
             Plot(

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from swingup.app.work import loading
 from swingup.app.work.jobs import POLL_SECONDS, Work, describe
 from swingup.app.work.phase import Phase
-from swingup.policy.history import Checkpoint, History, is_milestone
-from swingup.policy.run_files import save_name, save_run
+from swingup.policy.config import UNRECORDED
+from swingup.policy.history import Checkpoint, History
+from swingup.policy.run_writer import RunWriter
 
 if TYPE_CHECKING:
     from swingup.policy.trainer import Trainer
@@ -39,6 +40,8 @@ class Training:
         self.error = ""
         self.paced = self.paused = False
         self._commands: queue.SimpleQueue[Callable[[Trainer], object]] = queue.SimpleQueue()
+        self._waiting: dict[str, object] = {}  # changes that no iteration has yet used
+        self._is_resuming = False
         self.folder: Path | None = None  # where it was last saved
         self._saved = history, name
         self._save_due = time.monotonic() + _AUTOSAVE_SECONDS
@@ -60,23 +63,24 @@ class Training:
         return is_due
 
     def change(self, **settings: object) -> None:
+        """From the next iteration on. If none comes, the run never had them."""
         if settings:
-            self._commands.put(lambda trainer: trainer.change(**settings))
+            self._commands.put(lambda trainer: self._take(trainer, settings))
 
     def step_once(self) -> None:
         self.paused = True
-        self._commands.put(lambda trainer: trainer.step())
+        self._commands.put(self._step)
 
-    def save(self, folder: Path, *, overwrite: bool) -> None:
+    def save(self, writer: RunWriter) -> None:
         with self._saving:
             began, history, name = time.monotonic(), self.history, self.name
-            is_new = folder != self.folder
-            # Only what has changed, so that two windows with one run open undo none of each other's work.
-            if is_new or history is not self._saved[0]:
-                save_run(history, folder, overwrite=overwrite or not is_new)
-            if is_new or name != self._saved[1]:
-                save_name(name, folder)
-            self._saved, self.folder = (history, name), folder
+            is_new, (saved_history, saved_name) = writer.folder != self.folder, self._saved
+            # Only what has changed, so that a name given in another window stays.
+            writer.save_run(
+                history if is_new or history is not saved_history else None,
+                name if is_new or name != saved_name else None,
+            )
+            self._saved, self.folder = (history, name), writer.folder
             self._save_due = began + max(_AUTOSAVE_SECONDS, (time.monotonic() - began) / _SHARE_SAVING)
 
     def work(self, *, is_loaded: bool = False) -> Work:
@@ -93,7 +97,7 @@ class Training:
                 yield from loading.load_learner(lambda phase: setattr(self, "phase", phase))
             from swingup.policy.trainer import Trainer
 
-            trainer = Trainer.resuming(self.history)
+            trainer, self._waiting, self._is_resuming = Trainer.resuming(self.history), {}, True
             try:
                 yield from self._train(trainer)
             finally:
@@ -115,6 +119,7 @@ class Training:
                 yield 0
             elif done >= schedule.iterations or self.paused:
                 self._publish(trainer)
+                self._is_resuming |= done >= schedule.iterations
                 self.phase = Phase.FINISHED if done >= schedule.iterations else Phase.PAUSED
                 yield POLL_SECONDS
             elif now < due:
@@ -122,10 +127,27 @@ class Training:
                 yield min(POLL_SECONDS, due - now)
             else:
                 self.phase, stepped = Phase.RUNNING, now
-                if is_milestone(trainer.step().iteration) or now - published > _STALE_SECONDS:
+                self._step(trainer)
+                if self.history.keeps(done + 1) or now - published > _STALE_SECONDS:
                     self._publish(trainer)
                     published = now
                 yield 0
+
+    def _take(self, trainer: "Trainer", settings: dict[str, object]) -> None:
+        trainer.change(**{name: value for name, value in settings.items() if name in UNRECORDED})
+        self._waiting |= {name: value for name, value in settings.items() if name not in UNRECORDED}
+
+    def _step(self, trainer: "Trainer") -> None:
+        """One iteration. If it is the first after a change or a resume, the policy before it is kept."""
+        done, config = trainer.stats.iteration, trainer.config
+        waiting, self._waiting = self._waiting.items(), {}
+        if changed := {name: value for name, value in waiting if value != config.value_after(done, name)}:
+            trainer.config = config.from_now_on(done, **changed)
+            self._publish(trainer)
+        if self._is_resuming and done:
+            self.history = self.history.resumed()
+        self._is_resuming = False
+        trainer.step()
 
     def _publish(self, trainer: "Trainer") -> None:
         from swingup.policy.evaluation import score

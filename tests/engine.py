@@ -1,0 +1,79 @@
+"""MuJoCo as an outside check of the physics, and random plants from all over the accepted range."""
+
+import math
+
+import mujoco
+import numpy as np
+
+from swingup.sim import Plant
+from swingup.sim.errors import SettingError
+from swingup.sim.physics import wrap
+from swingup.sim.substeps import substeps
+
+MODEL = """
+<mujoco>
+  <option timestep="{fine}" integrator="RK4" gravity="0 0 -{gravity}"><flag contact="disable"/></option>
+  <worldbody>
+    <body>
+      <joint type="slide" axis="1 0 0" damping="{cart_friction}" {stops}/>
+      <inertial pos="0 0 0" mass="{cart_mass}" diaginertia="1 1 1"/>
+      <body>
+        <joint type="hinge" axis="0 1 0" damping="{hinge_friction}"/>
+        <inertial pos="0 0 {half}" mass="{pole_mass}" diaginertia="{inertia} {inertia} {inertia}"/>
+      </body>
+    </body>
+  </worldbody>
+</mujoco>
+"""
+# As hard as the time step allows, and damped so that nothing bounces.
+STOPS = 'range="-{limit} {limit}" solreflimit="{time} 100" solimplimit="0.9999 0.9999 0.001"'
+SIZES = "cart_mass", "pole_mass", "pole_length", "gravity", "max_force", "dt"
+
+
+def mujoco_path(plant, start, forces, finer):
+    """States [len(forces), 4], with so many of MuJoCo's steps in each time step."""
+    fine = plant.dt / finer
+    stops = STOPS.format(limit=plant.rail_limit, time=2 * fine) if plant.rail_limit else ""
+    rod = {"half": plant.pole_length / 2, "inertia": plant.pole_mass * plant.pole_length**2 / 12}
+    model = mujoco.MjModel.from_xml_string(MODEL.format(**vars(plant), **rod, fine=fine, stops=stops))
+    data, path = mujoco.MjData(model), []
+    data.qpos[:], data.qvel[:] = start[::2], start[1::2]
+    for data.qfrc_applied[0] in forces:
+        mujoco.mj_step(model, data, finer)
+        path.append([data.qpos[0], data.qvel[0], wrap(data.qpos[1]), data.qvel[1]])
+    return np.array(path)
+
+
+def any_accepted_plant(rng):
+    """Each size, and each friction that it has, is uniform in its logarithm between its limits."""
+    limits = {setting.name: setting.limits for setting in Plant.settings()}
+    while True:
+        ranges = {name: limits[name] for name in SIZES}
+        ranges |= {name: (1e-6, 1e4) for name in ("cart_friction", "hinge_friction") if rng.random() < 0.6}
+        try:
+            return Plant(**{name: math.exp(rng.uniform(*np.log(ends))) for name, ends in ranges.items()})
+        except SettingError:
+            continue
+
+
+def swing_rate(plant):
+    return math.sqrt((plant.gravity + plant.max_force / plant.mass) / plant.pole_length)
+
+
+def any_start(plant, rng):
+    """Spinning up to as fast as it would fall, or at 10 rad/s."""
+    spin = max(2.5 * plant.swing_rate, 10) * rng.uniform(-1, 1)
+    speed = min(plant.pole_length * plant.swing_rate, 5) * rng.uniform(-1, 1)
+    return np.array([plant.rail_limit * rng.uniform(-1, 1), speed, rng.uniform(-np.pi, np.pi), spin])
+
+
+def steps_of_a_swing(plant):
+    """Any longer, and the pole's instability would magnify even rounding errors."""
+    return int(np.clip(3 / swing_rate(plant) / plant.dt, 1, min(50, 2000 / substeps(plant))))
+
+
+def error(start, ours, truth):
+    """The worst of the four, each as a share of its greatest size along the way."""
+    apart = ours - truth
+    apart[:, 2] = wrap(apart[:, 2])
+    return (np.abs(apart).max(0) / np.abs([start, *truth]).max(0)).max()
