@@ -22,7 +22,7 @@ def standing(score: Score, task: Task) -> str:
 def branching(name: str, parent: History, branch: History) -> list[str]:
     """Sentences on how a branch differs from just carrying on."""
     config, iteration = branch.config, branch.iteration
-    lines = [f"Branching from iteration {iteration:,} of {name}."]
+    lines = [f"Branching from iteration {iteration:,} of “{name}”."]
     if iteration in config.fresh_at:
         parts = {"critic": config.uses("critic_features"), "optimiser": config.uses("learning_rate")}
         if fresh := " and ".join(part for part, is_used in parts.items() if is_used):

@@ -1,6 +1,6 @@
 """How each preset's final policies do over seeds, as a Markdown table. One run on each core at a time.
 
-Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 0-4 of every preset
+Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 0-19 of each that the judge can score
 The outside judge scores the policies if ../shared/yardstick is there; otherwise `evaluate` does.
 """
 
@@ -15,18 +15,20 @@ import gymnasium
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.evaluation import evaluate
+from swingup.policy.evaluation import score
 from swingup.policy.history import is_milestone
 from swingup.policy.presets import PRESETS
 from swingup.policy.schedules import worlds_at
 from swingup.policy.snapshot import Policy
 from swingup.policy.standard import PASS_RATE
 
+JUDGED = [name for name in PRESETS if name not in ("bench-rig", "short-rail")]
+
 
 class Result(NamedTuple):
     policy: Policy
     seconds: float
-    first_upright: float  # the iteration, by `evaluate`
+    first_upright: float  # the iteration, by its curve
 
 
 def run(preset: str, seed: int) -> Result:
@@ -38,13 +40,13 @@ def run(preset: str, seed: int) -> Result:
             is_swing_up
             and first > iteration
             and is_milestone(iteration)
-            and evaluate(trainer.policy).upright >= PASS_RATE
+            and score(trainer.policy).upright >= PASS_RATE
         ):
             first = iteration
     return Result(trainer.policy, trainer.stats.seconds, first)
 
 
-def gymnasium_score(policy: Policy, episodes: int = 100) -> float:
+def gymnasium_score(policy: Policy, episodes: int = 20) -> float:
     world, total = gymnasium.make("CartPole-v1"), 0.0
     for seed in range(episodes):
         (state, _), is_over = world.reset(seed=seed), False
@@ -68,7 +70,7 @@ def cells(results: list[Result]) -> list[str]:
             "",
             "",
             "",
-            "Gymnasium: " + ", ".join(f"{gymnasium_score(each):.0f}" for each in policies),
+            f"Gymnasium: 475 or more on {sum(gymnasium_score(each) >= 475 for each in policies)} of {len(results)}",
         ]
     upright, parked, costs = zip(*map(verdict_on, policies), strict=True)
     passes = [
@@ -78,12 +80,12 @@ def cells(results: list[Result]) -> list[str]:
     return [*size, f"{statistics.median(firsts):g}", *passes, spread]
 
 
-def main(seeds: str = "0-4", *presets: str) -> None:
+def main(seeds: str = "0-19", *presets: str) -> None:
     first, last = map(int, seeds.split("-"))
     print("| preset | iterations × steps | seconds | first upright | `upright` | `parked` | cost |")
     print("| --- " * 7 + "|")
     with ProcessPoolExecutor() as pool:
-        runs = {name: pool.map(run, repeat(name), range(first, last + 1)) for name in presets or PRESETS}
+        runs = {name: pool.map(run, repeat(name), range(first, last + 1)) for name in presets or JUDGED}
         for name, results in runs.items():
             print(f"| `{name}` | {' | '.join(cells(list(results)))} |", flush=True)
 

@@ -36,7 +36,7 @@ def row(*cells: str) -> None:
 def iterations() -> None:
     row("one iteration", "as it is", "10× the batch", "the same, one thread", "2×256")
     row(*["---"] * 5)
-    for name in PRESETS:
+    for name in (name for name in PRESETS if name not in ("bench-rig", "short-rail")):
         config = Config.preset(name)
         large = {"worlds": 10 * config.learner.worlds}
         variants = {}, large, large | {"threads": 1}, WIDE
@@ -50,6 +50,7 @@ def the_rest(file: Path, **settings: object) -> list[str]:
     works = (
         lambda: evaluate(policy),
         lambda: maps_of(policy, trainer.value_function),
+        lambda: maps_of(policy, None),
         lambda: save_policy(policy, file, overwrite=True),
         lambda: load_policy(file),
         lambda: Experiment(policy, brief),
@@ -61,8 +62,18 @@ def the_rest(file: Path, **settings: object) -> list[str]:
 
 if __name__ == "__main__":
     iterations()
-    row("network", "evaluate", "maps", "save", "load", "lab: set up", "lab: a batch", "lab: 10× that")
-    row(*["---"] * 8)
+    row(
+        "network",
+        "evaluate",
+        "maps",
+        "with no critic",
+        "save",
+        "load",
+        "lab: set up",
+        "lab: a batch",
+        "lab: 10× that",
+    )
+    row(*["---"] * 9)
     with tempfile.TemporaryDirectory() as folder:
         for label, network in {"1×12": {}, "2×64": {"width": 64, "depth": 2}, "2×256": WIDE}.items():
             row(label, *the_rest(Path(folder, "policy.safetensors"), **network))

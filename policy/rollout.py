@@ -73,19 +73,8 @@ def _floats(kind: Any) -> Any:
 
 
 @inlined
-def _move_freely(c: Coefficients, now: Array, forces: Array) -> None:
-    """`physics.move`, for a group of lanes."""
-    x, speed, theta, spin = 0, LANES, 2 * LANES, 3 * LANES
-    for _ in range(int(c.substeps)):
-        for i in range(LANES):
-            now[x + i], now[speed + i], now[theta + i], now[spin + i] = advance(
-                c, c.substep, now[x + i], now[speed + i], now[theta + i], now[spin + i], forces[i], _ZERO
-            )
-
-
-@inlined
 def _move_on_rail(c: Coefficients, now: Array, forces: Array, touches: NDArray[np.bool_]) -> None:
-    """The same between stops. A cart may hit one and leave it within a time step, so that is noted here."""
+    """`physics.move` for a group of lanes. A cart may hit a stop and leave it within a step, so note that."""
     x, speed, theta, spin, left = 0, LANES, 2 * LANES, 3 * LANES, 4 * LANES
     for _ in range(int(c.substeps)):
         now[left:] = c.substep
@@ -144,7 +133,7 @@ def _simulate(
     """
     made_for, law, scale, parameters, sizes, biased, levels = brain
     errors, commands, rows, share = faults
-    outputs, steps, _ = noise.shape
+    (outputs, steps, _), substeps = noise.shape, int(c.substeps)
     # The state, and a fifth row for the time that is left of a substep.
     now, misread_now = np.zeros(5 * LANES, np.float32), np.zeros(4 * LANES, np.float32)
     seen = misread_now if len(errors) else now
@@ -188,7 +177,12 @@ def _simulate(
             if c.rail_limit:
                 _move_on_rail(c, now, sums, touches[t, first : first + used])
             else:
-                _move_freely(c, now, sums)
+                for _ in range(substeps):
+                    for i in range(LANES):
+                        state = now[x + i], now[speed + i], now[theta + i], now[spin + i]
+                        now[x + i], now[speed + i], now[theta + i], now[spin + i] = advance(
+                            c, c.substep, *state, sums[i], _ZERO
+                        )
             for i in range(used if len(restarts) else 0):
                 if restarts[t, first + i]:
                     for row in range(4):

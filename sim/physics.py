@@ -93,9 +93,9 @@ def accelerations(
     return cart, (around - coupling * cart) / c.inertia
 
 
-def runge_kutta_sum(span: Real, k1: Real, k2: Real, k3: Real, k4: Real) -> Real:
+def runge_kutta_sum(sixth: Real, k1: Real, k2: Real, k3: Real, k4: Real) -> Real:
     middle = k2 + k3
-    return span / _SIX * (k1 + middle + middle + k4)
+    return sixth * (k1 + middle + middle + k4)
 
 
 def advance(
@@ -113,7 +113,7 @@ def advance(
     a1, b1 = accelerations(c, speed, theta, spin, force, torque, stop)
     if c.is_euler:
         return x + span * speed, speed + span * a1, wrap(theta + span * spin), spin + span * b1
-    half = _HALF * span
+    half, sixth = _HALF * span, span / _SIX
     speed2, spin2 = speed + half * a1, spin + half * b1
     a2, b2 = accelerations(c, speed2, theta + half * spin, spin2, force, torque, stop)
     speed3, spin3 = speed + half * a2, spin + half * b2
@@ -121,10 +121,10 @@ def advance(
     speed4, spin4 = speed + span * a3, spin + span * b3
     a4, b4 = accelerations(c, speed4, theta + span * spin3, spin4, force, torque, stop)
     return (
-        x + runge_kutta_sum(span, speed, speed2, speed3, speed4),
-        speed + runge_kutta_sum(span, a1, a2, a3, a4),
-        wrap(theta + runge_kutta_sum(span, spin, spin2, spin3, spin4)),
-        spin + runge_kutta_sum(span, b1, b2, b3, b4),
+        x + runge_kutta_sum(sixth, speed, speed2, speed3, speed4),
+        speed + runge_kutta_sum(sixth, a1, a2, a3, a4),
+        wrap(theta + runge_kutta_sum(sixth, spin, spin2, spin3, spin4)),
+        spin + runge_kutta_sum(sixth, b1, b2, b3, b4),
     )
 
 

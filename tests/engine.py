@@ -5,7 +5,7 @@ import math
 import mujoco
 import numpy as np
 
-from swingup.sim import Plant
+from swingup.sim import Plant, step
 from swingup.sim.errors import SettingError
 from swingup.sim.physics import wrap
 from swingup.sim.substeps import substeps
@@ -42,6 +42,14 @@ def mujoco_path(plant, start, forces, finer):
         mujoco.mj_step(model, data, finer)
         path.append([data.qpos[0], data.qvel[0], wrap(data.qpos[1]), data.qvel[1]])
     return np.array(path)
+
+
+def stepped(plant, start, forces):
+    """The same path, by our own `step`."""
+    path = [np.array(start, float)]
+    for force in forces:
+        path.append(step(plant, path[-1][None], [force])[0])
+    return np.array(path[1:])
 
 
 def any_accepted_plant(rng):

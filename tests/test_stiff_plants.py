@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from engine import any_accepted_plant, any_start, error, mujoco_path, steps_of_a_swing
+from engine import any_accepted_plant, any_start, error, mujoco_path, stepped, steps_of_a_swing
 
 from swingup.app.cart.stage import Control, Stage
 from swingup.app.cli import run
@@ -13,17 +13,10 @@ from swingup.policy.classical import design
 from swingup.policy.rollout import roll_out
 from swingup.policy.run_files import load_run
 from swingup.policy.snapshot import Policy
-from swingup.sim import Plant, step
+from swingup.sim import Plant
 from swingup.sim.substeps import substeps
 
 TOO_STIFF = Path(__file__).parent / "stored" / "run-1-too-stiff"
-
-
-def stepped(plant, start, forces):
-    path = [np.array(start, float)]
-    for force in forces:
-        path.append(step(plant, path[-1][None], [force])[0])
-    return np.array(path[1:])
 
 
 def assert_both_agree_with_mujoco(plant, start, steps, finer, rng):

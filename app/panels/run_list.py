@@ -21,9 +21,11 @@ _MOST_DIFFERENCES = 4  # under a run's name; its tooltip has them all
 def _differences(config: Config, other: Config) -> list[str]:
     values = config.differences(other)
     changes = (change for change in config.changes if change not in other.changes)
-    return [f"{name} {as_text(value)}" for name, value in values.items() if config.uses(name)] + [
-        f"{name} {as_text(value)} from iteration {iteration:,}" for iteration, name, value in changes
-    ]
+    return (
+        [f"{name} {as_text(value)}" for name, value in values.items() if config.uses(name)]
+        + [f"{name} {as_text(value)} from iteration {iteration:,}" for iteration, name, value in changes]
+        + [f"a fresh learner at iteration {at:,}" for at in config.fresh_at if at not in other.fresh_at]
+    )
 
 
 def run_list_panel(session: Session) -> None:
