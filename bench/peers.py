@@ -1,7 +1,7 @@
 """`fast` beside both peers in one run, timed by the yardstick's own race.
 
 Usage: python bench/peers.py [--no-sb3]
-It needs ../shared/yardstick, and pip install jax optax stable-baselines3. It takes about a quarter of an hour,
+It needs ../shared/yardstick, and pip install jax optax stable-baselines3. It takes a quarter of an hour,
 mostly in the judge, who is off the clock.
 """
 

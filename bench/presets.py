@@ -1,6 +1,6 @@
 """How each preset's final policies do over seeds, as a Markdown table. One run on each core at a time.
 
-Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 0-19 of each that the judge can score
+Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 0-19 on the usual plant
 The outside judge scores the policies if ../shared/yardstick is there; otherwise `evaluate` does.
 """
 
@@ -65,13 +65,8 @@ def cells(results: list[Result]) -> list[str]:
         f"{max(seconds):.1f}",
     ]
     if config.task.goal == "balance":
-        return [
-            *size,
-            "",
-            "",
-            "",
-            f"Gymnasium: 475 or more on {sum(gymnasium_score(each) >= 475 for each in policies)} of {len(results)}",
-        ]
+        passed = sum(gymnasium_score(each) >= 475 for each in policies)
+        return [*size, "", "", "", f"Gymnasium: 475 or more on {passed} of {len(results)}"]
     upright, parked, costs = zip(*map(verdict_on, policies), strict=True)
     passes = [
         f"{sum(share >= PASS_RATE for share in shares)} of {len(results)}" for shares in (upright, parked)

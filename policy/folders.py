@@ -68,7 +68,7 @@ class Writer:
         number = 1 + _number(earlier[-1]) if earlier else 0
         try:
             with explained("write to", self.folder):
-                writing.mkdir(parents=True, exist_ok=True)
+                writing.mkdir(parents=True)
             for name, content in files.items():
                 with explained("write", self.folder / name):
                     write_durably(writing / name, content)

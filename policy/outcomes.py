@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swingup.policy.intervals import share_of
-from swingup.policy.standard import RETURN_SECONDS, UPRIGHT_FROM, Standard
+from swingup.policy.standard import RETURN_SECONDS, UPRIGHT_FROM, Standard, step_weight
 from swingup.sim.physics import Array
-from swingup.sim.plant import Plant
 from swingup.sim.task import FAIL_DISTANCE, GOALS, UPRIGHT_ANGLE, cost_parts
 
-_USUAL_DT = Plant().dt
 _UP_FOR_A_WHILE = 0.25  # of the test: more than a pole spends near the top in passing
 
 
@@ -86,8 +84,7 @@ def _of_swinging_up(
     rest_force = np.sqrt(_squares(forces[resting:]) / len(forces[resting:])) / plant.max_force
 
     def total(terms: Array) -> Array:
-        """Weighted by the time step, so that the return means the same at any."""
-        sums: Array = terms.sum(0, np.float64) * (plant.dt / _USUAL_DT)
+        sums: Array = terms.sum(0, np.float64) * step_weight(plant)
         return sums
 
     def since(holds: NDArray[np.bool_], to_the_end: NDArray[np.bool_]) -> Array:

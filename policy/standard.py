@@ -22,6 +22,11 @@ _USUAL_SECONDS, _MOST_STRETCH = 20, 5
 _WEAK = 0.2  # of the plant's weight: a motor below this needs more swings than the usual time allows
 
 
+def step_weight(plant: Plant) -> float:
+    """What one step's reward counts for in a reported return, which then means the same at any time step."""
+    return plant.dt / _USUAL.dt
+
+
 @dataclass(frozen=True)
 class Standard:
     plant: Plant

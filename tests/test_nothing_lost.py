@@ -318,22 +318,23 @@ def test_the_window_deletes_nothing_by_itself(launch):
 
 def test_deleting_goes_to_the_trash_and_spares_what_is_the_users(watching, trash):
     screen, runs = watching, kept_runs_folder()
-    for name in ("plain", "with files", "named"):
-        save_run(short_run(), runs / name, "my best" if name == "named" else "")
-    (runs / "with files" / "curves.png").write_text("mine")
-    save_run(short_run(5), runs / "with files" / "inner")
+    plain, with_files, named = (new_folder(runs, "bench-rig_seed0") for _ in range(3))
+    for folder in (plain, with_files, named, runs / "renamed"):
+        save_run(short_run(), folder, "my best" if folder == named else "")
+    (with_files / "curves.png").write_text("mine")
+    save_run(short_run(5), with_files / "inner")
     comparison = Path(shutil.copytree(STORED / "comparison-1", kept_comparisons_folder() / "homework"))
     screen.click("Policies")
-    screen.until(lambda: len(screen.session.kept.all) == 4)
+    screen.until(lambda: len(screen.session.kept.all) == 5)
     for button in ("Delete the unnamed", f"##trash {comparison}"):
         before = screen.session.kept.all
         screen.click(button)
         screen.click("Move to the trash")
         screen.until(lambda before=before: screen.session.kept.all != before)
-    assert [kept.name for kept in screen.session.kept.all] == ["my best"]
-    assert entries(runs / "with files") == {"curves.png", "inner"}
-    assert entries(trash) == {"plain", "homework", *RUN_FILES}
-    assert whole_run(trash / "plain") == (0, 2, "")
+    assert [kept.folder for kept in screen.session.kept.all] == [named, runs / "renamed"]
+    assert entries(with_files) == {"curves.png", "inner"}
+    assert entries(trash) == {plain.name, "homework", *RUN_FILES}
+    assert whole_run(trash / plain.name) == (0, 2, "")
 
 
 def test_a_launch_that_repeats_a_kept_run_is_kept_once_unless_it_goes_further(launch):

@@ -259,7 +259,7 @@ class Stage:
         x, speed, theta, spin = self.states[0].tolist()
         step = Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control)
         self._on_step(step)
-        self.trace.add(step, self.task)
+        self.trace.add(step, self.task, self.plant)
         self._previous, self.states = self.states, move(c, self.states, forces, torques)
         self.time += dt
         self._renew(dt)

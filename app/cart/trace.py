@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from swingup.policy.standard import step_weight
 from swingup.sim.physics import Array
-from swingup.sim.plant import Task
+from swingup.sim.plant import Plant, Task
 from swingup.sim.task import UPRIGHT_ANGLE, cost_parts
 
 TRACE_SECONDS, _MOST_STEPS = 6.0, 1200
@@ -32,8 +33,8 @@ class Trace:
         self.upright_after: float | None = None  # seconds from the start until it came up to stay
         self._recent: deque[tuple[float, ...]] = deque(maxlen=_MOST_STEPS)
 
-    def add(self, step: Step, task: Task) -> None:
-        self.cost += sum(cost_parts(task, step.x, step.theta)) if self._recent else 0
+    def add(self, step: Step, task: Task, plant: Plant) -> None:
+        self.cost += step_weight(plant) * sum(cost_parts(task, step.x, step.theta)) if self._recent else 0
         if abs(step.theta) >= UPRIGHT_ANGLE:
             self.upright_after = None
         elif self.upright_after is None:

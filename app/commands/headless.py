@@ -44,15 +44,11 @@ def train_to_folder(training: Training, writer: RunWriter, interrupted: threadin
     if is_saved:
         ending = "Interrupted at" if interrupted.is_set() else "Reached"
         print(f"{ending} iteration {history.iteration}: {_standing(history)}. Saved in {writer.folder}")
-        for line in filter(
-            None, (diagnosis(vars(history.checkpoints[-1].score)), _way_back(before, history, writer))
-        ):
+        remarks = diagnosis(vars(history.checkpoints[-1].score)), _way_back(before, history, writer)
+        for line in filter(None, remarks):
             print(line)
     else:
         print("Stopped before the first iteration; nothing was saved.")
-        writer.release()
-        with suppress(OSError):
-            writer.folder.rmdir()
     if training.error:
         raise SwingupError(training.error)
 

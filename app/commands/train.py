@@ -1,6 +1,7 @@
 """`swingup train`."""
 
 import dataclasses
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +70,9 @@ def train(
     _refuse_comparisons(out)
     with writer or _new_writer(out, history.label, force) as writer:  # locked now, not after an hour
         train_to_folder(Training(history, name or ""), writer, interrupted)
+    if not out:
+        with suppress(OSError):  # which spares it unless nothing was saved
+            writer.folder.rmdir()
     return INTERRUPTED if interrupted.is_set() else 0
 
 

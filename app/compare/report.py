@@ -79,7 +79,9 @@ def curves(
 def headings(plan: Plan, summaries: Sequence[Summary], metric: str) -> tuple[str, ...]:
     final = "final return" if plan.task.can_fail else "final cost"
     criterion = summaries[0].criterion.replace("_", " ")
-    seeds = "seeds that succeed" if criterion == "success" else f"seeds with {criterion}"
+    seeds = {"success": "seeds that succeed", "upright": "seeds upright"}.get(
+        criterion, f"seeds with {criterion}"
+    )
     return "runs", final, seeds, f"{metric.removesuffix('s')}s to {criterion}"
 
 

@@ -1,5 +1,6 @@
 """The folders that the window saves to by itself. Nothing leaves them unless the user asks."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,12 @@ class Kept(NamedTuple):
     name: str
     size: int  # in bytes
     is_comparison: bool
+
+    @property
+    def is_unnamed_run(self) -> bool:
+        """A folder that the user has named counts as a name."""
+        is_ours = re.fullmatch(r"\d{4}-\d\d-\d\d_\d{6}_[\w-]+_seed\d+(_\d+)?", self.folder.name)
+        return bool(is_ours) and not self.name
 
 
 def kept_runs_folder() -> Path:

@@ -26,7 +26,7 @@ def kept_panel(session: Session) -> None:
     note(f"{_total(session.kept.all)}. They stay until you delete them.")
     in_use = {folder for run in session.runs.all for folder in (run.folder, run.twin)}
     others = [kept for kept in session.kept.all if kept.folder not in in_use]
-    unnamed = [kept for kept in others if not (kept.name or kept.is_comparison)]
+    unnamed = [kept for kept in others if kept.is_unnamed_run]
     with enabled(unnamed):
         is_asked = button("Delete the unnamed runs…", "All but those in the list above", width=-1)
     _confirm(session, "all unnamed", unnamed, is_asked)
