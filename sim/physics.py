@@ -156,6 +156,8 @@ def advance_to_stop(
     flight = time_to_cover(gap, side * speed, side * acceleration, span)
     x, speed, theta, spin = advance(c, flight, x, speed, theta, spin, force, torque, stop)
     x = x * (flight >= span) + side * c.rail_limit * (flight < span)
+    # One that only grazes the stop must end at rest too, or it would come back to it again and again.
+    speed = speed * ((flight >= span) | (side * speed > _ZERO))
     x, speed, spin = stop_at_ends(c, x, speed, theta, spin)
     return x, speed, theta, spin, span - flight
 

@@ -14,6 +14,7 @@ from swingup.policy.rollout import roll_out
 from swingup.policy.run_files import load_run
 from swingup.policy.snapshot import Policy
 from swingup.sim import Plant
+from swingup.sim.physics import FLIGHTS, Coefficients, advance_to_stop
 from swingup.sim.substeps import substeps
 
 TOO_STIFF = Path(__file__).parent / "stored" / "run-1-too-stiff"
@@ -59,6 +60,15 @@ def test_a_cart_held_against_a_stop_is_a_fixed_pivot():
     assert (x == 1).all()
     assert (speed == 0).all()
     assert theta == pytest.approx(0.02 * np.cosh(np.sqrt(1.5 * 9.8) * times), rel=1e-3)
+
+
+def test_a_cart_that_grazes_a_stop_loses_no_time():
+    c, rng = Coefficients.of(Plant(rail_limit=1, pole_mass=1)), np.random.default_rng(0)
+    theta, spin, forces = rng.uniform(-1, 1, (3, 10_000)) * [[np.pi], [12], [10]]
+    left, state = c.substep, (np.ones(10_000), -(10 ** rng.uniform(-12, 0, 10_000)), theta, spin)
+    for _ in range(FLIGHTS):
+        *state, left = advance_to_stop(c, left, *state, forces, 0)
+    assert not left.any()
 
 
 def test_a_touch_between_two_time_steps_is_noticed():
