@@ -21,6 +21,8 @@ class Autosave:
             if run.error:
                 where = " It has stopped at its last good policy." if run.history.checkpoints else ""
                 self._notices.tell(f"{run.error}.{where}", "training")
+        elif not run.is_at_rest and self._ending:
+            self._ending = None
         elif run.takes_turn_to_autosave():
             self._runs.keep(run)
 

@@ -9,8 +9,8 @@ from swingup.app.work.phase import Phase
 from swingup.app.work.training import Training
 from swingup.policy.config import Config
 from swingup.policy.folders import new_folder
-from swingup.policy.history import NOT_RESUMABLE, History
-from swingup.policy.run_files import checked_name, load_name
+from swingup.policy.history import NOT_RESUMABLE, Checkpoint, History
+from swingup.policy.run_files import checked_name, is_run, load_name
 from swingup.policy.run_writer import RunWriter
 from swingup.policy.settings import MAX_ITERATIONS
 from swingup.sim.errors import ConflictError, SwingupError
@@ -26,6 +26,7 @@ class Run(Training):
         self.writer: RunWriter | None = None  # of its folder, even if no save there has yet succeeded
         self.source: Path | None = None  # where it was opened from
         self.twin: Path | None = None  # a kept run that it repeats, and that is kept in its place
+        self.set_by_hand: set[str] = set()  # the live settings that were changed in this window
         self.is_hidden = self._is_deleted = False
 
     @property
@@ -41,11 +42,18 @@ class Run(Training):
     def is_at_rest(self) -> bool:
         return self.has_ended or self.phase is Phase.PAUSED
 
+    def change(self, **settings: object) -> None:
+        self.set_by_hand |= settings.keys()
+        super().change(**settings)
+
     def keep(self, *, is_last: bool = False) -> None:
         """Its folder stays locked while it trains, and is free for others while it rests."""
         with self._saving:
             is_final = is_last or self.is_at_rest
             try:
+                if self.folder and self.writer and not is_run(self.folder):  # deleted or moved, from outside
+                    self.writer.release()
+                    self.folder, self.writer, self._saved = None, None, (History(self.history.config), "")
                 if self.is_unsaved and self.history.checkpoints and not self._is_deleted:
                     is_new = not (self.writer or self.name)
                     self.twin = keeping.twin_of(self.history, is_final=is_final) if is_new else None
@@ -100,16 +108,18 @@ class Runs:
         self._set_going(run, paused)
         return run
 
-    def branch(self, run: Run, iteration: int) -> Run:
+    def branch(self, run: Run, point: Checkpoint) -> Run:
         """A new run, not yet training, that is another as it stood then."""
-        return self._add(run.history.branch(iteration))
+        return self._add(run.history.including(point).branch(point.stats.iteration))
 
     def train_on(self, run: Run, settings: dict[str, Any], *, paused: bool = False) -> None:
         """From where it stopped, with these live settings. A finished one goes on to twice its length."""
         if run is not self.live and not run.history.is_resumable:
             raise SwingupError(NOT_RESUMABLE)
         done = run.history.iteration
-        if not paused and done >= settings.get("iterations", run.history.config.run.iterations):
+        if not paused and done >= (run.waiting | settings).get(
+            "iterations", run.history.config.run.iterations
+        ):
             settings = settings | {"iterations": min(max(2 * done, 1), MAX_ITERATIONS)}
         run.change(**settings)
         if run is not self.live:
@@ -157,6 +167,7 @@ class Runs:
     def _set_going(self, run: Run, paused: bool) -> None:
         run.paced, run.paused = self.paced, paused
         self._worker.submit("training", run.work(), Priority.TRAINING)
-        if self.current:
+        if self.current and self.current is not run:
+            self.current.waiting = {}
             self.keep(self.current)
         self.current = run

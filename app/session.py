@@ -70,7 +70,7 @@ class Session:
             self.notices.tell(preferences.complaint, "preferences")
         if launch.file:
             self.open(launch.file)
-            self.draft.propose(launch.config)
+            self.draft.propose(launch.config, launch.named)
             # For the lab and the maps.
             self.worker.submit("loading", loading.load_learner(), Priority.TRAINING)
             if (policy := self.selection.policy) and policy.plant != launch.config.plant:
@@ -78,7 +78,7 @@ class Session:
                     "A saved policy runs on its own plant. Restart trains on the one asked for."
                 )
         else:
-            self.restart()
+            self.restart(launch.config)
 
     @property
     def stages(self) -> list[Stage]:
@@ -135,6 +135,7 @@ class Session:
         if (current := self.runs.current) and not self.retraining.is_sketch(current):
             self._autosave.follow(current)
         self._autosave.remember()
+        self._pass_on_edits()
         while not self.worker.failures.empty():
             self.notices.tell(self.worker.failures.get(), "job")
 
@@ -229,19 +230,26 @@ class Session:
             self.restart(self.draft.config.under_preset(name))
 
     def edit(self, name: str, value: object) -> None:
-        """A run that is training takes up a live setting at once, and any other when it goes on."""
         with self.filing.reporting("setting"):
-            value, run = SETTINGS[name].checked(value), self.selection.run
-            if value == self.draft.value(name):
+            value, run, draft = SETTINGS[name].checked(value), self.selection.run, self.draft
+            if value == draft.value(name) == draft.config[name]:
                 return
-            if run and self.draft.applies_live(name):
-                run.history.config.from_now_on(run.history.iteration, **self.draft.live_edits | {name: value})
-            self.draft.edit(**{name: value})  # it, or the line above, refuses here and not in the worker
-            if run and self.is_training(run) and self.draft.applies_live(name):
-                run.change(**{name: value})
+            if run and draft.applies_live(name):  # so that it is refused here, and not in the worker
+                run.history.config.from_now_on(
+                    run.history.iteration, **run.waiting | draft.live_edits | {name: value}
+                )
+            draft.edit(**{name: value})
+            self._pass_on_edits()
             if self.retrains_on(name):
                 self.retraining.note_move(self.stage.policy)
                 self.stage.touched = True
+
+    def _pass_on_edits(self) -> None:
+        """To the run that is training, unless they were made on an earlier policy, perhaps for a branch."""
+        run = self.selection.run
+        if run and self.draft.live_edits and self.is_training(run) and not self.selection.scrubbed:
+            run.change(**self.draft.live_edits)
+            self.draft.hand_over()
 
     def is_training(self, run: Run | None) -> bool:
         return run is not None and run is self.runs.live and not run.paused and not run.has_ended
@@ -263,7 +271,7 @@ class Session:
         with self.filing.reporting("training"):
             self.view(run)
             self.runs.train_on(run, self.draft.live_edits, paused=paused)
-            self.draft.withdraw("iterations")  # the run may have been given more
+            self.draft.hand_over()
 
     def iterate_once(self) -> None:
         self.resume(paused=True)
@@ -273,14 +281,13 @@ class Session:
     def branch(self) -> None:
         """A new run goes on from the policy on the timeline, and the one that it came from stays as it is."""
         if (parent := self.selection.run) and (point := self.selection.checkpoint):
-            iteration, taken = point.stats.iteration, parent.history.config.after(parent.history.iteration)
-            edits = {name: value for name, value in self.draft.live_edits.items() if value != taken[name]}
-            self.view(run := self.runs.branch(parent, iteration))
+            edits, run = self.draft.edits, self.runs.branch(parent, point)
+            self.notices.tell(" ".join(reports.branching(parent.title, parent.history, run.history)))
+            self.view(run)
             with self.filing.reporting("setting"):
                 self.draft.edit(**edits)
             self.resume(run)
             self.stage.replay()
-            self.notices.tell(" ".join(reports.branching(parent.title, parent.history, run.history)))
 
     def rename(self, run: Run, name: str) -> None:
         with self.filing.reporting("name"):

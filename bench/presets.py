@@ -77,7 +77,7 @@ def cells(results: list[Result]) -> list[str]:
 
 def main(seeds: str = "0-19", *presets: str) -> None:
     first, last = map(int, seeds.split("-"))
-    print("| preset | iterations × steps | seconds | first upright | `upright` | `parked` | cost |")
+    print("| preset | iterations × last batch | seconds | first upright | `upright` | `parked` | cost |")
     print("| --- " * 7 + "|")
     with ProcessPoolExecutor() as pool:
         runs = {name: pool.map(run, repeat(name), range(first, last + 1)) for name in presets or JUDGED}

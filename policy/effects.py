@@ -1,8 +1,9 @@
 """Whether a setting will be obeyed: one rule for flags, files, changes, sweeps and the window."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from swingup.policy.config import SETTINGS, Change, Config
+from swingup.policy.schedules import worlds_at
 
 OVERRIDDEN = "will not hold"
 
@@ -22,6 +23,8 @@ def _why_not(config: Config, name: str) -> str:
             learner.worlds_growth and learner.most_worlds <= learner.worlds
         ):
             return "has no effect unless most_worlds is above worlds"
+        case "most_worlds" if (last := worlds_at(config, config.run.iterations - 1)) < config.grown_worlds:
+            return f"has no effect, since the batch grows only to {last:,} worlds in this run"
         case "most_worlds" if learner.most_worlds > config.grown_worlds:
             return f"{OVERRIDDEN}: the limit on a batch stops it at {config.grown_worlds:,} worlds"
         case "width" if not learner.depth:
@@ -56,7 +59,7 @@ def objection(config: Config, name: str, start: int = 0) -> str:
     return reason
 
 
-def objections(config: Config, names: Iterable[str], changes: Iterable[Change] = ()) -> list[str]:
+def objections(config: Config, names: Iterable[str], changes: Sequence[Change] = ()) -> list[str]:
     """A line for each of these settings and changes that the run will not obey."""
     lines = []
     for name in names:
@@ -65,7 +68,16 @@ def objections(config: Config, names: Iterable[str], changes: Iterable[Change] =
         elif reason := objection(config, name):
             lines.append(f"{name} {reason}")
     ends = f"has no effect, since the run ends at iteration {config.run.iterations:,}"
-    for iteration, name, _ in changes:
-        if reason := ends if iteration >= config.run.iterations else objection(config, name, iteration):
+    for index, (iteration, name, _) in enumerate(changes):
+        warmups = (config.value_after(at, "discount_warmup") for at in (iteration - 1, iteration))
+        if iteration >= config.run.iterations:
+            reason = ends
+        elif any(later[:2] == (iteration, name) for later in changes[index + 1 :]):
+            reason = "has no effect, since it is changed again at once"
+        elif name == "discount_warmup" and 0 < iteration >= max(warmups):
+            reason = "has no effect, since the warm-up is over by then"
+        else:
+            reason = objection(config, name, iteration)
+        if reason:
             lines.append(f"the change of {name} at iteration {iteration:,} {reason}")
-    return lines
+    return lines + [f"fresh_at {at} {ends}" for at in config.fresh_at if at >= config.run.iterations]

@@ -130,6 +130,11 @@ class History:
             kept = kept[:-1]
         return dataclasses.replace(self, checkpoints=(*kept, checkpoint), learner_state=learner_state or {})
 
+    def including(self, checkpoint: Checkpoint) -> "History":
+        """With one that was its latest once, and that someone has held on to."""
+        points = {point.stats.iteration: point for point in (checkpoint, *self.checkpoints)}
+        return dataclasses.replace(self, checkpoints=tuple(points[iteration] for iteration in sorted(points)))
+
     def branch(self, iteration: int) -> "History":
         """As the run stood at an iteration of its timeline, with none of the changes made from then on."""
         kept = tuple(point for point in self.checkpoints if point.stats.iteration <= iteration)

@@ -48,6 +48,10 @@ def test_one_rule_for_flags_files_changes_and_sweeps(preset, name, value, reason
         ("--kl-radius 0.02 --change 0:kl_radius=0.01", "changed at iteration 0"),
         ("--width 5 --depth 0", "unless depth is above 0"),
         ("--initial-sigma 2 --max-sigma 1", "max_sigma lowers it"),
+        ("--fresh-at 50", "the run ends at iteration 2"),
+        ("--most-worlds 450", "grows only to 49 worlds"),
+        ("--change 1:kl_radius=0.01 --change 1:kl_radius=0.02", "changed again at once"),
+        ("--preset ppo --change 1:discount_warmup=1", "warm-up is over"),
         ("--pace 5", "without a window"),
         ("--preset ppo --worlds 1 --horizon 3 --minibatches 4", "only 3 steps"),
         ("--preset cartpole-v1 --batch-steps 100 --worlds 9", "unless batch_steps is 0"),
@@ -74,13 +78,13 @@ def test_a_runs_own_file_is_told_only_of_what_was_chosen():
 def test_a_resume_is_told_too(capsys):
     shutil.copytree(STORED / "run-1-ppo", "a")
     (line,) = told("train --resume a --iterations 4 --kl-radius 0.5", capsys)
-    assert "kl_radius has no effect" in line
+    assert "kl_radius at iteration 3 has no effect" in line
 
 
 def test_a_comparison_names_the_groups_that_will_not_obey():
-    plan = Plan.of([Config.preset("fast"), Config.preset("ppo")], [{"most_worlds": [300, 400]}], 1, "")
+    plan = Plan.of([Config.preset("fast"), Config.preset("ppo")], [{"most_worlds": [200, 210]}], 1, "")
     assert plan.objections() == [
-        "most_worlds has no effect unless worlds_growth is above 0 (in ppo, most_worlds=300, and 1 more)"
+        "most_worlds has no effect unless worlds_growth is above 0 (in ppo, most_worlds=200, and 1 more)"
     ]
     plan = Plan.of([Config.preset(learning_rate=0.5)], [{"update": ["adam", "ppo"]}], 1, "")
     assert plan.objections(["learning_rate"]) == []

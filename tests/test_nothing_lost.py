@@ -272,7 +272,7 @@ def test_a_run_with_no_learner_can_be_branched():
     [
         ("--resume a --from 65", "try 64 or 66"),
         ("--resume a --from 99", "try 68"),
-        ("--resume a --from 3 --out a", "--force"),
+        ("--resume a --from 3 --out a --force", "give another folder"),
         ("--resume a --from 9 --iterations 5", "at iteration 9 already"),
         ("--from 3", "name it with --resume"),
     ],
@@ -299,7 +299,35 @@ def test_branch_from_here(launch):
     assert [whole_run(each.folder) for each in (parent, branch)] == [(0, 10, "")] * 2
 
 
+def test_a_branch_from_a_policy_that_the_lab_held_while_training_went_on(launch):
+    screen = launch(Config.preset(iterations=65, worlds_growth=0))
+    parent = finish(screen)
+    screen.click("Gradient lab")
+    parent.history = trained_run(Config.preset(iterations=66, worlds_growth=0))  # which has no 65
+    screen.click("Branch from here")
+    assert screen.session.selection.run.history.config.fresh_at == (65,)
+
+
+def test_a_resume_that_is_stopped_before_it_begins_leaves_the_run_as_it_was():
+    save_run(short_run(), A)
+    before = (A / "run.safetensors").read_bytes()
+    command = [SWINGUP, "train", "--resume", "a", "--iterations", "500", "--kl-radius", "0.9"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        eventually((A / ".swingup-lock").exists)
+        process.send_signal(signal.SIGINT)
+    assert (process.returncode, (A / "run.safetensors").read_bytes()) == (130, before)
+
+
 # Kept runs
+
+
+def test_a_run_that_is_open_is_kept_again_if_another_window_deletes_it(launch, trash):
+    screen = launch(Config.preset(iterations=3))
+    current = finish(screen)
+    screen.until(lambda: current.folder and entries(current.folder) == set(RUN_FILES))
+    keeping.trash(current.folder)
+    screen.close()
+    assert whole_run(current.folder) == (0, 3, "")
 
 
 def test_the_window_deletes_nothing_by_itself(launch):

@@ -73,6 +73,34 @@ def test_an_edit_and_a_restart_leave_the_old_run_as_it_was(launch, state):
     assert old.history.config == load_run(old.folder).config == config
 
 
+def test_a_change_by_hand_is_shown_where_it_held_and_restart_and_branch_use_what_is_shown(launch):
+    screen = launch(Config.preset(iterations=5))
+    session, run = screen.session, finish(screen)
+    screen.enter("kl_radius", "0.5")
+    screen.click("Train more")
+    screen.until(lambda: run.history.iteration == 10)
+    assert (session.draft.config.learner.kl_radius, session.draft.config.changes) == (0.5, ())
+    session.view(run, run.history.checkpoints[2])
+    assert session.draft.value("kl_radius") == session.draft.config.learner.kl_radius == 0.045
+    session.edit("kl_radius", 0.5)
+    session.edit("seed", 3)
+    screen.click("Branch from here")
+    assert finish(screen).history.config.changes == ((2, "kl_radius", 0.5),)
+    assert session.draft.awaits_restart("seed")
+    assert session.draft.config == Config.preset(iterations=10, kl_radius=0.5, seed=3)
+
+
+def test_a_change_that_the_next_iteration_will_use_is_shown(launch):
+    screen = launch(Config.preset(pace=1))
+    session, run = screen.session, screen.session.runs.current
+    screen.until(lambda: run.history.checkpoints)
+    screen.enter("kl_radius", "0.5")
+    session.open(EXPERT)
+    screen.frames()
+    session.view(run)
+    assert session.draft.value("kl_radius") == 0.5
+
+
 def test_an_edit_never_reaches_a_run_that_is_not_on_the_cart(launch):
     screen = launch(Config.preset(iterations=2))
     first = finish(screen)

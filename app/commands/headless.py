@@ -18,7 +18,7 @@ from swingup.policy.folders import new_folder
 from swingup.policy.history import History, lesser_success
 from swingup.policy.run_files import is_run
 from swingup.policy.run_writer import RunWriter, save_run
-from swingup.policy.standard import PASS_RATE
+from swingup.policy.standard import CURVE_STARTS, PASS_RATE
 from swingup.sim.errors import FileError, SwingupError
 
 _SECOND_TRY_SECONDS = 0.3
@@ -37,13 +37,15 @@ def train_to_folder(training: Training, writer: RunWriter, interrupted: threadin
     finally:  # whatever became of the terminal
         worker.stop(STOP_SECONDS)
         history = training.history
-        # Random weights from a run that never got going are not worth the run that they would replace.
-        is_stillborn = history.iteration == 0 < history.config.run.iterations and is_run(writer.folder)
+        # One that never got going is not worth the run that it would replace, or mark with its changes.
+        is_unstarted = history.iteration == before.iteration < history.config.run.iterations
+        is_stillborn = is_unstarted and is_run(writer.folder)
         if is_saved := bool(history.checkpoints) and not is_stillborn:
             _save_somewhere(training, writer)
     if is_saved:
         ending = "Interrupted at" if interrupted.is_set() else "Reached"
-        print(f"{ending} iteration {history.iteration}: {_standing(history)}. Saved in {writer.folder}")
+        standing = f"{_standing(history)} of {CURVE_STARTS} starts"
+        print(f"{ending} iteration {history.iteration}: {standing}. Saved in {writer.folder}")
         remarks = diagnosis(vars(history.checkpoints[-1].score)), _way_back(before, history, writer)
         for line in filter(None, remarks):
             print(line)
@@ -54,12 +56,12 @@ def train_to_folder(training: Training, writer: RunWriter, interrupted: threadin
 
 
 def _follow(training: Training, writer: RunWriter, interrupted: threading.Event) -> None:
-    history, is_last = training.history, False
+    history, first, is_last = training.history, training.history.iteration, False
     with progress_bar(history.config.run.iterations, history.iteration, "it") as bar:
         while not is_last:
             time.sleep(0.05)  # not Event.wait, whose lock the signal handler would need
             is_last, history = interrupted.is_set() or training.has_ended, training.history
-            if history.iteration and training.takes_turn_to_autosave():
+            if history.iteration > first and training.takes_turn_to_autosave():
                 with suppress(FileError):  # the last save reports it
                     training.save(writer)
             bar.set_description(training.phase.value, refresh=False)
@@ -94,9 +96,15 @@ def _save_somewhere(training: Training, writer: RunWriter) -> None:
     try:
         training.save(writer)
     except FileError as error:
-        rescue = ""
-        with suppress(FileError):
-            elsewhere = new_folder(keeping.kept_runs_folder(), training.history.label)
+        raise FileError(f"{error}{_rescued(training)}") from None
+
+
+def _rescued(training: Training) -> str:
+    with suppress(FileError, OSError):
+        elsewhere = new_folder(keeping.kept_runs_folder(), training.history.label)
+        try:
             save_run(training.history, elsewhere, training.name)
-            rescue = f"; the run is kept in {elsewhere}"
-        raise FileError(f"{error}{rescue}") from None
+            return f"; the run is kept in {elsewhere}"
+        except FileError:
+            elsewhere.rmdir()
+    return ""

@@ -16,7 +16,9 @@ _SECONDS = Setting("", "", limits=(0.02, 600), name="seconds", kind=float)
 @click.argument("file", type=PATH)
 @click.option("--out", type=PATH, required=True, metavar="CLIP", help="An .mp4, a .gif or a .png.")
 @click.option("--time-lapse", is_flag=True, help="For a run: one attempt after another, as it learns.")
-@click.option("--seconds", metavar="X", help="How long: 8, or 18 for a time lapse. A .png shows this moment.")
+@click.option(
+    "--seconds", metavar="X", help="How long: 8, or 18 for a time lapse. A .png shows this moment: 1.2."
+)
 @click.option("--size", default="960x400", metavar="WxH", help="In pixels; 960x400 if not given.")
 @click.option(
     "--fps", type=click.IntRange(1, 50), default=25, metavar="N", help="Frames a second; 25 if not given."

@@ -59,13 +59,16 @@ def train(
     elif resume:
         source = _source(resume)
         parent = source.read()
+        is_in_place = (out or source.folder).resolve() == source.folder.resolve()
         if origin is not None:
+            if out and is_in_place:
+                raise SettingError(f"a branch leaves {out} as it is; give another folder with --out")
             history = _carried_on(branch := parent.branch(origin), options, is_branch=True)
             warn(*reports.branching(str(source.folder), parent, branch))
         else:
             history = _carried_on(parent, options, is_branch=False)
             name = load_name(source.folder) if name is None else name
-            if (out or source.folder).resolve() == source.folder.resolve():
+            if is_in_place:
                 writer, out = source, source.folder
     _refuse_comparisons(out)
     with writer or _new_writer(out, history.label, force) as writer:  # locked now, not after an hour
@@ -87,9 +90,12 @@ def _source(path: Path) -> "RunWriter":
 
 
 def _refuse_comparisons(out: Path | None) -> None:
-    from swingup.app.compare.folder import is_comparison
+    from swingup.app.compare.folder import RUNS_FOLDER, is_comparison
 
-    if out and (is_comparison(out) or is_comparison(out.resolve().parent.parent)):
+    places = [out.resolve(), *out.resolve().parents] if out else []
+    if any(
+        map(is_comparison, [*places[:1], *(place.parent for place in places if place.name == RUNS_FOLDER)])
+    ):
         raise SwingupError(f"{out} belongs to a comparison; give another folder with --out")
 
 
@@ -119,5 +125,11 @@ def _carried_on(history: "History", options: dict[str, Any], *, is_branch: bool)
     config = history.config.from_now_on(done, **changed)
     if config.run.iterations < done or (config.run.iterations == done and not is_branch):
         raise SettingError(f"the run is at iteration {done:,} already; give more with --iterations")
-    warn(*objections(config.after(done), named), *unpaced(named))
+    added = [change for change in config.changes if change not in history.config.changes]
+    replaced = (change for change in history.config.changes if change not in config.changes)
+    warn(
+        *objections(dataclasses.replace(config, fresh_at=()), [], added),
+        *(f"the change of {name} that was due at iteration {at:,} is dropped" for at, name, _ in replaced),
+        *unpaced(named),
+    )
     return dataclasses.replace(history, config=config)

@@ -74,5 +74,8 @@ def window(
     if record and not force:
         refuse_without_force(record)
     tuning = Tuning(**given(Tuning.settings(), options))
-    run_window(Launch(request.config, file, control, record, present, assist, tuning), interrupted)
+    run_window(
+        Launch(request.config, file, control, record, present, assist, tuning, tuple(request.named)),
+        interrupted,
+    )
     return 0

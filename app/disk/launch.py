@@ -19,6 +19,7 @@ class Launch(NamedTuple):
     is_presenting: bool = False
     is_assisted: bool = False
     tuning: Tuning = Tuning()
+    named: tuple[str, ...] = ()  # the settings that flags or a settings file chose
 
 
 def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "policy"], Path]:

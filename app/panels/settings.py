@@ -8,7 +8,7 @@ from swingup.app.gui.theme import px
 from swingup.app.gui.widgets import icons, note
 from swingup.app.session import Session
 from swingup.policy.config import SECTION_OF, SETTINGS
-from swingup.policy.effects import objection
+from swingup.policy.effects import OVERRIDDEN, objection
 from swingup.sim.setting import Setting
 
 FOLDS = {"learner": "Method", "plant": "Plant", "task": "Task", "run": "Run"}
@@ -47,19 +47,19 @@ def _setting_row(session: Session, setting: Setting) -> None:
     name, draft = setting.name, session.draft
     retrains, value = session.retrains_on(name), draft.value(name)
     needs_restart = draft.awaits_restart(name) and not (retrains and session.retraining.stand_in)
-    is_waiting = draft.awaits_training(name) and not session.is_training(session.selection.run)
+    is_waiting = draft.awaits_training(name)
     colour = palette.WARNING if needs_restart or is_waiting else palette.TEXT
     setting_widget(setting, value, session.edit, colour, while_dragged=retrains)
     changes = [change for change in draft.base.changes if change.setting == name]
     if needs_restart:
         note("Changed: press Restart to apply it.", palette.WARNING)
     elif is_waiting:
-        note("Changed: it applies when you train on or restart.", palette.WARNING)
+        note("Changed: it applies when you train on, branch or restart.", palette.WARNING)
     elif changes:
         later = (f"{change.value:g} from iteration {change.iteration:,}" for change in changes)
         note(", ".join([f"{draft.base[name]:g} at first", *later]), palette.ACCENT)
     elif reason := objection(draft.config, name):
-        note(f"It {reason}.", palette.WARNING)
+        note(f"It {reason}.", palette.WARNING if reason.startswith(OVERRIDDEN) else palette.MUTED)
     elif setting.primary and setting.choices:  # these speak for themselves, and the folds need the room
         imgui.set_item_tooltip(setting.help)
     else:

@@ -4,9 +4,8 @@ import dataclasses
 import queue
 import threading
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from swingup.app.work import loading
 from swingup.app.work.jobs import POLL_SECONDS, Work, describe
@@ -39,8 +38,9 @@ class Training:
         self.phase = Phase.STOPPED
         self.error = ""
         self.paced = self.paused = False
-        self._commands: queue.SimpleQueue[Callable[[Trainer], object]] = queue.SimpleQueue()
-        self._waiting: dict[str, object] = {}  # changes that no iteration has yet used
+        self.waiting: dict[str, Any] = {}  # changes that no iteration has yet used; replaced whole
+        self._changing = threading.Lock()
+        self._steps_asked: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()  # with their changes
         self._is_resuming = False
         self.folder: Path | None = None  # where it was last saved
         self._saved = history, name
@@ -64,12 +64,12 @@ class Training:
 
     def change(self, **settings: object) -> None:
         """From the next iteration on. If none comes, the run never had them."""
-        if settings:
-            self._commands.put(lambda trainer: self._take(trainer, settings))
+        with self._changing:
+            self.waiting = self.waiting | settings
 
     def step_once(self) -> None:
         self.paused = True
-        self._commands.put(self._step)
+        self._steps_asked.put(self.waiting)
 
     def save(self, writer: RunWriter) -> None:
         with self._saving:
@@ -97,7 +97,7 @@ class Training:
                 yield from loading.load_learner(lambda phase: setattr(self, "phase", phase))
             from swingup.policy.trainer import Trainer
 
-            trainer, self._waiting, self._is_resuming = Trainer.resuming(self.history), {}, True
+            trainer, self._is_resuming = Trainer.resuming(self.history), True
             try:
                 yield from self._train(trainer)
             finally:
@@ -111,10 +111,11 @@ class Training:
         self._publish(trainer)
         stepped = published = time.monotonic()
         while True:
+            self._take(trainer, {name: value for name, value in self.waiting.items() if name in UNRECORDED})
             now, done, schedule = time.monotonic(), trainer.stats.iteration, trainer.config.run
             due = stepped + (paced_seconds(done, schedule.pace) if self.paced else 0)
-            if not self._commands.empty():
-                self._commands.get()(trainer)
+            if not self._steps_asked.empty():
+                self._step(trainer, self._steps_asked.get())
                 self._publish(trainer)
                 yield 0
             elif done >= schedule.iterations or self.paused:
@@ -127,24 +128,29 @@ class Training:
                 yield min(POLL_SECONDS, due - now)
             else:
                 self.phase, stepped = Phase.RUNNING, now
-                self._step(trainer)
+                self._step(trainer, self.waiting)
                 if self.history.keeps(done + 1) or now - published > _STALE_SECONDS:
                     self._publish(trainer)
                     published = now
                 yield 0
 
-    def _take(self, trainer: "Trainer", settings: dict[str, object]) -> None:
-        trainer.change(**{name: value for name, value in settings.items() if name in UNRECORDED})
-        self._waiting |= {name: value for name, value in settings.items() if name not in UNRECORDED}
-
-    def _step(self, trainer: "Trainer") -> None:
-        """One iteration. If it is the first after a change or a resume, the policy before it is kept."""
+    def _take(self, trainer: "Trainer", settings: dict[str, Any]) -> None:
+        """Apply some of the waiting changes from here on."""
         done, config = trainer.stats.iteration, trainer.config
-        waiting, self._waiting = self._waiting.items(), {}
-        if changed := {name: value for name, value in waiting if value != config.value_after(done, name)}:
+        if changed := {
+            name: value for name, value in settings.items() if value != config.value_after(done, name)
+        }:
             trainer.config = config.from_now_on(done, **changed)
             self._publish(trainer)
-        if self._is_resuming and done:
+        with self._changing:
+            self.waiting = {
+                name: value for name, value in self.waiting.items() if settings.get(name) != value
+            }
+
+    def _step(self, trainer: "Trainer", changes: dict[str, Any]) -> None:
+        """One iteration. If it is the first after a change or a resume, the policy before it is kept."""
+        self._take(trainer, changes)
+        if self._is_resuming and trainer.stats.iteration:
             self.history = self.history.resumed()
         self._is_resuming = False
         trainer.step()
