@@ -163,6 +163,7 @@ def test_the_control_page_redesigns_and_alters_only_the_plant_on_screen(watching
 def test_the_window_evaluates_as_the_command_does(watching, capsys):
     screen, jury = watching, watching.session.jury
     screen.click("Evaluate")
+    screen.until(lambda: screen.session.designer.classical)  # whose line moves all below it
     screen.enter("angle_noise", "0.05")
     screen.click("against values")
     screen.press(Key.mod_ctrl, Key.a)
