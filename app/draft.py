@@ -2,10 +2,12 @@
 
 import dataclasses
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from swingup.app.selection import Selection
 from swingup.policy.config import SETTINGS, Config
+from swingup.sim.errors import SettingError
 
 
 class Draft:
@@ -37,7 +39,9 @@ class Draft:
     @property
     def config(self) -> Config:
         """What Restart would train."""
-        return self._with(self.edits)
+        with suppress(SettingError):  # an edit may not suit the values at another point of the timeline
+            self._with(self.edits)
+        return self._built[2]
 
     def value(self, name: str) -> Any:
         """As edited, or else the one that made the policy on the cart."""

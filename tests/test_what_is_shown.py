@@ -90,6 +90,26 @@ def test_a_change_by_hand_is_shown_where_it_held_and_restart_and_branch_use_what
     assert session.draft.config == Config.preset(iterations=10, kl_radius=0.5, seed=3)
 
 
+def test_an_edit_that_clashes_with_another_point_of_the_timeline_breaks_nothing(launch):
+    screen = launch(Config.preset(iterations=3))
+    session, run = screen.session, finish(screen)
+    session.edit("min_sigma", 1.5)
+    screen.click("Train more")
+    screen.until(lambda: run.history.iteration == 6)
+    session.view(run, run.history.checkpoints[1])
+    session.edit("max_sigma", 1)
+    session.view(run)
+    screen.frames(2)
+    assert session.draft.config.learner.max_sigma == 3  # it was refused, as the run could not take it up
+    session.edit("min_sigma", 0.5)
+    screen.click("Train more")
+    screen.until(lambda: run.history.iteration == 12)
+    session.edit("max_sigma", 1)
+    session.view(run, run.history.checkpoints[5])
+    screen.frames(2)
+    assert (session.draft.value("min_sigma"), session.draft.config.learner.min_sigma) == (1.5, 0.5)
+
+
 def test_a_change_that_the_next_iteration_will_use_is_shown(launch):
     screen = launch(Config.preset(pace=1))
     session, run = screen.session, screen.session.runs.current
