@@ -95,7 +95,7 @@ def test_an_edit_that_clashes_with_another_point_of_the_timeline_breaks_nothing(
     session, run = screen.session, finish(screen)
     session.edit("min_sigma", 1.5)
     screen.click("Train more")
-    screen.until(lambda: run.history.iteration == 6)
+    screen.until(lambda: run.history.iteration == 6 and run.has_ended)
     session.view(run, run.history.checkpoints[1])
     session.edit("max_sigma", 1)
     session.view(run)
@@ -103,7 +103,7 @@ def test_an_edit_that_clashes_with_another_point_of_the_timeline_breaks_nothing(
     assert session.draft.config.learner.max_sigma == 3  # it was refused, as the run could not take it up
     session.edit("min_sigma", 0.5)
     screen.click("Train more")
-    screen.until(lambda: run.history.iteration == 12)
+    screen.until(lambda: run.history.iteration == 12 and run.has_ended)  # or it would take the edit
     session.edit("max_sigma", 1)
     session.view(run, run.history.checkpoints[5])
     screen.frames(2)
