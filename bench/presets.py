@@ -46,7 +46,7 @@ def run(preset: str, seed: int) -> Result:
     return Result(trainer.policy, trainer.stats.seconds, first)
 
 
-def gymnasium_score(policy: Policy, episodes: int = 20) -> float:
+def gymnasium_score(policy: Policy, episodes: int = 100) -> float:
     world, total = gymnasium.make("CartPole-v1"), 0.0
     for seed in range(episodes):
         (state, _), is_over = world.reset(seed=seed), False
