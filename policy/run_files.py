@@ -24,6 +24,7 @@ from swingup.sim.errors import FileError, SettingError
 FORMAT, FORMAT_VERSIONS = "swingup-run", ("1", "2")
 RUN_FILE, METRICS_FILE, CONFIG_FILE, NAME_FILE = "run.safetensors", "metrics.csv", "config.toml", "name.txt"
 RUN_FILES = RUN_FILE, POLICY_FILE, METRICS_FILE, CONFIG_FILE
+RUN_ENTRIES = (*RUN_FILES, NAME_FILE)  # only a named run has the last
 MAX_NAME = 80
 _TIMELINE_BYTES = 32 * 2**20  # past this, only some of the timeline's policies are stored
 _MOST_MEGABYTES = 1024

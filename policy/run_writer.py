@@ -6,7 +6,7 @@ from typing import Self
 
 from swingup.policy.folders import Writer, tidy
 from swingup.policy.history import History
-from swingup.policy.run_files import NAME_FILE, RUN_FILE, RUN_FILES, files_of, load_run
+from swingup.policy.run_files import NAME_FILE, RUN_ENTRIES, RUN_FILE, files_of, load_run
 from swingup.policy.storage import explained, refuse_existing
 from swingup.sim.errors import ConflictError, FileError
 
@@ -44,7 +44,7 @@ class RunWriter(Writer):
     def _refuse_anothers(self) -> None:
         if self._known and self.has_changed:
             raise ConflictError(f"{self.folder} has changed since it was read")
-        for file in () if self._known or self._overwrites else (*RUN_FILES, NAME_FILE):
+        for file in () if self._known or self._overwrites else RUN_ENTRIES:
             refuse_existing(self.folder / file)
 
     def save_run(self, history: History | None, name: str | None) -> None:
@@ -57,7 +57,7 @@ class RunWriter(Writer):
         # Even a save that reports a failure may count, and be moved in later.
         self._known |= {self._stored(), _fingerprint(files.get(RUN_FILE, b""))}
         # So that no kill can leave one run's file beside another's.
-        self.save(files, clearing=(*RUN_FILES, NAME_FILE) if self._overwrites else ())
+        self.save(files, clearing=RUN_ENTRIES if self._overwrites else ())
         self._overwrites = False
         if history:
             self._known = {_fingerprint(files[RUN_FILE])}

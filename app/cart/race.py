@@ -10,10 +10,8 @@ class Race:
         self.name = name
         self.stage = Stage(policy.config, Control.POLICY)
         self.stage.show(policy, policy.config)
-        self._traces: tuple[Trace | None, ...] = (
-            None,
-            None,
-        )  # a cart has a new one whenever it is put somewhere
+        # A cart has a new trace whenever it is put somewhere.
+        self._traces: tuple[Trace | None, ...] = (None, None)
 
     def keep_up_with(self, leader: Stage) -> None:
         """Before either moves on."""

@@ -135,10 +135,8 @@ def _plan(options: dict[str, Any], command: str) -> Plan:
                     "each --vary takes one setting and its values, as in --vary gae_lambda=0,0.9,1"
                 )
             sweeps.append(parse_sweep([(name, values) for name, _, values in pairs]))
-    plan, named = (
-        Plan.of([each.config for each in requests], sweeps, options["seeds"], command),
-        requests[0].named,
-    )
+    plan = Plan.of([each.config for each in requests], sweeps, options["seeds"], command)
+    named = requests[0].named
     warn(*plan.objections(named), *unpaced(named))
     return plan
 

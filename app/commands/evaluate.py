@@ -103,7 +103,7 @@ def _figures(findings: "Findings", index: int) -> dict[str, float]:
     from swingup.policy.evaluation import try_out
 
     question, standard = findings.question, findings.question.standard
-    figures = report.figures(findings.verdicts[index], findings.question)
+    figures = report.figures(findings.verdicts[index], question)
     if "steps" in figures:
         controller = question.entrants[index].controller
         sampled = try_out(controller, standard, standard.starts(question.starts), is_sampled=True)

@@ -101,11 +101,11 @@ def _refuse_comparisons(out: Path | None) -> None:
 
 def _new_writer(out: Path | None, label: str, force: bool) -> "RunWriter":
     from swingup.policy.folders import latest, new_folder
-    from swingup.policy.run_files import NAME_FILE, RUN_FILES
+    from swingup.policy.run_files import RUN_ENTRIES
     from swingup.policy.run_writer import RunWriter
 
     if out and not force:
-        refuse_without_force(*(latest(out / file) for file in (*RUN_FILES, NAME_FILE)))
+        refuse_without_force(*(latest(out / file) for file in RUN_ENTRIES))
     return RunWriter(out or new_folder(Path("runs"), label), overwrite=force)
 
 

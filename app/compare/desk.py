@@ -93,10 +93,8 @@ class Desk:
         return self._plotted[2]
 
     def start(self, plan: Plan) -> None:
-        folder, plan = (
-            new_folder(keeping.kept_comparisons_folder(), "comparison"),
-            plan.plotted_by(self.metric),
-        )
+        folder = new_folder(keeping.kept_comparisons_folder(), "comparison")
+        plan = plan.plotted_by(self.metric)
         save_plan(plan, folder)
         self.comparison, self.hidden = Comparison(plan, folder), frozenset()
         self.carry_on()

@@ -12,7 +12,7 @@ from swingup.app.compare.folder import COMPARISON_ENTRIES, is_comparison
 from swingup.policy.config_file import to_toml
 from swingup.policy.folders import Writer
 from swingup.policy.history import History
-from swingup.policy.run_files import NAME_FILE, RUN_FILES, has_settings, is_run, load_name, load_run
+from swingup.policy.run_files import RUN_ENTRIES, has_settings, is_run, load_name, load_run
 from swingup.policy.storage import explained
 from swingup.sim.errors import SwingupError
 
@@ -71,7 +71,7 @@ def trash(folder: Path) -> None:
     if not folder.exists():
         return
     with Writer(folder), explained("read", folder):  # which refuses one that is being written
-        ours = COMPARISON_ENTRIES if is_comparison(folder) else (*RUN_FILES, NAME_FILE)
+        ours = COMPARISON_ENTRIES if is_comparison(folder) else RUN_ENTRIES
         visible = [path for path in folder.iterdir() if not path.name.startswith(".")]
     own = [path for path in visible if path.name in ours]
     with explained("move to the trash", folder):
