@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 
-from swingup.policy.history import History, Score, lesser_success
-from swingup.policy.intervals import Interval
+from swingup.policy.evaluation.intervals import Interval
 from swingup.policy.lab.findings import Errors, Findings
+from swingup.policy.store.history import CurveMetrics, History, lesser_success
 from swingup.sim.plant import Task
 from swingup.sim.setting import as_text
 
@@ -13,7 +13,7 @@ _MOST_REFERENCE_ERROR = 0.5
 ERROR_COLUMNS = ("variance", "bias", "95% interval", "cosine", "MSE")
 
 
-def standing(score: Score, task: Task) -> str:
+def standing(score: CurveMetrics, task: Task) -> str:
     """A policy's success or, if an earlier version scored it, what that measured."""
     metric = lesser_success(task) if math.isnan(score.success) else "success"
     return f"{metric.replace('_', ' ')} {getattr(score, metric):.0%}"
@@ -66,7 +66,7 @@ def error_cells(errors: Errors) -> tuple[str, ...]:
 
 def reference(findings: Findings) -> str:
     return (
-        f"{findings.batches} batches of {findings.brief.question.worlds}. The reference has length "
+        f"{findings.batches} batches of {findings.setup.question.worlds}. The reference has length "
         f"{figure(findings.reference_norm)} ± {findings.reference_error:.0%}, "
         f"from {findings.reference_episodes:,} other episodes."
     )
@@ -83,7 +83,7 @@ def gradients(findings: Findings) -> str:
     directions = findings.directions
     return "\n".join(
         [
-            f"The gradient of {findings.brief.objective_text}.",
+            f"The gradient of {findings.setup.objective_text}.",
             *filter(None, (reference(findings), caution(findings))),
             "Bias is in lengths of the reference; variance and mean squared error are in its square.\n",
             table([("estimator", *ERROR_COLUMNS), *rows]),

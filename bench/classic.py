@@ -10,9 +10,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from swingup.policy import Config, Trainer
-from swingup.policy.evaluation import score
-from swingup.policy.history import Checkpoint, History, is_milestone
-from swingup.policy.rollout import roll_out
+from swingup.policy.evaluation.evaluator import curve_metrics
+from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.store.history import Checkpoint, History, is_milestone
 from swingup.sim.physics import plotted_degrees
 from swingup.sim.task import HANGING, random_starts
 
@@ -28,7 +28,9 @@ def train(seed: int) -> History:
         if iteration:
             trainer.step()
         if is_milestone(iteration) or iteration == last:
-            history = history.extended(Checkpoint(trainer.policy, trainer.stats, score(trainer.policy)))
+            history = history.extended(
+                Checkpoint(trainer.policy, trainer.stats, curve_metrics(trainer.policy))
+            )
     return history
 
 

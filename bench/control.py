@@ -12,22 +12,22 @@ from fast import finished, other_plants
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.classical import Controller, design
-from swingup.policy.diagnosis import CHATTER
-from swingup.policy.evaluation import evaluate, try_out
-from swingup.policy.outcomes import Verdict
-from swingup.policy.standard import PASS_RATE, Standard
+from swingup.policy.control.classical import Controller, design
+from swingup.policy.evaluation.diagnosis import CHATTER
+from swingup.policy.evaluation.evaluator import evaluate, try_out
+from swingup.policy.evaluation.outcomes import Metrics
+from swingup.policy.evaluation.standard import PASS_RATE, Standard
 from swingup.sim.plant import Plant, Task
 
 SEEDS = range(20)
 
 
 def report(name: str, controllers: list[Controller]) -> None:
-    verdicts = list(map(evaluate, controllers))
-    medians = Verdict(*np.ma.median(np.ma.masked_invalid(verdicts), 0).filled(np.nan))
+    metrics = list(map(evaluate, controllers))
+    medians = Metrics(*np.ma.median(np.ma.masked_invalid(metrics), 0).filled(np.nan))
     print(
-        f"{name}: {sum(each.success >= PASS_RATE for each in verdicts)} of {len(verdicts)} succeed,",
-        f"{sum(each.rest_force >= CHATTER for each in verdicts)} chatter;",
+        f"{name}: {sum(each.success >= PASS_RATE for each in metrics)} of {len(metrics)} succeed,",
+        f"{sum(each.rest_force >= CHATTER for each in metrics)} chatter;",
         f"success {medians.success:.1%}, cost {medians.cost:.0f},",
         f"up in {medians.swing_up_time:.2f} s, settled in {medians.settling_time:.2f} s,",
         f"travel {medians.peak_travel:.2f} m, effort {medians.effort:.3g}",
@@ -57,8 +57,8 @@ def faults() -> None:
         "noise": Plant(angle_noise=0.01),
     }
     for name, plant in plants.items():
-        trial = partial(try_out, policy, standard := Standard(plant, Task()), standard.starts(10_000))
-        print(f"10,000 starts, {name}: {min(timeit.repeat(trial, number=1, repeat=3)):.2f} s")
+        evaluation = partial(try_out, policy, standard := Standard(plant, Task()), standard.starts(10_000))
+        print(f"10,000 starts, {name}: {min(timeit.repeat(evaluation, number=1, repeat=3)):.2f} s")
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ import numpy as np
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.diagnosis import CHATTER
-from swingup.policy.evaluation import evaluate
-from swingup.policy.rollout import roll_out
-from swingup.policy.snapshot import Policy
-from swingup.policy.standard import PASS_RATE
+from swingup.policy.evaluation.diagnosis import CHATTER
+from swingup.policy.evaluation.evaluator import evaluate
+from swingup.policy.evaluation.standard import PASS_RATE
+from swingup.policy.models.policy import Policy
+from swingup.policy.rollout.compiled import roll_out
 from swingup.sim.physics import Coefficients, move
 from swingup.sim.plant import Plant
 from swingup.sim.task import UPRIGHT_ANGLE
@@ -79,11 +79,11 @@ def other_plants() -> Iterator[Plant]:
 
 def plants() -> None:
     configs = (Config.preset("fast", seed=seed, **vars(plant)) for seed, plant in enumerate(other_plants()))
-    verdicts = [evaluate(finished(Trainer(config))) for config in configs]
+    metrics = [evaluate(finished(Trainer(config))) for config in configs]
     print(
-        f"of 40 plants: {sum(each.parked + each.drifts >= PASS_RATE for each in verdicts)} stay up,",
-        f"{sum(each.success >= PASS_RATE for each in verdicts)} succeed,",
-        f"{sum(each.rest_force >= CHATTER for each in verdicts)} chatter",
+        f"of 40 plants: {sum(each.parked + each.drifts >= PASS_RATE for each in metrics)} stay up,",
+        f"{sum(each.success >= PASS_RATE for each in metrics)} succeed,",
+        f"{sum(each.rest_force >= CHATTER for each in metrics)} chatter",
     )
 
 

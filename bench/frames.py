@@ -18,6 +18,11 @@ from pathlib import Path
 
 import numpy as np
 
+from swingup.app.commands.cart import alter_plant
+from swingup.app.commands.pages import start_comparison
+from swingup.app.commands.training import edit_setting
+from swingup.app.commands.view import turn_to, view_run
+
 _SETTLED = 8  # seconds from launch
 
 
@@ -35,49 +40,52 @@ class Director:
         if self.scene != "watch":
             session.runs.set_paced(self.scene in ("maps", "lab"))
         session.preferences.lower_view = "Inside the policy" if self.scene == "maps" else "Progress"
-        if age < _SETTLED or not session.stage.policy:
+        if age < _SETTLED or not session.simulation.policy:
             return
         if self.scene == "paused":
-            session.stage.paused = True
+            session.simulation.paused = True
         elif self.scene == "lab":
-            session.turn_to("Gradient lab")
+            turn_to(session, "Gradient lab")
             self._repeat(
                 age,
                 session.lab.is_current,
-                lambda: session.view(
+                lambda: view_run(
+                    session,
                     session.selection.viewed,
                     session.selection.viewed.history.checkpoints[len(self.waits) % 2],
                 ),
             )
         elif self.scene == "dragging":
             session.retraining.is_on = True
-            is_new = session.stage.policy.config.plant == session.draft.config.plant
+            is_new = session.simulation.policy.config.plant == session.draft.config.plant
             self._repeat(
-                age, is_new, lambda: session.edit("pole_length", np.random.default_rng().uniform(0.5, 1.5))
+                age,
+                is_new,
+                lambda: edit_setting(session, "pole_length", np.random.default_rng().uniform(0.5, 1.5)),
             )
 
         elif self.scene == "evaluating":
-            session.turn_to("Evaluate")
-            jury, plant = session.jury, session.stage.plant
-            jury.starts = 10_000
+            turn_to(session, "Evaluate")
+            evaluating, plant = session.evaluating, session.simulation.plant
+            evaluating.starts = 10_000
             self._repeat(
                 age,
-                jury.is_current and jury.findings.question.plant == plant,
-                lambda: session.alter_plant("cart_friction", plant.cart_friction + 0.01),
+                evaluating.is_current and evaluating.findings.question.plant == plant,
+                lambda: alter_plant(session, "cart_friction", plant.cart_friction + 0.01),
             )
         elif self.scene.startswith("compare"):
             self._compare(session, age, int(self.scene.removeprefix("compare-")))
 
     def _compare(self, session, age: float, runs: int) -> None:
-        desk = session.desk
-        if not desk.comparison:
-            session.turn_to("Compare")
+        comparing = session.comparing
+        if not comparing.comparison:
+            turn_to(session, "Compare")
             widths = "12, 16" if runs == 10 else "8, 10, 12, 14, 16, 18, 20, 22, 24, 26"
-            desk.form.sweeps, desk.shows_seeds = [[("width", widths)]], True
-            desk.form.seeds = runs // len(widths.split())
-            session.compare(desk.plan(session.draft.config))
+            comparing.form.sweeps, comparing.shows_seeds = [[("width", widths)]], True
+            comparing.form.seeds = runs // len(widths.split())
+            start_comparison(session, comparing.plan(session.draft.config))
             self._since = age
-        elif not desk.is_training and not self.waits:
+        elif not comparing.is_training and not self.waits:
             self.waits.append(age - self._since)
 
     def _repeat(self, age: float, is_answered: bool, ask) -> None:
@@ -92,7 +100,8 @@ class Director:
 def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> None:
     """Run the window in this process, with a clock on each frame."""
     from swingup.app import cli
-    from swingup.app.gui import canvas, idling, interface
+    from swingup.app.widgets import canvas
+    from swingup.app.window import idling, interface
 
     frames, director = defaultdict(lambda: array("f")), Director(scene)
     build, compose, last = interface.Interface.build, canvas.compose, {"began": 0.0, "own": 0.0}
@@ -107,8 +116,8 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     def timed_build(self, display_scale: float) -> None:
         start, run = time.time(), self.session.runs.current
         phase = run.phase.value if run else "No training"
-        if self.session.page != "Train":
-            phase = self.session.page + (", training" if self.session.desk.is_training else "")
+        if self.session.view.page != "Train":
+            phase = self.session.view.page + (", training" if self.session.comparing.is_training else "")
         if last["began"]:
             if phase not in frames:
                 print(f"{start - launched:6.2f} s  {phase}{'' if frames else ': the first frame is up'}")

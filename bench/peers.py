@@ -49,13 +49,13 @@ def sb3_ppo() -> list[dict]:
 
 
 def main() -> None:
-    entrants = {"swingup": ours, "JAX PPO": jax_ppo, "Stable-Baselines3 PPO": sb3_ppo}
+    controllers = {"swingup": ours, "JAX PPO": jax_ppo, "Stable-Baselines3 PPO": sb3_ppo}
     if "--no-sb3" in sys.argv:
-        entrants.popitem()
+        controllers.popitem()
     our_times: dict = {}
-    for name, entrant in entrants.items():
+    for name, controller in controllers.items():
         with ProcessPoolExecutor(1) as process:  # so that no library's threads outlive its turn
-            races = process.submit(entrant).result()
+            races = process.submit(controller).result()
         our_times = our_times or races[0]
         for times in races:
             for milestone, each in times["each"].items():

@@ -13,8 +13,8 @@ import numpy as np
 
 from swingup.assets import EXAMPLES
 from swingup.policy import load_policy
-from swingup.policy.compute import computing
-from swingup.policy.rollout import roll_out
+from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.runtime.process import computing
 from swingup.sim import Plant
 from swingup.sim.substeps import substeps
 

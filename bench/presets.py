@@ -15,12 +15,12 @@ import gymnasium
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.evaluation import score
-from swingup.policy.history import is_milestone
-from swingup.policy.presets import PRESETS
-from swingup.policy.schedules import worlds_at
-from swingup.policy.snapshot import Policy
-from swingup.policy.standard import PASS_RATE
+from swingup.policy.config.presets import PRESETS
+from swingup.policy.config.schedules import worlds_at
+from swingup.policy.evaluation.evaluator import curve_metrics
+from swingup.policy.evaluation.standard import PASS_RATE
+from swingup.policy.models.policy import Policy
+from swingup.policy.store.history import is_milestone
 
 JUDGED = [name for name in PRESETS if name not in ("bench-rig", "short-rail")]
 
@@ -40,7 +40,7 @@ def run(preset: str, seed: int) -> Result:
             is_swing_up
             and first > iteration
             and is_milestone(iteration)
-            and score(trainer.policy).upright >= PASS_RATE
+            and curve_metrics(trainer.policy).upright >= PASS_RATE
         ):
             first = iteration
     return Result(trainer.policy, trainer.stats.seconds, first)

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from swingup.policy import Config, Trainer, load_policy, save_policy
-from swingup.policy.evaluation import evaluate
+from swingup.policy.config.presets import PRESETS
+from swingup.policy.evaluation.evaluator import evaluate
+from swingup.policy.evaluation.maps import maps_of
 from swingup.policy.lab.experiment import Experiment
-from swingup.policy.lab.question import Brief
-from swingup.policy.maps import maps_of
-from swingup.policy.presets import PRESETS
+from swingup.policy.lab.question import Setup
 
 WIDE = {"width": 256, "depth": 2}
 
@@ -46,16 +46,16 @@ def iterations() -> None:
 def the_rest(file: Path, **settings: object) -> list[str]:
     trainer = Trainer(Config.preset("fast", **settings))
     trainer.step()
-    policy, brief = trainer.policy, Brief.about(trainer.config)
+    policy, setup = trainer.policy, Setup.about(trainer.config)
     works = (
         lambda: evaluate(policy),
         lambda: maps_of(policy, trainer.value_function),
         lambda: maps_of(policy, None),
         lambda: save_policy(policy, file, overwrite=True),
         lambda: load_policy(file),
-        lambda: Experiment(policy, brief),
-        Experiment(policy, brief).sample,
-        Experiment(policy, Brief.about(policy.config, worlds=10 * brief.question.worlds)).sample,
+        lambda: Experiment(policy, setup),
+        Experiment(policy, setup).sample,
+        Experiment(policy, Setup.about(policy.config, worlds=10 * setup.question.worlds)).sample,
     )
     return list(map(milliseconds, works))
 

@@ -11,10 +11,10 @@ import sys
 import cma
 import numpy as np
 
-from swingup.policy.classical import Swing, design
-from swingup.policy.evaluation import try_out
-from swingup.policy.standard import Standard
-from swingup.policy.tuning import Tuning
+from swingup.policy.config.tuning import Tuning
+from swingup.policy.control.classical import Swing, design
+from swingup.policy.evaluation.evaluator import try_out
+from swingup.policy.evaluation.standard import Standard
 from swingup.sim.plant import Plant, Task
 from swingup.sim.task import HANGING, fitted_to, hanging_starts, random_starts
 

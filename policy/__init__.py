@@ -7,7 +7,7 @@ from swingup.policy.config import Config
 from swingup.sim.errors import DivergedError, FileError, SettingError, SwingupError
 
 if TYPE_CHECKING:
-    from swingup.policy.files import load_policy, save_policy
+    from swingup.policy.store.policy_files import load_policy, save_policy
     from swingup.policy.trainer import Trainer
 
 __all__ = [
@@ -22,7 +22,7 @@ __all__ = [
 ]
 
 # On demand: only training needs torch, and `swingup --help` needs not even numpy.
-_HOMES = {"load_policy": "files", "save_policy": "files", "Trainer": "trainer"}
+_HOMES = {"load_policy": "store.policy_files", "save_policy": "store.policy_files", "Trainer": "trainer"}
 
 
 def __getattr__(name: str) -> Any:

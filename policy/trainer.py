@@ -8,22 +8,22 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from swingup.policy.batch import Batch, Worlds, observations_of
-from swingup.policy.compute import computing, keep_freed_memory, release_idle_memory
 from swingup.policy.config import Config
-from swingup.policy.critic import Critic, Forecast
-from swingup.policy.distributions import distribution_at
-from swingup.policy.estimators import ESTIMATORS, Evidence
-from swingup.policy.features import Basis
-from swingup.policy.gradient import Estimate, estimate_gradient
-from swingup.policy.history import NOT_RESUMABLE, History, Stats
-from swingup.policy.resumable import State, gathered, hand_out
-from swingup.policy.schedules import discount_at, step_shrink_at
-from swingup.policy.scores import Scores, fast_squash
-from swingup.policy.shape import INPUTS
-from swingup.policy.snapshot import Policy
-from swingup.policy.updates import UPDATES
-from swingup.policy.value_function import ValueFunction
+from swingup.policy.config.schedules import discount_at, step_shrink_at
+from swingup.policy.config.shape import INPUTS
+from swingup.policy.learn.credit import Estimate, estimate_gradient
+from swingup.policy.learn.estimators import ESTIMATORS, Experience
+from swingup.policy.learn.linear_critic import Critic, Predictions
+from swingup.policy.learn.updates import UPDATES
+from swingup.policy.learn.value_function import ValueFunction
+from swingup.policy.models.distributions import distribution_at
+from swingup.policy.models.policy import Policy
+from swingup.policy.models.scores import Scores, fast_squash
+from swingup.policy.rollout.worlds import Batch, Worlds, observations_of
+from swingup.policy.runtime.process import computing, keep_freed_memory, release_idle_memory
+from swingup.policy.runtime.state_dicts import StateDict, gathered, hand_out
+from swingup.policy.single_pole.features import Basis
+from swingup.policy.store.history import NOT_RESUMABLE, History, Stats
 from swingup.sim.errors import DivergedError, SwingupError
 from swingup.sim.task import GOALS
 
@@ -75,7 +75,7 @@ class Trainer:
             hand_out(trainer._parts, history.learner_state)
         return trainer
 
-    def state(self) -> State:
+    def state_dict(self) -> StateDict:
         """All that the next step depends on, but for the config and the policy. Lost if a step failed."""
         if self._is_in_mid_step:
             return {}
@@ -133,20 +133,20 @@ class Trainer:
     def _estimate(self, batch: Batch, parameters: Tensor, discount: float) -> Estimate:
         config, learner = self._now, self._now.learner
         scores = Scores(self.policy.network, parameters, batch.observations[:, :-1], batch.actions)
-        forecast = self._forecast(batch, scores, discount)
-        evidence = Evidence(batch, scores, forecast, learner, discount, self._usual_return)
+        predictions = self._forecast(batch, scores, discount)
+        experience = Experience(batch, scores, predictions, learner, discount, self._usual_return)
         if config.uses("baseline"):
-            self._usual_return = evidence.mean_return
-        return estimate_gradient(evidence, learner.upright_focus if config.uses("upright_focus") else 0)
+            self._usual_return = experience.mean_return
+        return estimate_gradient(experience, learner.upright_focus if config.uses("upright_focus") else 0)
 
-    def _forecast(self, batch: Batch, scores: Scores, discount: float) -> Forecast:
+    def _forecast(self, batch: Batch, scores: Scores, discount: float) -> Predictions:
         learner = self._now.learner
         if not self._now.uses("critic_features"):
-            return Forecast(torch.zeros_like(batch.alive))
+            return Predictions(torch.zeros_like(batch.alive))
         features = self._basis.of_batch(batch, scores, discount)
-        earlier = self._critic.forecast(features) if ESTIMATORS[learner.estimator].is_unbiased else None
+        earlier = self._critic.predict(features) if ESTIMATORS[learner.estimator].is_unbiased else None
         self._critic.fit(features, batch.rewards, learner, discount)
-        return earlier or self._critic.forecast(features)
+        return earlier or self._critic.predict(features)
 
     def _measure(self, observations: Tensor, old: Tensor, new: Tensor) -> tuple[float, float, float]:
         """The new policy's σ and entropy, and its KL divergence from the old, averaged over states."""

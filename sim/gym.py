@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from swingup.sim import physics
 from swingup.sim.errors import extra
-from swingup.sim.link import LiveLink
+from swingup.sim.hardware import LiveHardware
 from swingup.sim.plant import Plant, Task
 from swingup.sim.task import GOALS
 
@@ -43,20 +43,20 @@ class SwingUp(gymnasium.Env[Vector, Vector]):
             if given is None
             else physics.as_states([given])
         )
-        self.state, self._link = starts[0], LiveLink(self.plant, 1, self.np_random)
+        self.state, self._hardware = starts[0], LiveHardware(self.plant, 1, self.np_random)
         return self._observation(), {}
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         force = self.plant.max_force * np.asarray(action, np.float64).reshape(1)
         if not np.isfinite(force).all():
             raise ValueError(f"an action must be finite, not {action}")
-        heard = self._link.pass_on(force.clip(-self.plant.max_force, self.plant.max_force))
+        heard = self._hardware.pass_on(force.clip(-self.plant.max_force, self.plant.max_force))
         self.state = physics.step(self.plant, self.state[None], heard)[0]
         reward = GOALS[self.task.goal].rewards(self.task, self.state[0], self.state[2])
         return self._observation(), float(reward), False, False, {}
 
     def _observation(self) -> Vector:
-        x, speed, theta, spin = self._link.sense(self.state[None])[0]
+        x, speed, theta, spin = self._hardware.sense(self.state[None])[0]
         return np.array([x, speed, np.sin(theta), np.cos(theta), spin], np.float32)
 
 

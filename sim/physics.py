@@ -74,7 +74,7 @@ def limit_force(c: Coefficients, force: Real) -> Real:
 
 
 def accelerations(
-    c: Coefficients, speed: Real, theta: Real, spin: Real, force: Real, torque: Real, stop: Real = None
+    c: Coefficients, x_dot: Real, theta: Real, theta_dot: Real, force: Real, torque: Real, stop: Real = None
 ) -> tuple[Real, Real]:
     """(ẍ, θ̈) under a force along the track and a torque about the hinge, by Cramer's rule.
 
@@ -82,14 +82,14 @@ def accelerations(
     """
     sin, cos = sin_cos(theta)
     coupling = c.moment * cos
-    along = force - c.cart_friction * speed + c.moment * spin * spin * sin
-    around = torque - c.hinge_friction * spin + c.moment * c.gravity * sin
+    along = force - c.cart_friction * x_dot + c.moment * theta_dot * theta_dot * sin
+    around = torque - c.hinge_friction * theta_dot + c.moment * c.gravity * sin
     determinant = c.mass * c.inertia - coupling * coupling
     cart = (c.inertia * along - coupling * around) / determinant
     if stop is None:
         return cart, (c.mass * around - coupling * along) / determinant
     # A stop pushes back just enough to hold the cart still, which makes the hinge a fixed pivot.
-    cart = cart * ((stop * cart <= _ZERO) | (stop * speed < _ZERO))
+    cart = cart * ((stop * cart <= _ZERO) | (stop * x_dot < _ZERO))
     return cart, (around - coupling * cart) / c.inertia
 
 
@@ -102,85 +102,89 @@ def advance(
     c: Coefficients,
     span: Real,
     x: Real,
-    speed: Real,
+    x_dot: Real,
     theta: Real,
-    spin: Real,
+    theta_dot: Real,
     force: Real,
     torque: Real,
     stop: Real = None,
 ) -> tuple[Real, Real, Real, Real]:
     """`span` seconds in one step of fourth-order Runge-Kutta, or of Euler. The force has no limit here."""
-    a1, b1 = accelerations(c, speed, theta, spin, force, torque, stop)
+    a1, b1 = accelerations(c, x_dot, theta, theta_dot, force, torque, stop)
     if c.is_euler:
-        return x + span * speed, speed + span * a1, wrap(theta + span * spin), spin + span * b1
+        return x + span * x_dot, x_dot + span * a1, wrap(theta + span * theta_dot), theta_dot + span * b1
     half, sixth = _HALF * span, span / _SIX
-    speed2, spin2 = speed + half * a1, spin + half * b1
-    a2, b2 = accelerations(c, speed2, theta + half * spin, spin2, force, torque, stop)
-    speed3, spin3 = speed + half * a2, spin + half * b2
-    a3, b3 = accelerations(c, speed3, theta + half * spin2, spin3, force, torque, stop)
-    speed4, spin4 = speed + span * a3, spin + span * b3
-    a4, b4 = accelerations(c, speed4, theta + span * spin3, spin4, force, torque, stop)
+    x_dot2, theta_dot2 = x_dot + half * a1, theta_dot + half * b1
+    a2, b2 = accelerations(c, x_dot2, theta + half * theta_dot, theta_dot2, force, torque, stop)
+    x_dot3, theta_dot3 = x_dot + half * a2, theta_dot + half * b2
+    a3, b3 = accelerations(c, x_dot3, theta + half * theta_dot2, theta_dot3, force, torque, stop)
+    x_dot4, theta_dot4 = x_dot + span * a3, theta_dot + span * b3
+    a4, b4 = accelerations(c, x_dot4, theta + span * theta_dot3, theta_dot4, force, torque, stop)
     return (
-        x + runge_kutta_sum(sixth, speed, speed2, speed3, speed4),
-        speed + runge_kutta_sum(sixth, a1, a2, a3, a4),
-        wrap(theta + runge_kutta_sum(sixth, spin, spin2, spin3, spin4)),
-        spin + runge_kutta_sum(sixth, b1, b2, b3, b4),
+        x + runge_kutta_sum(sixth, x_dot, x_dot2, x_dot3, x_dot4),
+        x_dot + runge_kutta_sum(sixth, a1, a2, a3, a4),
+        wrap(theta + runge_kutta_sum(sixth, theta_dot, theta_dot2, theta_dot3, theta_dot4)),
+        theta_dot + runge_kutta_sum(sixth, b1, b2, b3, b4),
     )
 
 
-def stop_at_ends(c: Coefficients, x: Real, speed: Real, theta: Real, spin: Real) -> tuple[Real, Real, Real]:
+def stop_at_ends(
+    c: Coefficients, x: Real, x_dot: Real, theta: Real, theta_dot: Real
+) -> tuple[Real, Real, Real]:
     """(x, ẋ, θ̇) after the end stops, which give no bounce. Only the cart is hit, so the pole flies on."""
-    lost = speed * ((abs(x) >= c.rail_limit) & (x * speed > _ZERO))
+    lost = x_dot * ((abs(x) >= c.rail_limit) & (x * x_dot > _ZERO))
     x = np.minimum(np.maximum(x, -c.rail_limit), c.rail_limit)
-    return x, speed - lost, spin + c.moment * sin_cos(theta)[1] / c.inertia * lost
+    return x, x_dot - lost, theta_dot + c.moment * sin_cos(theta)[1] / c.inertia * lost
 
 
-def time_to_cover(gap: Real, speed: Real, acceleration: Real, span: Real) -> Real:
-    """When speed·t + acceleration·t²/2 first rises to the gap, or `span` if that is sooner."""
-    square = speed * speed + (acceleration + acceleration) * gap
-    root, is_closing, is_parting = np.sqrt(np.maximum(square, _ZERO)), speed > _ZERO, speed <= _ZERO
-    # The quadratic formula has two forms, and each sign of the speed makes one of them 0/0.
-    above = is_closing * (gap + gap) + is_parting * (root - speed)
-    below = is_closing * (root + speed) + is_parting * acceleration
+def time_to_cover(gap: Real, x_dot: Real, acceleration: Real, span: Real) -> Real:
+    """When ẋ·t + acceleration·t²/2 first rises to the gap, or `span` if that is sooner."""
+    square = x_dot * x_dot + (acceleration + acceleration) * gap
+    root, is_closing, is_parting = np.sqrt(np.maximum(square, _ZERO)), x_dot > _ZERO, x_dot <= _ZERO
+    # The quadratic formula has two forms, and each sign of ẋ makes one of them 0/0.
+    above = is_closing * (gap + gap) + is_parting * (root - x_dot)
+    below = is_closing * (root + x_dot) + is_parting * acceleration
     is_sooner = (square >= _ZERO) & (above < below * span)
     return is_sooner * above / np.maximum(below, _TINY) + (_ONE - _ONE * is_sooner) * span
 
 
 def advance_to_stop(
-    c: Coefficients, span: Real, x: Real, speed: Real, theta: Real, spin: Real, force: Real, torque: Real
+    c: Coefficients, span: Real, x: Real, x_dot: Real, theta: Real, theta_dot: Real, force: Real, torque: Real
 ) -> tuple[Real, Real, Real, Real, Real]:
     """`advance` on a rail: for `span` seconds, or until the cart hits a stop. Last is the time left over."""
-    stop, side = np.sign(x) * (abs(x) >= c.rail_limit), np.sign(x + span * speed)
-    acceleration, _ = accelerations(c, speed, theta, spin, force, torque, stop)
+    stop, side = np.sign(x) * (abs(x) >= c.rail_limit), np.sign(x + span * x_dot)
+    acceleration, _ = accelerations(c, x_dot, theta, theta_dot, force, torque, stop)
     gap = np.maximum(c.rail_limit - side * x, _ZERO)
-    flight = time_to_cover(gap, side * speed, side * acceleration, span)
-    x, speed, theta, spin = advance(c, flight, x, speed, theta, spin, force, torque, stop)
+    flight = time_to_cover(gap, side * x_dot, side * acceleration, span)
+    x, x_dot, theta, theta_dot = advance(c, flight, x, x_dot, theta, theta_dot, force, torque, stop)
     x = x * (flight >= span) + side * c.rail_limit * (flight < span)
     # One that only grazes the stop must end at rest too, or it would come back to it again and again.
-    speed = speed * ((flight >= span) | (side * speed > _ZERO))
-    x, speed, spin = stop_at_ends(c, x, speed, theta, spin)
-    return x, speed, theta, spin, span - flight
+    x_dot = x_dot * ((flight >= span) | (side * x_dot > _ZERO))
+    x, x_dot, theta_dot = stop_at_ends(c, x, x_dot, theta, theta_dot)
+    return x, x_dot, theta, theta_dot, span - flight
 
 
-def pole_energy(c: Coefficients, theta: Real, spin: Real) -> Real:
+def pole_energy(c: Coefficients, theta: Real, theta_dot: Real) -> Real:
     """As seen from the cart, and 0 when the pole stands still upright."""
     sin = sin_cos(_HALF * theta)[0]
-    return _HALF * c.inertia * spin * spin - c.moment * c.gravity * sin * (sin + sin)
+    return _HALF * c.inertia * theta_dot * theta_dot - c.moment * c.gravity * sin * (sin + sin)
 
 
 def move(c: Coefficients, states: Array, forces: Real, torques: Real = 0.0) -> Array:
     """States [n, 4] one time step later."""
-    x, speed, theta, spin = states.T
+    x, x_dot, theta, theta_dot = states.T
     for _ in range(int(c.substeps)):
         if not c.rail_limit:
-            x, speed, theta, spin = advance(c, c.substep, x, speed, theta, spin, forces, torques)
+            x, x_dot, theta, theta_dot = advance(c, c.substep, x, x_dot, theta, theta_dot, forces, torques)
             continue
         left = np.full(len(x), c.substep)
         for _ in range(FLIGHTS):
-            x, speed, theta, spin, left = advance_to_stop(c, left, x, speed, theta, spin, forces, torques)
+            x, x_dot, theta, theta_dot, left = advance_to_stop(
+                c, left, x, x_dot, theta, theta_dot, forces, torques
+            )
             if not left.any():
                 break
-    return np.stack([x, speed, theta, spin], axis=1)
+    return np.stack([x, x_dot, theta, theta_dot], axis=1)
 
 
 def as_states(states: ArrayLike) -> Array:

@@ -8,12 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
-from swingup.app.work.training import Training
-from swingup.policy import Trainer
-from swingup.policy.history import History
+from swingup.app.cart.simulation import LiveSimulation
+from swingup.app.jobs.training import Training
+from swingup.policy import Config, Trainer, load_policy
+from swingup.policy.lab.experiment import Experiment
+from swingup.policy.lab.question import Setup
+from swingup.policy.store.history import History
+from swingup.sim import Plant
+from swingup.sim.physics import wrap
 
 SWINGUP = str(Path(sys.executable).with_name("swingup"))
 EXAMPLES = Path(str(files("swingup.assets"))) / "policies"
+STORED = Path(__file__).parent / "stored"
+HALFWAY = EXAMPLES / "halfway.safetensors"
 EXPERT = EXAMPLES / "expert.safetensors"
 
 
@@ -56,3 +63,37 @@ def trained_run(config, history=None):
                 break
     assert not training.error
     return training.history
+
+
+def energy(plant, states):
+    _, speed, theta, spin = states.T
+    half = plant.pole_length / 2
+    centre_speed_squared = (speed + half * spin * np.cos(theta)) ** 2 + (half * spin * np.sin(theta)) ** 2
+    rod = (
+        centre_speed_squared / 2 + (plant.pole_length * spin) ** 2 / 24 + plant.gravity * half * np.cos(theta)
+    )
+    return plant.cart_mass * speed**2 / 2 + plant.pole_mass * rod
+
+
+def difference(states, others):
+    apart = states - others
+    apart[:, 2] = wrap(apart[:, 2])
+    return np.abs(apart).max()
+
+
+def findings_of(batches, policy=None, **question):
+    policy = policy or load_policy(HALFWAY)
+    experiment = Experiment(policy, Setup.about(policy.config, **question))
+    for _ in range(batches):
+        experiment.sample()
+    return experiment.findings()
+
+
+def make_simulation(control, plant=None):
+    log = []
+    return LiveSimulation(Config.preset(**vars(plant or Plant())), control, log.append), log
+
+
+def play(simulation, seconds):
+    for _ in range(round(seconds * 50)):
+        simulation.advance(0.02)

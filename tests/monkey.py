@@ -14,9 +14,10 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import Key
 from offscreen import Screen
 
+from swingup.app.commands.files import open_path
 from swingup.app.disk.launch import Launch
 from swingup.policy import Config
-from swingup.policy.run_writer import save_run
+from swingup.policy.store.run_writer import save_run
 
 PLAIN_KEYS = "left_arrow right_arrow a d m r t s space period enter escape tab f1 f5 f12"
 KEYS = (
@@ -123,7 +124,7 @@ class Monkey:
         self.screen.io.add_mouse_wheel_event(0, self.pick([-9, -3, 3, 9]))
 
     def load(self):
-        self.screen.session.open(self.pick(self.files))
+        open_path(self.screen.session, self.pick(self.files))
 
     def resize(self):
         self.screen.window.size, self.screen.scale = self.pick(SIZES), self.pick([1, 1, 2])
@@ -137,9 +138,9 @@ class Monkey:
             self.log.append(kind)
             getattr(self, kind)()
             self.screen.picture() if count % 40 == 0 else self.screen.frames()
-            self.pages.add(session.page)
-            if (picker := session.filing.picker) and not picker.folder.resolve().is_relative_to(self.home):
-                session.filing.browse(self.home)  # it must save nothing outside its own folder
+            self.pages.add(session.view.page)
+            if (picker := session.files.picker) and not picker.folder.resolve().is_relative_to(self.home):
+                session.files.browse(self.home)  # it must save nothing outside its own folder
             errors = [*told, session.lab.error, *(run.error for run in session.runs.all)]
             assert not any("unexpected" in error for error in errors), (errors, self.log)
             told.clear()

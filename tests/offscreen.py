@@ -8,10 +8,11 @@ from helpers import eventually
 from imgui_bundle import imgui
 from moderngl_window.context.headless import Window
 
+from swingup.app.commands.lifetime import close_session, start_session
 from swingup.app.disk.preferences import Preferences
-from swingup.app.gui.interface import Interface
-from swingup.app.session import Session
-from swingup.app.work.phase import Phase
+from swingup.app.jobs.phase import Phase
+from swingup.app.jobs.worker import Worker
+from swingup.app.window.interface import Interface
 
 _NAMES = (
     "button checkbox selectable combo slider_float slider_int input_text input_text_with_hint "
@@ -31,8 +32,8 @@ class Screen:
         self.window, self.scale = _window(), scale
         self.window.size = size
         self.window.use()
-        self.session = Session(launch, Preferences.load())
-        self.stage = self.session.stage
+        self.session = start_session(launch, Preferences.load(), Worker())
+        self.simulation = self.session.simulation
         self.interface = Interface(self.window.ctx, self.session)
         self.io = imgui.get_io()
         self.rects, self.last_id = {}, ""
@@ -57,7 +58,7 @@ class Screen:
         if self.interface:
             self.interface.close()
             self.interface = None
-            self.session.close()
+            close_session(self.session)
 
     def frames(self, count=1, seconds=0.02):
         for _ in range(count):

@@ -3,13 +3,13 @@
 import numpy as np
 import torch
 
-from swingup.policy.batch import Batch
-from swingup.policy.critic import Forecast
-from swingup.policy.estimators import Evidence
-from swingup.policy.network import Network
-from swingup.policy.scores import Scores
-from swingup.policy.settings import Learner
-from swingup.policy.shape import INPUTS
+from swingup.policy.config.settings import Learner
+from swingup.policy.config.shape import INPUTS
+from swingup.policy.learn.estimators import Experience
+from swingup.policy.learn.linear_critic import Predictions
+from swingup.policy.models.network import Network
+from swingup.policy.models.scores import Scores
+from swingup.policy.rollout.worlds import Batch
 
 STATES, ACTIONS = 4, 3
 NETWORK = Network(width=1, depth=0, mirror=False, forces=ACTIONS)
@@ -20,9 +20,9 @@ def one_hot(states):
     return torch.eye(INPUTS)[:, states]
 
 
-def draw(rng, odds):
-    """An index for each row of odds."""
-    return (rng.random((len(odds), 1)) > odds.cumsum(1)[:, :-1]).sum(1)
+def draw(rng, probs):
+    """An index for each row of probs."""
+    return (rng.random((len(probs), 1)) > probs.cumsum(1)[:, :-1]).sum(1)
 
 
 def batch_of(states, actions, rewards, alive, age=0):
@@ -46,7 +46,7 @@ class Process:
         self.going = torch.tensor([1.0] * (STATES - 1) + [not can_fail], dtype=torch.float64)
         self.first = torch.tensor([0.7, 0.2, 0.1, 0], dtype=torch.float64)
         self.parameters = torch.tensor(0.4 * rng.normal(size=ACTIONS * (INPUTS + 2)))
-        self.odds = self.policy(self.parameters)
+        self.probs = self.policy(self.parameters)
         self.gradient = torch.autograd.functional.jacobian(lambda p: self.solve(p)[0], self.parameters)
         _, self.values, self.average_reward, self.starts = self.solve(self.parameters)
 
@@ -55,13 +55,13 @@ class Process:
         matrix = parameters[:-ACTIONS].reshape(ACTIONS, INPUTS + 1)
         return (matrix[:, :STATES].T + matrix[:, -1] + parameters[-ACTIONS:]).softmax(1)
 
-    def chain(self, odds):
-        return self.going[:, None] * torch.einsum("sa,sat->st", odds, self.moves)
+    def chain(self, probs):
+        return self.going[:, None] * torch.einsum("sa,sat->st", probs, self.moves)
 
     def solve(self, parameters):
         """J, V [HORIZON + 1, states], r̄ and the distribution of a batch's first states."""
-        odds, eye = self.policy(parameters), torch.eye(STATES, dtype=torch.float64)
-        chain, earned = self.chain(odds), self.going * (odds * self.rewards).sum(1)
+        probs, eye = self.policy(parameters), torch.eye(STATES, dtype=torch.float64)
+        chain, earned = self.chain(probs), self.going * (probs * self.rewards).sum(1)
         if self.objective == "finite-horizon":
             values = [0 * earned]
             for _ in range(HORIZON):
@@ -88,20 +88,20 @@ class Process:
         for part in range(4 if self.objective == "discounted" else 1):
             states, actions, rewards = [state], [], []
             for _ in range(HORIZON):
-                action = draw(rng, self.odds.numpy()[state])
+                action = draw(rng, self.probs.numpy()[state])
                 actions.append(action - 1)
                 rewards.append(going[state] * earnings[state, action])
                 state = np.where(going[state], draw(rng, moves[state, action]), state)
                 states.append(state)
             yield batch_of(states, actions, rewards, going[np.array(states)], part * HORIZON)
 
-    def evidence(self, batch, **settings):
+    def experience(self, batch, **settings):
         """With the exact V, q and r̄ for a critic."""
         times = torch.arange(HORIZON + 1)[:, None]
         action_values = self.action_values[times[:-1], batch.states[:-1], batch.actions.long() + 1]
-        forecast = Forecast(
+        predictions = Predictions(
             self.values[times, batch.states].float(), self.average_reward, action_values.float()
         )
         plain = {"objective": self.objective, "discount_weighting": True, "damping": 1e-6, "solver_steps": 20}
         learner = Learner(**plain | settings)
-        return Evidence(batch, scores_of(batch, self.parameters), forecast, learner, self.discount, 1.5)
+        return Experience(batch, scores_of(batch, self.parameters), predictions, learner, self.discount, 1.5)

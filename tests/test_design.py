@@ -1,48 +1,81 @@
 """The shape of the code."""
 
 import ast
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from swingup.policy.config import SETTINGS
-from swingup.policy.estimators import ESTIMATORS
-from swingup.policy.updates import UPDATES
-from swingup.sim.plant import Task
-from swingup.sim.task import GOALS
+from swingup.policy.learn.updates import UPDATES
 
 ROOT = Path(__file__).parents[1]
-DRAWING = "imgui_bundle", "glfw", "moderngl", "swingup.app.gui", "swingup.app.panels", "swingup.app.scene"
+# From the bottom up. Each may import only itself and those before it.
+ORDER = """
+    sim shaders
+    policy.runtime policy.config policy.single_pole policy.models policy.control policy.rollout policy.learn
+    policy.evaluation policy.lab policy.store policy.trainer policy assets
+    app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate app.disk
+    app.state app.commands app.scene app.widgets app.pages app.window app.film app.cli app
+"""
+LAYERS = ORDER.split()
+FOLDERS = "app", "assets", "policy", "shaders", "sim"
+SOURCES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*.py"))
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 
 
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in nodes(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def layer_of(module):
+    first, second, *_ = *module.split("."), ""
+    return LAYERS.index(f"{first}.{second}" if f"{first}.{second}" in LAYERS else first)
+
+
+def layer_of_file(path):
+    return layer_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
+
+
 @pytest.mark.parametrize(
-    ("files", "banned"),
+    ("libraries", "lowest", "highest"),
     [
-        ("sim/*.py", ("swingup.policy", "swingup.app", "swingup.assets", "torch", "threading", *DRAWING)),
-        ("policy/**/*.py", ("swingup.app", "swingup.assets", "click", *DRAWING)),
-        *(
-            (f"app/{part}/*.py", ("swingup.app.session", *DRAWING))
-            for part in ("cart", "compare", "disk", "trial", "work")
-        ),
-        ("app/*.py", DRAWING),
-        ("app/panels/*.py", ("torch", "numba", "glfw")),
+        (("torch",), "policy.runtime", "policy.trainer"),
+        (("numba",), "sim", "policy.rollout"),
+        (("threading",), "policy.runtime", "app"),
+        (("click",), "app.palette", "app"),
+        (("imgui_bundle", "moderngl"), "app.scene", "app"),
+        (("glfw",), "app.window", "app.window"),
     ],
 )
-def test_imports_point_one_way(files, banned):
-    found = [(path.name, name) for path in ROOT.glob(files) for name in imports(path)]
-    assert found
-    assert [(file, name) for file, name in found if name.startswith(banned)] == []
+def test_each_library_keeps_to_its_layers(libraries, lowest, highest):
+    users = [
+        layer_of_file(path) for path in SOURCES if any(name.startswith(libraries) for name in imports(path))
+    ]
+    assert LAYERS.index(lowest) <= min(users) <= max(users) <= LAYERS.index(highest)
 
 
-def test_every_choice_has_its_piece():
-    for setting, table in {"estimator": ESTIMATORS, "update": UPDATES, "goal": GOALS}.items():
-        assert set(SETTINGS[setting].choices) == set(table)
-    assert all(Task(name).can_fail == bool(goal.fails) for name, goal in GOALS.items())
+def test_a_panel_assigns_nothing():
+    assignments = [
+        f"{path}:{node.lineno}"
+        for path in (ROOT / "app" / "pages").rglob("*.py")
+        for node in nodes(path)
+        if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+    ]
+    assert assignments == []
+
+
+def test_the_wheel_holds_every_folder():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    assert set(listed) == {".".join(("swingup", *path.parent.relative_to(ROOT).parts)) for path in SOURCES}
+
+
+def test_every_update_has_its_piece():
+    assert set(SETTINGS["update"].choices) == set(UPDATES)

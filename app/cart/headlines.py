@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from click import format_filename
 
 from swingup.app import reports
-from swingup.policy.history import Checkpoint
-from swingup.policy.snapshot import Policy
+from swingup.policy.models.policy import Policy
+from swingup.policy.store.history import Checkpoint
 from swingup.sim.plant import Plant
 from swingup.sim.setting import as_text
 
 if TYPE_CHECKING:
-    from swingup.app.cart.stage import Stage
+    from swingup.app.cart.simulation import LiveSimulation
 
 _STAYING = 3.0  # in the pole's own time: longer than one that only passes the top is near it
 
@@ -27,7 +27,7 @@ def of_policy(name: str, policy: Policy) -> Headline:
 
 
 def of_checkpoint(point: Checkpoint) -> Headline:
-    score = point.score
+    score = point.metrics
     standing = f"reward {score.reward:,.0f}  ·  {reports.standing(score, point.policy.config.task)}"
     return Headline(
         f"Iteration {point.stats.iteration:,}",
@@ -35,11 +35,14 @@ def of_checkpoint(point: Checkpoint) -> Headline:
     )
 
 
-def of_racer(name: str, stage: "Stage") -> Headline:
-    after = stage.trace.upright_after
-    is_up = after is not None and stage.time - stage.trace.began > after + _STAYING / stage.plant.swing_rate
-    upright = f"  ·  up after {after:.2f} s" if is_up and not stage.goal.fails else ""
-    return Headline(format_filename(name), f"cost so far {stage.trace.cost:,.1f}{upright}")
+def of_racer(name: str, simulation: "LiveSimulation") -> Headline:
+    after = simulation.trace.upright_after
+    is_up = (
+        after is not None
+        and simulation.time - simulation.trace.began > after + _STAYING / simulation.plant.swing_rate
+    )
+    upright = f"  ·  up after {after:.2f} s" if is_up and not simulation.goal.fails else ""
+    return Headline(format_filename(name), f"cost so far {simulation.trace.cost:,.1f}{upright}")
 
 
 def mismatch(plant: Plant, made_for: Plant) -> str:

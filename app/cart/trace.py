@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swingup.policy.standard import step_weight
+from swingup.policy.evaluation.standard import step_weight
 from swingup.sim.physics import Array
 from swingup.sim.plant import Plant, Task
 from swingup.sim.task import UPRIGHT_ANGLE, cost_parts

@@ -10,11 +10,11 @@ from swingup.app.compare.member import Result, perform, stored_result
 from swingup.app.compare.plan import Plan
 from swingup.app.compare.pool import Died, Pool
 from swingup.app.compare.summary import Summary
-from swingup.app.work import loading
-from swingup.app.work.jobs import POLL_SECONDS, Work
+from swingup.app.jobs import loading
+from swingup.app.jobs.worker import POLL_SECONDS, Work
 from swingup.policy.config import Config
-from swingup.policy.history import lesser_success
-from swingup.policy.parallel import CORES
+from swingup.policy.runtime.parallel import CORES
+from swingup.policy.store.history import lesser_success
 
 _SUMMING_SECONDS = 0.25
 

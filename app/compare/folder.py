@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from swingup.app.compare.plan import Group, Plan, Progress
-from swingup.policy import config_file
 from swingup.policy.config import SETTINGS
-from swingup.policy.files import stored_config
-from swingup.policy.storage import read_text, write_atomically
+from swingup.policy.store import config_file
+from swingup.policy.store.policy_files import stored_config
+from swingup.policy.store.storage import read_text, write_atomically
 from swingup.sim.errors import FileError
 
 PLAN_FILE, RUNS_FOLDER, FAILURE_FILE = "comparison.json", "runs", "failure.txt"

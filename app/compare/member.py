@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from swingup.app.compare.folder import FAILURE_FILE
-from swingup.app.work.jobs import describe
-from swingup.app.work.training import Training
+from swingup.app.jobs.training import Training
+from swingup.app.jobs.worker import describe
 from swingup.policy.config import Config
-from swingup.policy.diagnosis import diagnosis
-from swingup.policy.history import History
-from swingup.policy.run_files import is_run, load_name
-from swingup.policy.run_writer import RunWriter
-from swingup.policy.storage import read_text, write_atomically
+from swingup.policy.evaluation.diagnosis import diagnosis
+from swingup.policy.store.history import History
+from swingup.policy.store.run_files import is_run, load_name
+from swingup.policy.store.run_writer import RunWriter
+from swingup.policy.store.storage import read_text, write_atomically
 from swingup.sim.errors import FileError, SwingupError
 from swingup.sim.physics import Array
 

@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from swingup.policy.config import SETTINGS, Config, unknown
-from swingup.policy.effects import OVERRIDDEN, objection, objections
+from swingup.policy.config.effects import OVERRIDDEN, objection, objections
 from swingup.sim.errors import SettingError
 from swingup.sim.plant import Task
 from swingup.sim.setting import as_text

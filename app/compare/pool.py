@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from swingup.policy.parallel import use_cores
+from swingup.policy.runtime.parallel import use_cores
 
 _MOST_PROCESSES = 61  # Windows can wait on no more pipes at once
 _PATIENCE_SECONDS = 3.0  # for a task to tidy up once it is told to stop

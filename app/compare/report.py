@@ -16,8 +16,8 @@ from swingup.app.plots.curves import is_scored_in_steps, return_label
 from swingup.app.plots.export import save_picture
 from swingup.app.plots.plot import PROGRESS_LABELS, Axis, Plot, Series, progress_axis
 from swingup.app.reports import figure, with_interval
-from swingup.policy.history import METRICS
-from swingup.policy.storage import write_atomically, write_table
+from swingup.policy.store.history import METRICS
+from swingup.policy.store.storage import write_atomically, write_table
 
 _MOST_POINTS = 5000  # in all the seeds' lines of one plot together
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from swingup.app.compare.member import Result
 from swingup.app.plots.plot import PROGRESS_LABELS
-from swingup.policy.intervals import Interval, median_of, share_of
-from swingup.policy.standard import PASS_RATE
+from swingup.policy.evaluation.intervals import Interval, median_of, share_of
+from swingup.policy.evaluation.standard import PASS_RATE
 from swingup.sim.physics import Array
 
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from swingup.app.compare.folder import PLAN_FILE, is_comparison
 from swingup.policy.config import Config
-from swingup.policy.run_files import RUN_FILE, is_run
-from swingup.policy.storage import explained
-from swingup.policy.tuning import Tuning
+from swingup.policy.config.tuning import Tuning
+from swingup.policy.store.run_files import RUN_FILE, is_run
+from swingup.policy.store.storage import explained
 
 
 class Launch(NamedTuple):

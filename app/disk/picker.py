@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from swingup.app.disk.keeping import kept_comparisons_folder, kept_runs_folder
+from swingup.app.disk.kept import kept_comparisons_folder, kept_runs_folder
 from swingup.app.disk.launch import kind_of
-from swingup.policy.files import SUFFIX
-from swingup.policy.storage import explained
+from swingup.policy.store.policy_files import SUFFIX
+from swingup.policy.store.storage import explained
 
 
 def as_file_name(text: str) -> str:

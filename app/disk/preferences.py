@@ -11,7 +11,7 @@ from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from swingup.app.compare.plan import Progress
-from swingup.policy.storage import read_text, write_atomically
+from swingup.policy.store.storage import read_text, write_atomically
 from swingup.sim.errors import FileError
 
 Pixels = Annotated[int, Field(ge=100, le=20_000)]  # at a display scale of 1
@@ -40,7 +40,7 @@ class Preferences(BaseModel):
     log_x: bool = True
     plot_tab: str = ""
     lower_view: str = "Progress"
-    unfolded: set[str] = set()
+    unfolded: frozenset[str] = frozenset()
     recent: list[Path] = []
     folder: Path | None = None  # where the file dialog was last used
     _complaint: str = ""
@@ -76,6 +76,10 @@ class Preferences(BaseModel):
 
     def save(self) -> None:
         write_atomically(_path(), self.model_dump_json(indent=2).encode(), overwrite=True)
+
+    def set(self, **values: object) -> None:
+        for name, value in values.items():
+            setattr(self, name, value)
 
     def forget(self, path: Path | None) -> None:
         self.recent = [other for other in self.recent if other != path]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from PIL import Image
 
-from swingup.policy.storage import refuse_unwritable, write_atomically
+from swingup.policy.store.storage import refuse_unwritable, write_atomically
 from swingup.sim.errors import SettingError, extra
 
 Writer: TypeAlias = Callable[[Iterator[Image.Image], int, io.BytesIO], None]

@@ -9,10 +9,10 @@ from swingup.app.cart.headlines import Headline, of_checkpoint, of_policy
 from swingup.app.disk.launch import kind_of
 from swingup.app.plots.curves import Curve, reward_plot
 from swingup.app.plots.plot import Plot
-from swingup.policy.files import load_policy, policy_name
-from swingup.policy.history import History
-from swingup.policy.run_files import load_name, load_run
-from swingup.policy.snapshot import Policy
+from swingup.policy.models.policy import Policy
+from swingup.policy.store.history import History
+from swingup.policy.store.policy_files import load_policy, policy_name
+from swingup.policy.store.run_files import load_name, load_run
 from swingup.sim.errors import SwingupError
 
 _ATTEMPT_SECONDS = 2.8  # long enough to see whether it swings up

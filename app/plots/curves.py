@@ -10,8 +10,8 @@ from swingup.app import palette
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Plot, Series, point, progress_axis, quantity
 from swingup.policy.config import SETTINGS, Config
-from swingup.policy.history import Checkpoint, History
-from swingup.policy.standard import RETURN_SECONDS
+from swingup.policy.evaluation.standard import RETURN_SECONDS
+from swingup.policy.store.history import Checkpoint, History
 from swingup.sim.physics import Array
 from swingup.sim.plant import Task
 
@@ -74,7 +74,7 @@ def reward_plot(
         at = point(float(np.interp(iteration, columns["iteration"], xs)))
         series.append(Series("branched", *at, faded(palette.MUTED, 0.8), "mark", 1, is_named=True))
     if shown:
-        at = point(getattr(shown.stats, metric), shown.score.reward)
+        at = point(getattr(shown.stats, metric), shown.metrics.reward)
         series.append(Series("on the cart", *at, palette.TEXT, "dots", 4))
     histories = (each.history for each in (run, *others))
     label = return_label(

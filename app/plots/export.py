@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from swingup.app.plots.plot import Axis, Plot, Series
-from swingup.policy.storage import write_atomically, write_table
+from swingup.policy.store.storage import write_atomically, write_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from swingup.app import palette
-from swingup.app.cart.stage import SWARM_SECONDS, Pose, Stage
+from swingup.app.cart.simulation import SWARM_SECONDS, LiveSimulation, Pose
 from swingup.app.disk.preferences import Preferences
 from swingup.app.palette import Colour, faded
 from swingup.app.scene.camera import Camera
@@ -21,24 +21,24 @@ TRAIL_SECONDS = 1.2
 MARK_GAP = 48  # the least distance between labelled marks, in ImGui's units at a scale of 1
 
 
-def compose(stage: Stage, camera: Camera, preferences: Preferences, ui_scale: float) -> Shapes:
-    shapes, size = Shapes(), stage.plant.pole_length
-    xs, thetas = stage.poses()
+def compose(simulation: LiveSimulation, camera: Camera, preferences: Preferences, ui_scale: float) -> Shapes:
+    shapes, size = Shapes(), simulation.plant.pole_length
+    xs, thetas = simulation.poses()
     x, theta = float(xs[0]), float(thetas[0])
-    _track(shapes, camera, size, stage.plant.rail_limit, ui_scale)
-    if stage.is_assisted:
-        _target(shapes, stage.hands.target, size, 0.5 * ui_scale / camera.scale)
-    if stage.goal.fails:
+    _track(shapes, camera, size, simulation.plant.rail_limit, ui_scale)
+    if simulation.is_assisted:
+        _target(shapes, simulation.user_input.target, size, 0.5 * ui_scale / camera.scale)
+    if simulation.goal.fails:
         _bounds(shapes, x, size, 0.5 * ui_scale / camera.scale)
-    if preferences.show_swarm and stage.controller:
-        _swarm(shapes, xs[1:], thetas[1:], stage.swarm_ages, size)
+    if preferences.show_swarm and simulation.controller:
+        _swarm(shapes, xs[1:], thetas[1:], simulation.swarm_ages, size)
     if preferences.show_trail:
-        _trail(shapes, stage, x, theta)
+        _trail(shapes, simulation, x, theta)
     _cart(shapes, x, size)
-    _arrow(shapes, x, FORCE_HEIGHT, stage.steady_force / stage.plant.max_force, size, palette.FORCE)
-    _arrow(shapes, x, PUSH_HEIGHT, stage.push / stage.plant.max_force, size, palette.PUSH)
+    _arrow(shapes, x, FORCE_HEIGHT, simulation.steady_force / simulation.plant.max_force, size, palette.FORCE)
+    _arrow(shapes, x, PUSH_HEIGHT, simulation.push / simulation.plant.max_force, size, palette.PUSH)
     _pole(shapes, x, theta, size)
-    if spring := stage.hands.spring:
+    if spring := simulation.user_input.spring:
         _spring(shapes, spring.anchor(x, theta), spring.target, size)
     return shapes
 
@@ -111,15 +111,15 @@ def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> 
     shapes.bar(tip, tip, palette.GHOST, rounding=0.02 * size, opacity=0.3 * presence)
 
 
-def _trail(shapes: Shapes, stage: Stage, x: float, theta: float) -> None:
-    size = stage.plant.pole_length
-    times, xs, _, thetas, _ = stage.path(TRAIL_SECONDS)
+def _trail(shapes: Shapes, simulation: LiveSimulation, x: float, theta: float) -> None:
+    size = simulation.plant.pole_length
+    times, xs, _, thetas, _ = simulation.path(TRAIL_SECONDS)
     xs[-1], thetas[-1] = x, theta
     # Between steps the tip moves on an arc, not a chord.
     fine = np.linspace(times[0], times[-1], 120)
     xs, thetas = np.interp(fine, times, xs), np.interp(fine, times, np.unwrap(thetas))
     tip_x, tip_y = xs + size * np.sin(thetas), size * np.cos(thetas)
-    fresh = np.clip(1 - (stage.time - fine[1:]) / TRAIL_SECONDS, 0, 1)
+    fresh = np.clip(1 - (simulation.time - fine[1:]) / TRAIL_SECONDS, 0, 1)
     ends = (tip_x[:-1], tip_y[:-1]), (tip_x[1:], tip_y[1:])
     shapes.bar(*ends, palette.POLE, half_width=size * (0.003 + 0.011 * fresh), opacity=0.6 * fresh**1.5)
 

@@ -23,7 +23,7 @@ class Renderer:
 
     def _program(self, name: str) -> moderngl.Program:
         vertex, fragment = (
-            (files("swingup.shaders") / f"{name}.{stage}").read_text("utf-8") for stage in ("vert", "frag")
+            (files("swingup.shaders") / f"{name}.{kind}").read_text("utf-8") for kind in ("vert", "frag")
         )
         return self._gl.program(vertex_shader=vertex, fragment_shader=fragment)
 

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from swingup.policy.compute import computing, keep_freed_memory
-from swingup.policy.frozen import Draw, FittedCritic, Source
-from swingup.policy.gradient import Estimate, estimate_gradient
 from swingup.policy.lab import statistics
+from swingup.policy.lab.batches import BatchSource, FittedCritic, ScoredBatch
 from swingup.policy.lab.findings import OFFSETS, Findings, Row
-from swingup.policy.lab.question import MAX_PARAMETERS, VARIANTS, Brief
+from swingup.policy.lab.question import MAX_PARAMETERS, VARIANTS, Setup
 from swingup.policy.lab.reference import Reference
-from swingup.policy.snapshot import Policy
+from swingup.policy.learn.credit import Estimate, estimate_gradient
+from swingup.policy.models.policy import Policy
+from swingup.policy.runtime.process import computing, keep_freed_memory
 from swingup.sim.errors import SwingupError
 from swingup.sim.physics import plotted_degrees
 
@@ -27,28 +27,28 @@ class Experiment:
     """
 
     def __init__(
-        self, policy: Policy, brief: Brief, seed: int = 0, earlier: "Experiment | None" = None
+        self, policy: Policy, setup: Setup, seed: int = 0, earlier: "Experiment | None" = None
     ) -> None:
         """An earlier experiment on the same policy and objective hands on its reference."""
         if (size := len(policy.parameters)) > MAX_PARAMETERS:
             raise SwingupError(
                 f"this network has {size:,} weights, and the lab's limit is {MAX_PARAMETERS:,}"
             )
-        self.policy, self.brief = policy, brief
+        self.policy, self.setup = policy, setup
         self.most_batches = _STORED_NUMBERS // (2 * len(VARIANTS) * size)
-        variants = (VARIANTS[name] for name in brief.variants)
+        variants = (VARIANTS[name] for name in setup.variants)
         self._learners = [
-            brief.config(estimator=each.estimator, baseline=each.baseline).learner for each in variants
+            setup.config(estimator=each.estimator, baseline=each.baseline).learner for each in variants
         ]
         self._gradients: list[Tensor] = []  # for each batch, [reward sets, variants, parameters]
         reference_rng, rng = np.random.default_rng(seed).spawn(2)
         keep_freed_memory()
         with computing():
-            if earlier and earlier.policy is policy and earlier.brief.objective_text == brief.objective_text:
+            if earlier and earlier.policy is policy and earlier.setup.objective_text == setup.objective_text:
                 self._reference: Reference = earlier._reference
             else:
-                self._reference = Reference(policy, brief, reference_rng)
-            self._source = Source(brief.config(estimator="actor-critic"), policy, brief.discount, rng)
+                self._reference = Reference(policy, setup, reference_rng)
+            self._source = BatchSource(setup.config(estimator="actor-critic"), policy, setup.discount, rng)
             draws = self._reward_sets(self._source.draw_for_fitting())
             self._critics = [FittedCritic(self._source, draw) for draw in draws]
 
@@ -56,9 +56,9 @@ class Experiment:
     def batches(self) -> int:
         return len(self._gradients)
 
-    def serves(self, policy: Policy, brief: Brief) -> bool:
+    def serves(self, policy: Policy, setup: Setup) -> bool:
         """Whether its batches answer this question too."""
-        return policy is self.policy and brief.offset_by(0) == self.brief.offset_by(0)
+        return policy is self.policy and setup.offset_by(0) == self.setup.offset_by(0)
 
     def sample(self) -> None:
         """One more batch, and one more for the reference."""
@@ -75,8 +75,8 @@ class Experiment:
 
     def findings(self, offset: float | None = None) -> Findings:
         """After two batches or more. A reward offset other than the question's needs no new ones."""
-        brief, rng = self.brief if offset is None else self.brief.offset_by(offset), np.random.default_rng(0)
-        mixture = torch.tensor([1, brief.question.reward_offset])[: len(self._critics)]
+        setup, rng = self.setup if offset is None else self.setup.offset_by(offset), np.random.default_rng(0)
+        mixture = torch.tensor([1, setup.question.reward_offset])[: len(self._critics)]
         with computing():
             gradients, references = torch.stack(self._gradients, 2), torch.stack(self._reference.samples)
             # In lengths of the reference, where float32 has room for the squares.
@@ -92,9 +92,9 @@ class Experiment:
             )
             axes = statistics.cloud_axes(references.mean(0), list(clouds))
             noise, rows = statistics.resampled_noise(references, rng), {}
-            for index, name in enumerate(brief.variants):
+            for index, name in enumerate(setup.variants):
                 by_offset = None
-                if brief.uses("reward_offset"):
+                if setup.uses("reward_offset"):
                     plain, per_unit = gradients[:, index]
                     by_offset = statistics.variance_by_offset(plain, per_unit, OFFSETS)
                 errors = statistics.errors(clouds[index], references, noise, rng)
@@ -103,7 +103,7 @@ class Experiment:
             directions = statistics.directions(references.mean(0), self._reference.fisher)
         error = math.sqrt(statistics.variance(references) / len(references))
         return Findings(
-            brief,
+            setup,
             self.policy.iteration,
             self.batches,
             unit,
@@ -114,12 +114,12 @@ class Experiment:
             directions,
         )
 
-    def _reward_sets(self, draw: Draw) -> list[Draw]:
-        return [draw, draw.with_unit_rewards()] if self.brief.uses("reward_offset") else [draw]
+    def _reward_sets(self, draw: ScoredBatch) -> list[ScoredBatch]:
+        return [draw, draw.with_unit_rewards()] if self.setup.uses("reward_offset") else [draw]
 
-    def _estimates(self, critic: FittedCritic, draw: Draw) -> list[Estimate]:
-        evidence = critic.evidence(draw, self._learners[0])
-        return [estimate_gradient(dataclasses.replace(evidence, learner=each)) for each in self._learners]
+    def _estimates(self, critic: FittedCritic, draw: ScoredBatch) -> list[Estimate]:
+        experience = critic.experience(draw, self._learners[0])
+        return [estimate_gradient(dataclasses.replace(experience, learner=each)) for each in self._learners]
 
 
 def _stacked(rows: list[list[Tensor]]) -> Tensor:

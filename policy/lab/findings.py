@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from swingup.policy.lab.question import Brief
+from swingup.policy.lab.question import Setup
 from swingup.sim.physics import Array
 
 OFFSETS: Array = np.linspace(-10, 10, 81)
@@ -44,7 +44,7 @@ class Directions(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    brief: Brief
+    setup: Setup
     iteration: int  # of the policy
     batches: int
     reference_norm: float
@@ -56,14 +56,14 @@ class Findings:
 
     @property
     def times(self) -> Array:
-        return self.brief.trained.plant.dt * np.arange(len(self.degrees))
+        return self.setup.trained.plant.dt * np.arange(len(self.degrees))
 
     def as_json(self) -> dict[str, Any]:
-        brief = self.brief
-        asked = {name: value for name, value in vars(brief.question).items() if brief.uses(name)}
+        setup = self.setup
+        asked = {name: value for name, value in vars(setup.question).items() if setup.uses(name)}
         found = {
             **asked,
-            "horizon": brief.length,
+            "horizon": setup.length,
             "batches": self.batches,
             "reference": {
                 "norm": self.reference_norm,
@@ -73,7 +73,7 @@ class Findings:
             "estimators": {name: row.errors._asdict() for name, row in self.rows.items()},
             "natural": {"degrees": self.directions.degrees, "gain": self.directions.gain},
         }
-        if brief.uses("reward_offset"):
+        if setup.uses("reward_offset"):
             variances = {
                 name: row.offset_variances[::10].tolist()
                 for name, row in self.rows.items()

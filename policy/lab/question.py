@@ -104,14 +104,14 @@ def _restart_steps(trained: Config) -> int:
 
 
 @dataclass(frozen=True)
-class Brief:
+class Setup:
     """A question about a policy. The lab uses its true rewards, with none of the aids that trained it."""
 
     trained: Config
     question: Question
 
     @classmethod
-    def about(cls, trained: Config, /, **settings: object) -> "Brief":
+    def about(cls, trained: Config, /, **settings: object) -> "Setup":
         """The policy's own objective, γ, λ and horizon, unless others are given."""
         learner = trained.learner
         objective = Question(objective=settings.get("objective", learner.objective)).objective  # type: ignore[arg-type]
@@ -138,8 +138,8 @@ class Brief:
             raise SettingError(f"a batch would have {steps:,} steps, and the lab's limit is {MAX_STEPS:,}")
         self.config()  # refuses an objective that does not go with the task
 
-    def offset_by(self, offset: float) -> "Brief":
-        return Brief(self.trained, replace(self.question, reward_offset=offset))
+    def offset_by(self, offset: float) -> "Setup":
+        return Setup(self.trained, replace(self.question, reward_offset=offset))
 
     def uses(self, name: str) -> bool:
         (setting,) = (setting for setting in Question.settings() if setting.name == name)

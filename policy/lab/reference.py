@@ -3,27 +3,27 @@
 import numpy as np
 from torch import Tensor
 
-from swingup.policy.fisher import Fisher
-from swingup.policy.frozen import FittedCritic, Source
-from swingup.policy.gradient import estimate_gradient
-from swingup.policy.lab.question import Brief, steps_until_negligible
-from swingup.policy.snapshot import Policy
+from swingup.policy.lab.batches import BatchSource, FittedCritic
+from swingup.policy.lab.question import Setup, steps_until_negligible
+from swingup.policy.learn.credit import estimate_gradient
+from swingup.policy.learn.fisher import Fisher
+from swingup.policy.models.policy import Policy
 
 _BATCH_STEPS = 32_000
 _FISHER_THINNING = 4
 
 
 class Reference:
-    def __init__(self, policy: Policy, brief: Brief, rng: np.random.Generator) -> None:
-        objective, length, self._factor = brief.question.objective, brief.length, 1.0
-        discount = brief.discount if objective == "discounted" else 1.0
+    def __init__(self, policy: Policy, setup: Setup, rng: np.random.Generator) -> None:
+        objective, length, self._factor = setup.question.objective, setup.length, 1.0
+        discount = setup.discount if objective == "discounted" else 1.0
         if objective == "average-reward":
             # If each step restarts with chance p, the average's gradient is p(1 − p) times that of the
             # return discounted by 1 − p. That needs neither a critic's guess of the future nor r̄.
-            objective, discount = "discounted", 1 - 1 / brief.restart_steps
+            objective, discount = "discounted", 1 - 1 / setup.restart_steps
             length, self._factor = steps_until_negligible(discount), discount * (1 - discount)
         self._worlds = min(2048, max(8, _BATCH_STEPS // length))
-        config = brief.config(
+        config = setup.config(
             objective=objective,
             estimator="baseline",
             discount_weighting=True,
@@ -31,11 +31,11 @@ class Reference:
             horizon=length,
             step_limit=length,
         )
-        self._source = Source(config, policy, discount, rng)
+        self._source = BatchSource(config, policy, discount, rng)
         draw = self._source.draw_for_fitting()
         self._critic = FittedCritic(self._source, draw)
-        visits = self._critic.evidence(draw, config.learner).visits[::_FISHER_THINNING]
-        self.fisher = Fisher(draw.scores.thinned(_FISHER_THINNING), visits, brief.trained.learner.damping)
+        visits = self._critic.experience(draw, config.learner).visits[::_FISHER_THINNING]
+        self.fisher = Fisher(draw.scores.thinned(_FISHER_THINNING), visits, setup.trained.learner.damping)
         self.samples: list[Tensor] = []
 
     @property
@@ -43,5 +43,5 @@ class Reference:
         return self._worlds * len(self.samples)
 
     def sample(self) -> None:
-        evidence = self._critic.evidence(self._source.draw(), self._source.config.learner)
-        self.samples.append(self._factor * estimate_gradient(evidence).gradient)
+        experience = self._critic.experience(self._source.draw(), self._source.config.learner)
+        self.samples.append(self._factor * estimate_gradient(experience).gradient)

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from swingup.policy.fisher import Fisher
 from swingup.policy.lab.findings import Directions, Errors
+from swingup.policy.learn.fisher import Fisher
 from swingup.sim.physics import Array
 
 _RESAMPLES = 200

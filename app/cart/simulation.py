@@ -1,0 +1,300 @@
+"""The cart on screen and the swarm behind it, stepped in real time. Nothing here reaches training."""
+
+import dataclasses
+import enum
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from swingup.app.cart.runaway import RunawayGuard
+from swingup.app.cart.spring import Spring
+from swingup.app.cart.trace import Step, Trace
+from swingup.app.cart.user_input import UserInput
+from swingup.policy.config import Config
+from swingup.policy.control.classical import Classical, Controller
+from swingup.policy.models.policy import Policy
+from swingup.sim.errors import SettingError
+from swingup.sim.hardware import LiveHardware
+from swingup.sim.physics import Array, Coefficients, limit_force, move, wrap
+from swingup.sim.task import GOALS, HANGING
+
+SWARM_SIZE = 24
+SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
+REPLAY_SECONDS = 5.0
+FALLING_SECONDS = 0.5  # after an episode fails, the fall is shown before the next begins
+ARROW_SECONDS = 0.05
+SHOVE_SECONDS = 0.1  # the least, so that a tap counts
+LONGEST_FRAME = 1.0  # after a longer stall, skip the time and do not race to catch up
+_MOST_SUBSTEPS = 2000  # in a second
+
+# A fall doubles in 0.17 s, faster than a person reacts, so manual play starts slowed down.
+MANUAL_SPEED = 0.3
+MANUAL_FORCE = 0.4  # of the force limit
+
+
+class Control(enum.StrEnum):
+    POLICY = "policy"
+    LQR = "lqr"
+    MANUAL = "manual"
+    NONE = "none"
+
+    @property
+    def is_automatic(self) -> bool:
+        return self in (Control.POLICY, Control.LQR)
+
+
+class Start(enum.StrEnum):
+    HANGING = "hanging"
+    UPRIGHT = "upright"
+    RANDOM = "random"
+
+
+class Pose(NamedTuple):
+    """The user's cart, as it is drawn."""
+
+    x: float
+    theta: float
+    pole_length: float
+
+
+class LiveSimulation:
+    """Row 0 of `states` is the cart that the user handles; the others are the swarm."""
+
+    def __init__(
+        self,
+        config: Config,
+        control: Control,
+        on_step: Callable[[Step], None] = lambda _: None,
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        self.task, self.goal = config.task, GOALS[config.task.goal]
+        self.policy: Policy | None = None
+        self.classical: Classical | None = None
+        self.control = self._automatic = control
+        self.sampled: bool | None = None  # None until the user chooses
+        self.paused = False
+        self.speeds = dict.fromkeys(Control, 1.0) | {Control.MANUAL: MANUAL_SPEED}
+        self.manual_force = MANUAL_FORCE
+        self.replaying = False  # start again from hanging every few seconds, unless touched
+        self.touched = False
+        self.user_input = UserInput()
+        self.force = self.push = self.time = 0.0
+        self.steady_force = 0.0  # for the arrow, which sampled forces would turn into a flicker
+        self.swarm_ages = np.linspace(0, SWARM_SECONDS, SWARM_SIZE, endpoint=False)
+        self._fallen_seconds = np.zeros(1 + SWARM_SIZE)
+        self._on_step, self._rng, self._owed = on_step, rng or np.random.default_rng(), 0.0
+        self.nominal = config.plant  # what the controllers are made for
+        self.alter({})
+        self.states = self._previous = self.goal.starts(self._rng, 1 + SWARM_SIZE, self.plant)
+        self.start = self._usual_start
+        self._place(self.start)
+
+    @property
+    def speed(self) -> float:
+        """As chosen, or slower if the plant needs more substeps than the window has time for."""
+        return min(self.speeds[self.control], _MOST_SUBSTEPS * float(Coefficients.of(self.plant).substep))
+
+    @property
+    def controller(self) -> Controller | None:
+        return (
+            self.policy
+            if self.control is Control.POLICY
+            else self.classical
+            if self.control is Control.LQR
+            else None
+        )
+
+    @property
+    def is_assisted(self) -> bool:
+        return self.user_input.wants_assistance and self.control.is_automatic
+
+    @property
+    def is_replaying(self) -> bool:
+        return self.replaying and not self.touched and self.control is Control.POLICY
+
+    @property
+    def is_sampled(self) -> bool:
+        """While it replays, the cart explores as in training: a newborn policy's mean barely moves it."""
+        return self.is_replaying if self.sampled is None else self.sampled
+
+    @property
+    def _usual_start(self) -> Start:
+        return Start.UPRIGHT if self.control is Control.MANUAL or self.goal.fails else Start.HANGING
+
+    def alter(self, alterations: dict[str, object]) -> None:
+        """Make the plant on screen differ from the nominal one, under the cart as it moves."""
+        self.plant = dataclasses.replace(self.nominal, **alterations)  # type: ignore[arg-type]
+        self.alterations, self._hardware = alterations, LiveHardware(self.plant, 1 + SWARM_SIZE, self._rng)
+
+    def alter_if_possible(self, alterations: dict[str, object]) -> None:
+        """Those that suited another plant may make this one too stiff, and are then left out."""
+        try:
+            self.alter(alterations)
+        except SettingError:
+            self.alter({})
+
+    def show(self, policy: Policy | None, config: Config, *, keeps_place: bool = False) -> None:
+        is_new, self.policy, self.task = policy is not self.policy, policy, config.task
+        is_astray = is_new and self._runaway.is_astray(
+            self.plant, self.states[0], self.user_input.target, self.time
+        )
+        if is_astray and self.control is Control.POLICY:
+            self._place(self.start)
+        if config.plant != self.nominal:
+            self.nominal = config.plant
+            self.alter_if_possible(self.alterations)
+            if not keeps_place:
+                self._place(self.start)
+        if (goal := GOALS[config.task.goal]) is not self.goal:
+            self.goal = goal
+            self.states = self._previous = goal.starts(self._rng, len(self.states), self.plant)
+            self.start = self._usual_start
+            self._place(self.start)
+
+    def replay(self) -> None:
+        """Back to the start, as if never touched: a new policy is about to show what it can do."""
+        if self.control is Control.POLICY:
+            self.touched = self.is_assisted
+            self._place(self._usual_start)
+
+    def set_control(self, control: Control) -> None:
+        self._automatic = self.control if self.control.is_automatic else self._automatic
+        self.control, self.touched = control, True
+        self.start = self._usual_start
+
+    def switch_driver(self) -> None:
+        before = self._automatic if self._automatic.is_automatic else Control.POLICY
+        self.set_control(before if self.control is Control.MANUAL else Control.MANUAL)
+
+    def toggle_assistance(self) -> None:
+        self.user_input.wants_assistance, self.user_input.target, self.touched = (
+            not self.is_assisted,
+            0.0,
+            True,
+        )
+        if self.control is Control.MANUAL:
+            self.switch_driver()
+
+    def set_sampled(self, is_sampled: bool) -> None:
+        self.sampled = is_sampled
+
+    def set_speed(self, speed: float) -> None:
+        self.speeds[self.control] = speed
+
+    def set_manual_force(self, share: float) -> None:
+        self.manual_force = share
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def reset(self, start: Start | None = None) -> None:
+        self.start, self.touched = start or self.start, True
+        self._place(self.start)
+
+    def start_with(self, other: "LiveSimulation") -> None:
+        """From the other's state, and in step with it."""
+        self._put(other.states[0])
+        self._owed = other._owed
+
+    def press(self, direction: int) -> None:
+        """Which way the keys point now: −1, 0 or 1."""
+        least = SHOVE_SECONDS if self.control is not Control.MANUAL else self.plant.dt
+        self.touched |= self.user_input.press(direction, self.time + least - self.plant.dt / 2)
+
+    def grab(self, spring: Spring) -> None:
+        self.user_input.spring, self.touched = spring, True
+
+    def advance(self, seconds: float) -> None:
+        """Catch up with the clock, in whole steps of the plant."""
+        if not self.paused:
+            self._owed += min(seconds, LONGEST_FRAME) * self.speed
+            while self._owed >= self.plant.dt:
+                self._owed -= self.plant.dt
+                self._step()
+
+    def step_once(self) -> None:
+        self.paused = True
+        self._step()
+
+    def poses(self) -> tuple[Array, Array]:
+        """x and θ of every cart, blended between the last two steps so that motion is smooth."""
+        behind = 0 if self.paused else max(0, 1 - self._owed / self.plant.dt)
+        change = self.states - self._previous
+        return self.states[:, 0] - behind * change[:, 0], self.states[:, 2] - behind * wrap(change[:, 2])
+
+    def pose(self) -> Pose:
+        xs, thetas = self.poses()
+        return Pose(float(xs[0]), float(thetas[0]), self.plant.pole_length)
+
+    def path(self, seconds: float) -> Array:
+        return self.trace.until(self.time, self.states[0], seconds)
+
+    def _place(self, start: Start) -> None:
+        state = HANGING
+        if start is Start.RANDOM:
+            state = GOALS["swing-up"].starts(self._rng, 1, self.plant)[0]
+        elif start is Start.UPRIGHT:
+            state = np.array([0, 0, self._rng.choice([-0.01, 0.01]), 0])  # exactly upright never falls
+        self._put(state)
+
+    def _put(self, state: Array) -> None:
+        self.states[0] = self._previous[0] = state
+        self.trace, self._runaway = Trace(self.time), RunawayGuard()
+        self.user_input.spring, self.user_input.target = None, 0.0
+        self.force = self.steady_force = self.push = self._fallen_seconds[0] = 0.0
+        self._hardware.clear(0)
+
+    def _commands(self, keys: int) -> Array:
+        commands = np.zeros(len(self.states))
+        if controller := self.controller:
+            sensed = self._hardware.sense(self.states).copy()
+            if self.is_assisted:
+                self.user_input.steer(keys, self.plant)
+                sensed[0] = self.user_input.as_if_at_home(sensed[0], controller)
+            commands[:] = controller.act(sensed, self._rng if self.is_sampled else None)
+        elif self.control is Control.MANUAL:
+            commands[0] = keys * self.manual_force * self.plant.max_force
+        return commands
+
+    @np.errstate(all="ignore")
+    def _step(self) -> None:
+        c, dt, spring = Coefficients.of(self.plant), self.plant.dt, self.user_input.spring
+        keys, torques = self.user_input.keys_at(self.time), np.zeros(len(self.states))
+        forces = self._hardware.pass_on(limit_force(c, self._commands(keys)))
+        self.push, torques[0] = spring.pull(self.plant, self.states[0]) if spring else (0.0, 0.0)
+        if self.control is not Control.MANUAL and not self.is_assisted:
+            self.push += keys * self.plant.max_force
+        if keys or spring:
+            self._runaway.excuse(self.time)
+        self.force = float(forces[0])
+        self.steady_force += (self.force - self.steady_force) * min(1, dt / ARROW_SECONDS)
+        forces[0] += self.push
+
+        x, speed, theta, spin = self.states[0].tolist()
+        step = Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control)
+        self._on_step(step)
+        self.trace.add(step, self.task, self.plant)
+        self._previous, self.states = self.states, move(c, self.states, forces, torques)
+        self.time += dt
+        self._renew(dt)
+
+    def _renew(self, dt: float) -> None:
+        """Restart the carts whose time is up, and any that have failed, overflowed or been lost."""
+        self.swarm_ages += dt
+        if self.goal.fails:
+            has_failed = self.goal.fails(self.states[:, 0], self.states[:, 2]) | (self._fallen_seconds > 0)
+            has_failed[0] &= self.control.is_automatic and not self.user_input.spring
+            self._fallen_seconds = (self._fallen_seconds + dt) * has_failed
+        is_over = ~(np.abs(self.states).max(axis=1) < 1e9) | (self._fallen_seconds >= FALLING_SECONDS)
+        old = 1 + np.flatnonzero((self.swarm_ages >= SWARM_SECONDS) | is_over[1:])
+        if len(old):
+            self.swarm_ages[old - 1] %= SWARM_SECONDS
+            self.states[old] = self._previous[old] = self.goal.starts(self._rng, len(old), self.plant)
+            self._fallen_seconds[old] = 0
+            self._hardware.clear(old)
+        is_lost = self._runaway.has_lost(self.plant, self.states[0], self.user_input.target, self.time)
+        if is_lost and self.control.is_automatic:
+            self._place(self.start)
+        elif is_over[0] or (self.is_replaying and self.time - self.trace.began >= REPLAY_SECONDS):
+            self._place(self._usual_start)

@@ -1,0 +1,57 @@
+"""What the user is doing to the cart: the keys, the mouse's spring, and the target of assisted control."""
+
+import numpy as np
+
+from swingup.app.cart.spring import Spring
+from swingup.policy.control.classical import Controller
+from swingup.policy.models.policy import Policy
+from swingup.sim.physics import Array
+from swingup.sim.plant import Plant
+
+_TARGET_SPEED = 0.6  # pole lengths in the time 1/swing_rate
+_CLEARANCE = 0.75  # of the rail, which leaves room to overshoot
+_EAGERNESS, _MOST_ERROR = 3.0, 2.0  # times the distance; pole lengths
+
+
+class UserInput:
+    def __init__(self) -> None:
+        self.spring: Spring | None = None
+        self.wants_assistance = False
+        self.target = 0.0  # where the controller is told that home is
+        self._key = self._direction = 0
+        self._release_at = 0.0
+
+    def press(self, direction: int, until: float) -> bool:
+        """A press counts until then even if it is let go. Returns whether this is a new one."""
+        is_new = bool(direction) and direction != self._key
+        if is_new:
+            self._direction, self._release_at = direction, until
+        self._key = direction
+        return is_new
+
+    def keys_at(self, time: float) -> int:
+        return self._direction if self._key or time < self._release_at else 0
+
+    def pull_to(self, point: tuple[float, float]) -> None:
+        if self.spring:
+            self.spring.target = point
+
+    def let_go(self) -> None:
+        self.spring = None
+
+    def steer(self, keys: int, plant: Plant) -> None:
+        self.aim(self.target + keys * _TARGET_SPEED * plant.pole_length * plant.swing_rate * plant.dt, plant)
+
+    def aim(self, x: float, plant: Plant) -> None:
+        reach = _CLEARANCE * plant.rail_limit or np.inf
+        self.target = min(max(x, -reach), reach)
+
+    def as_if_at_home(self, state: Array, controller: Controller) -> Array:
+        """The state as the controller is shown it.
+
+        The task's position cost is so faint that a policy would dawdle, so its distance is exaggerated.
+        It is also capped, so that it is always one that the controller knows.
+        """
+        plant, eagerness = controller.plant, _EAGERNESS if isinstance(controller, Policy) else 1
+        most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
+        return np.array([np.clip(eagerness * (state[0] - self.target), -most, most), *state[1:]])

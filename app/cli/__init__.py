@@ -1,0 +1,52 @@
+"""The command line: which command is meant, and how the program ends."""
+
+import atexit
+import os
+import sys
+import threading
+from contextlib import suppress
+
+import click
+
+from swingup.app.cli.compare import compare
+from swingup.app.cli.evaluate import evaluate
+from swingup.app.cli.gradients import gradients
+from swingup.app.cli.messages import prepare_streams
+from swingup.app.cli.render import render
+from swingup.app.cli.signals import INTERRUPTED
+from swingup.app.cli.train import train
+from swingup.app.cli.window import window
+from swingup.sim.errors import SwingupError
+
+COMMANDS = {str(command.name): command for command in (train, compare, evaluate, gradients, render)}
+window.epilog = "\b\nOther commands, each with its own --help:\n" + "\n".join(
+    f"  swingup {name:10} {command.short_help}" for name, command in COMMANDS.items()
+)
+
+
+def run(arguments: list[str]) -> int:
+    command, name = window, "swingup"
+    if arguments and arguments[0] in COMMANDS:
+        command, name, arguments = COMMANDS[arguments[0]], f"swingup {arguments[0]}", arguments[1:]
+    try:
+        return int(command.main(arguments, name, standalone_mode=False, obj=list(COMMANDS)))
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        click.echo(f"{name}: {error.format_message()}", err=True)
+        return 2
+    except SwingupError as error:
+        click.echo(f"{name}: {error}", err=True)
+        return 1
+
+
+def main() -> None:
+    prepare_streams()
+    status = run(sys.argv[1:])
+    if threading.active_count() > 1:
+        # The worker may be inside a long call that cannot be interrupted, and a normal exit would abort.
+        atexit._run_exitfuncs()
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

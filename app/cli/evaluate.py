@@ -1,0 +1,156 @@
+"""`swingup eval`."""
+
+import dataclasses
+import json
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from swingup.app.cli.options import CONTEXT, PATH, given, refuse_without_force, setting_options
+from swingup.policy.config import Config
+from swingup.policy.config.tuning import LQR, Tuning
+from swingup.sim.errors import SettingError, SwingupError
+from swingup.sim.plant import Plant, Task
+
+if TYPE_CHECKING:
+    from swingup.app.evaluate.evaluation import Findings, NamedController
+
+
+@click.command(
+    "eval", context_settings=CONTEXT, short_help="CurveMetrics policies, and LQR, from the same starts."
+)
+@click.argument("names", nargs=-1, required=True, metavar="FILE|lqr…")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON object; for several controllers, a list.")
+@click.option(
+    "--starts", type=click.IntRange(4, 1_000_000), default=1024, metavar="N", help="1,024 if not given."
+)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="SETTING=A,B,…",
+    help="Also find the success at these values of a plant setting.",
+)
+@click.option(
+    "--out", type=PATH, metavar="DIR", help="Write CSV files and pictures, with a map of the starts."
+)
+@click.option("--force", is_flag=True, help="Replace those that are already in DIR.")
+@click.option("--preset", metavar="NAME", help="Use this preset's plant and task.")
+@setting_options([*Plant.settings(), *Tuning.settings()])
+def evaluate(
+    names: tuple[str, ...],
+    as_json: bool,
+    starts: int,
+    vary: tuple[str, ...],
+    out: Path | None,
+    force: bool,
+    **options: Any,
+) -> int:
+    """Score each policy FILE, and the classical controller if one of the names is lqr.
+
+    All run on the first policy's plant, with any changes that the flags make. LQR is designed for the plant
+    that this policy was trained on, so that both meet the same surprises. Alone, it is designed for the
+    plant asked for.
+    """
+    from swingup.app.evaluate import report
+    from swingup.app.evaluate.evaluation import Evaluation, Question, Variation
+
+    if len(vary) > 1:
+        raise SettingError("--vary takes one setting at a time here")
+    name, _, values = "".join(vary).partition("=")
+    variation = Variation.parsed(name, values) if vary else None
+    if out and not force:
+        refuse_without_force(*(out / file for file in report.FILES))
+    evaluation = Evaluation(Question(*_field(names, options), starts, out is not None, variation))
+    list(evaluation.work())
+    findings = evaluation.findings
+    if not findings.question.task.can_fail and not any(math.isfinite(each.cost) for each in findings.metrics):
+        raise SwingupError("the simulation overflowed, since the pole spun too fast for the time step")
+    for line in report.mismatches(findings.question):
+        click.echo(f"swingup eval: {line}", err=True)
+    click.echo(_as_json(findings) if as_json else _as_text(findings))
+    if out:
+        report.write_report(findings, out, overwrite=force)
+        click.echo(f"Saved in {out}", err=as_json)
+    return 0
+
+
+def _field(
+    names: tuple[str, ...], options: dict[str, Any]
+) -> tuple[tuple["NamedController", ...], Plant, Task]:
+    from swingup.app.evaluate.evaluation import NamedController
+    from swingup.policy.control.classical import design
+    from swingup.policy.store.policy_files import load_policy
+
+    policies = {name: load_policy(name) for name in names if name.lower() != LQR}
+    first = next((policy.config for policy in policies.values()), None)
+    world = Config.preset(options["preset"]) if options["preset"] else first or Config.preset()
+    plant, tuning = (
+        dataclasses.replace(world.plant, **given(Plant.settings(), options)),
+        given(Tuning.settings(), options),
+    )
+    if tuning and all(name in policies for name in names):
+        raise SettingError(f"{', '.join(tuning)} has no effect unless {LQR} is evaluated")
+    made_for = first.plant if first else plant
+    controllers = (
+        NamedController(click.format_filename(name), policies.get(name) or design(made_for, Tuning(**tuning)))
+        for name in names
+    )
+    return tuple(controllers), plant, world.task
+
+
+def _figures(findings: "Findings", index: int) -> dict[str, float]:
+    from swingup.app.evaluate import report
+    from swingup.policy.evaluation.evaluator import try_out
+
+    question, standard = findings.question, findings.question.standard
+    figures = report.figures(findings.metrics[index], question)
+    if "steps" in figures:
+        controller = question.controllers[index].controller
+        sampled = try_out(controller, standard, standard.starts(question.starts), is_sampled=True)
+        figures = {"steps": figures["steps"], "sampled_steps": float(sampled.reward.mean())} | figures
+    return figures
+
+
+def _as_json(findings: "Findings") -> str:
+    from swingup.app.evaluate import report
+    from swingup.policy.evaluation.diagnosis import diagnosis
+
+    objects, variation = [], findings.question.variation
+    for index, (name, _) in enumerate(findings.question.controllers):
+        figures = _figures(findings, index).items()
+        entry: dict[str, object] = {key: value if math.isfinite(value) else None for key, value in figures}
+        if variation:
+            entry["sweep"] = report.sweep_points(findings, index)
+        objects.append(
+            entry | {"diagnosis": diagnosis(findings.metrics[index]._asdict()), "controller": name}
+        )
+    return json.dumps(objects if len(objects) > 1 else objects[0])
+
+
+def _as_text(findings: "Findings") -> str:
+    from swingup.app import reports
+    from swingup.app.evaluate import report
+
+    question, columns = findings.question, report.columns(findings.question)
+    names = [name for name, _ in question.controllers]
+    if len(names) > 1:
+        rows = [(column.heading, *map(column.cell, findings.metrics)) for column in columns]
+        tables = [reports.table([("", *names), *rows])]
+    else:
+        rows = report.headline_rows(_figures(findings, 0), question)
+        listed = [row[0] for row in rows]
+        rows += [
+            (each.heading, each.cell(findings.metrics[0]), each.meaning)
+            for each in columns
+            if each.heading not in listed
+        ]
+        tables = [reports.table(rows)]
+    if diagnoses := report.diagnoses(findings):
+        tables.append("\n".join(diagnoses))
+    if variation := question.variation:
+        points = zip(variation.values, *findings.curves, strict=True)
+        rows = [(f"{value:g}", *map(report.percentages, shares)) for value, *shares in points]
+        tables.append(reports.table([(f"success at {variation.setting}", *names), *rows]))
+    return "\n\n".join(tables)

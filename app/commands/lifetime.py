@@ -1,0 +1,100 @@
+"""What happens with nobody asking: at the start, in each frame, and at the end."""
+
+from collections.abc import Callable
+from functools import partial
+
+from swingup.app.cart.simulation import Control
+from swingup.app.commands.files import open_path
+from swingup.app.commands.training import pass_on_edits, restart
+from swingup.app.disk.launch import Launch
+from swingup.app.disk.preferences import Preferences
+from swingup.app.jobs import loading
+from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
+from swingup.app.state.session import Session
+from swingup.app.state.view import CONTROL, EVALUATE, LAB, POLICIES
+from swingup.sim.errors import SwingupError
+
+
+def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> Session:
+    session = Session(launch, preferences, worker)
+    session.simulation.user_input.wants_assistance = session.simulation.touched = launch.is_assisted
+    if preferences.complaint:
+        session.notices.tell(preferences.complaint, "preferences")
+    if not launch.file:
+        restart(session, launch.config)
+        return session
+    open_path(session, launch.file)
+    session.draft.propose(launch.config, launch.named)
+    worker.submit("loading", loading.load_learner(), Priority.TRAINING)  # for the lab and the maps
+    if (policy := session.selection.policy) and policy.plant != launch.config.plant:
+        session.notices.tell("A saved policy runs on its own plant. Restart trains on the one asked for.")
+    return session
+
+
+def advance(session: Session, seconds: float) -> None:
+    """Once a frame: take in what the worker has done, move the carts on, and ask for what is in sight."""
+    _follow_training(session)
+    while not session.worker.failures.empty():
+        session.notices.tell(session.worker.failures.get(), "job")
+    if session.view.page in (LAB, EVALUATE):
+        session.selection.hold()
+    _move_carts(session, seconds)
+    _follow_page(session)
+
+
+def _follow_training(session: Session) -> None:
+    if run := session.retraining.update(session.draft.config):
+        session.selection.view(run)
+        session.notices.dismiss("training")
+    if (current := session.runs.current) and not session.retraining.is_sketch(current):
+        session.autosave.follow(current)
+    session.autosave.remember()
+    pass_on_edits(session)
+
+
+def _move_carts(session: Session, seconds: float) -> None:
+    simulation, policy, live = session.simulation, session.selection.policy, session.runs.live
+    if session.retraining.stand_in:
+        simulation.show(session.retraining.stand_in, session.draft.config, keeps_place=True)
+    else:
+        simulation.show(policy, policy.config if policy else session.draft.base)
+    simulation.classical = session.lqr.classical
+    simulation.replaying = live is not None and live is session.selection.run and not live.has_ended
+    if session.race:
+        session.race.keep_up_with(simulation)
+    if session.is_moving:
+        for each in session.simulations:
+            each.advance(seconds)
+
+
+def _follow_page(session: Session) -> None:
+    page, simulation, policy = session.view.page, session.simulation, session.selection.policy
+    session.kept.follow((session.runs.on_disk, session.comparing.is_training) if page == POLICIES else None)
+    if simulation.control is Control.LQR or page in (CONTROL, EVALUATE):
+        session.lqr.follow(simulation.nominal)
+    if page == EVALUATE:
+        session.evaluating.follow(session.candidates, simulation.plant, simulation.task)
+    elif policy and page == LAB:
+        session.lab.follow(policy)
+    elif policy and session.preferences.lower_view == "Inside the policy":
+        checkpoint = session.selection.checkpoint
+        session.maps.follow(policy, checkpoint.value_function if checkpoint else None)
+    else:
+        session.preview.follow(policy)
+
+
+def close_session(session: Session) -> list[str]:
+    """Stop training and keep every run. Returns what the user should be told."""
+    session.worker.stop(STOP_SECONDS)
+    lines: list[str] = []
+    closers: list[Callable[[], None]] = [partial(run.keep, is_last=True) for run in session.runs.all]
+    closers += [session.files.finish, session.autosave.remember, session.preferences.save]
+    for close in (*closers, session.recorder.close):
+        try:
+            close()
+        except SwingupError as error:
+            lines.append(str(error))
+    lines += [f"Kept the run in {run.kept_in}" for run in session.runs.all if run.kept_in]
+    if comparison := session.comparing.comparison:
+        lines.append(f"The comparison is in {comparison.folder}")
+    return lines

@@ -1,0 +1,1 @@
+"""Evaluations: controllers side by side on one plant, from the same starts."""

@@ -1,1 +1,0 @@
-"""The window, and the pieces that its panels are built from."""

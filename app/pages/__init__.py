@@ -1,0 +1,1 @@
+"""Panels. Each is one function that draws state and gives commands."""

@@ -1,0 +1,1 @@
+"""The cart's scene, with the toolbar above it and the plots below."""

@@ -1,0 +1,58 @@
+"""Phase and energy plots of the cart on screen, over its last few seconds."""
+
+import numpy as np
+from imgui_bundle import imgui
+
+from swingup.app import palette
+from swingup.app.cart.trace import TRACE_SECONDS
+from swingup.app.palette import Colour, faded
+from swingup.app.plots.plot import Axis, Plot, Series, phase_axes
+from swingup.app.state.session import Session
+from swingup.app.widgets.basic import share_of_line
+from swingup.app.widgets.charts import Charts
+from swingup.sim.physics import Array, Coefficients, plotted_degrees, pole_energy
+from swingup.sim.task import phase_limits
+
+_ANGLES = np.linspace(-np.pi, np.pi, 91)
+_PHASE_TIP = "On the faint curve, a free pole would coast to a stop exactly upright."
+
+
+def live_panel(session: Session, charts: Charts) -> None:
+    simulation, width = session.simulation, share_of_line(3)
+    c, (times, xs, speeds, thetas, spins) = Coefficients.of(simulation.plant), simulation.path(TRACE_SECONDS)
+    angle, spin = phase_limits(simulation.plant, simulation.goal)
+    coasting = np.sqrt(-2 * pole_energy(c, _ANGLES, 0.0) / c.inertia)
+    loop = np.degrees([*_ANGLES, *_ANGLES[::-1]]), np.array([*coasting, *-coasting])
+    series = [Series("zero energy", *loop, faded(palette.MUTED, 0.5), size=1)]
+    series += _path(plotted_degrees(thetas), spins, palette.ANGLE)
+    pole = Plot(
+        "The pole's phase", *phase_axes(np.degrees(angle), max(spin, 1.1 * np.abs(spins).max())), series
+    )
+    charts.show("pole phase", pole, (width, -1), _PHASE_TIP)
+
+    imgui.same_line()
+    far, fast = (1.15 * max(simulation.plant.pole_length, np.abs(each).max()) for each in (xs, speeds))
+    axes = Axis("position (m)", (-far, far)), Axis("speed (m/s)", (-fast, fast))
+    charts.show(
+        "cart phase", Plot("The cart's phase", *axes, _path(xs, speeds, palette.POSITION)), (width, -1)
+    )
+
+    imgui.same_line()
+    own = pole_energy(c, thetas, spins)
+    total = own + speeds * (c.mass * speeds / 2 + c.moment * np.cos(thetas) * spins)
+    lowest, ago = -2 * c.moment * c.gravity, times - times[-1]
+    energy = Plot(
+        "Energy, from standing still upright",
+        Axis("time (s)", (-TRACE_SECONDS, 0)),
+        Axis("energy (J)", (1.1 * lowest, 1.1 * max(-lowest / 2, total.max(), own.max()))),
+        [
+            Series("all", ago, total, palette.POSITION, is_named=True),
+            Series("pole, seen from the cart", ago, own, palette.ANGLE, is_named=True),
+        ],
+        legend="top",
+    )
+    charts.show("energy", energy)
+
+
+def _path(xs: Array, ys: Array, colour: Colour) -> list[Series]:
+    return [Series("path", xs, ys, colour), Series("now", xs[-1:], ys[-1:], palette.TEXT, "dots", 4)]

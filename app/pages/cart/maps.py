@@ -1,0 +1,49 @@
+"""Inside the policy: maps over (θ, θ̇) with the cart's path on top, and the probability of each force now."""
+
+from imgui_bundle import imgui
+
+from swingup.app import palette
+from swingup.app.cart.simulation import LiveSimulation
+from swingup.app.palette import faded
+from swingup.app.plots.plot import Axis, Plot, Series, point, quantity
+from swingup.app.state.session import Session
+from swingup.app.widgets.basic import share_of_line
+from swingup.app.widgets.charts import Charts, placeholder
+from swingup.policy.models.policy import Policy
+from swingup.sim.physics import plotted_degrees
+
+_PATH_SECONDS = 4.0
+_MAP_TIP = "The white line is the cart on screen. Force and value are for a cart at rest at the origin."
+_PROBS_TIP = "The green line is the force applied. The end bars include all that the limit clips."
+
+
+def maps_panel(session: Session, charts: Charts) -> None:
+    pictures, simulation = session.maps.pictures, session.simulation
+    if not (pictures and simulation.policy):
+        placeholder("Drawing the maps." if simulation.policy else "Waiting for a policy.")
+        return
+    width, (*_, thetas, spins) = share_of_line(len(pictures.maps) + 1), simulation.path(_PATH_SECONDS)
+    angles = plotted_degrees(thetas)
+    path = (
+        Series("shadow", angles, spins, faded(palette.TYRE, 0.6), size=3.5),
+        Series("the cart", angles, spins, palette.CHALK, size=1.5),
+        Series("now", angles[-1:], spins[-1:], palette.CHALK, "dots", 4),
+    )
+    for slot, plot in enumerate(pictures.maps):
+        charts.show(f"map {slot}", plot._replace(series=path), (width, -1), _MAP_TIP)
+        imgui.same_line()
+    charts.show("probs", _probs(simulation, simulation.policy), tip=_PROBS_TIP)
+
+
+def _probs(simulation: LiveSimulation, policy: Policy) -> Plot:
+    limit, (forces, probs) = policy.config.plant.max_force, policy.probs(simulation.states[0])
+    gap = min(forces[1] - forces[0], limit / 3)
+    return Plot(
+        "Probability of each force, now",
+        Axis("force (N)", (-limit - gap, limit + gap)),
+        quantity("probability", (0, 1.02 if policy.network.forces else max(0.2, 1.05 * probs.max()))),
+        [
+            Series("probs", forces, probs, palette.ACCENT, "bars", 0.8 * gap),
+            Series("applied", *point(simulation.force), palette.FORCE, "mark"),
+        ],
+    )

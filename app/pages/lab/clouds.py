@@ -1,0 +1,52 @@
+"""The gradient lab's clouds: one dot for each batch's estimate, around the reference."""
+
+import math
+
+import numpy as np
+from imgui_bundle import imgui
+
+from swingup.app import palette
+from swingup.app.palette import faded
+from swingup.app.plots.plot import Axis, Plot, Series, point
+from swingup.app.widgets.basic import share_of_line
+from swingup.app.widgets.charts import Charts
+from swingup.policy.lab.findings import Findings, Row
+from swingup.policy.lab.question import VARIANTS
+
+_ROWS = 2
+_MIDDLE = 0.5  # of the reference, which runs from (0, 0) to (1, 0)
+_TIP = (
+    "Each dot is one batch's estimate, and the ring is their mean.\n"
+    "The arrow is the true gradient: the smaller it looks, the noisier the estimator."
+)
+
+
+def _reach(row: Row) -> float:
+    return max(0.75, 1.1 * float(np.percentile(np.hypot(row.cloud[0] - _MIDDLE, row.cloud[1]), 90)))
+
+
+def _cloud(name: str, row: Row, reach: float) -> Plot:
+    along, across = row.cloud
+    return Plot(
+        VARIANTS[name].label,
+        Axis("along the reference (its lengths)", (_MIDDLE - reach, _MIDDLE + reach), on_screen="nothing"),
+        Axis("across it", (-reach, reach), on_screen="nothing"),
+        [
+            Series("batch", along, across, faded(palette.estimator_colour(name), 0.6), "dots", 2),
+            Series("reference", *point(1, 0), palette.TEXT, "arrow"),
+            Series("mean", *point(along.mean(), across.mean()), palette.TEXT, "ring", 4.5),
+        ],
+        ink=palette.estimator_colour(name),
+        is_square=True,
+    )
+
+
+def lab_clouds_panel(findings: Findings, shares_scale: bool, charts: Charts) -> None:
+    columns = math.ceil(len(findings.rows) / _ROWS)
+    gaps = (_ROWS - 1) * imgui.get_style().item_spacing.y
+    size = share_of_line(columns), (imgui.get_content_region_avail().y - gaps) / _ROWS
+    reaches = list(map(_reach, findings.rows.values()))
+    for index, (name, row) in enumerate(findings.rows.items()):
+        if index % columns:
+            imgui.same_line()
+        charts.show(name, _cloud(name, row, max(reaches) if shares_scale else reaches[index]), size, _TIP)

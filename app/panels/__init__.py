@@ -1,1 +1,0 @@
-"""Each panel is one function that draws state and calls commands."""

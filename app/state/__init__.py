@@ -1,0 +1,1 @@
+"""The window's state, in small parts. Nothing here draws."""

@@ -1,0 +1,1 @@
+"""What each page shows, and the job that keeps it up to date."""

@@ -1,0 +1,80 @@
+"""Pictures of the inside of the policy on screen, made in the background."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from swingup.app import palette
+from swingup.app.jobs import loading
+from swingup.app.jobs.worker import Priority, Work, Worker
+from swingup.app.plots.plot import Image, Plot, phase_axes
+from swingup.policy.models.policy import Policy
+
+if TYPE_CHECKING:
+    from swingup.policy.evaluation.maps import Maps
+    from swingup.policy.learn.value_function import ValueFunction
+
+_RAREST = -5.0  # log10 of the share of steps that shows faintest on the map of visits
+
+
+class Pictures(NamedTuple):
+    policy: Policy
+    maps: tuple[Plot, ...]
+
+
+def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
+    known = maps.value[np.isfinite(maps.value)]
+    low, high = np.percentile(known, [5, 100]).tolist() if len(known) else (0, 0)
+    images = {
+        "Force": Image.of(
+            "force (N)", maps.force, palette.FORCE_RAMP, (-limit, limit), f"−{limit:g} N", f"+{limit:g} N"
+        ),
+        value_title: Image.of(
+            "value",
+            maps.value,
+            palette.VALUE_RAMP,
+            (low, max(high, low + 1e-6)),
+            f"{low:z,.0f}",
+            f"{high:z,.0f}",
+            blank=palette.UNKNOWN,
+        ),
+        "Visited states": Image.of(
+            "log10 of the share of steps",
+            np.log10(maps.visits + 10**_RAREST),
+            palette.VISIT_RAMP,
+            (_RAREST, _RAREST / 3),
+            "never",
+            "often",
+        ),
+    }
+    axes = phase_axes(float(np.degrees(maps.angle_limit)), maps.spin_limit)
+    return tuple(Plot(title, *axes, image=image) for title, image in images.items())
+
+
+class PolicyMaps:
+    def __init__(self, worker: Worker) -> None:
+        self.pictures: Pictures | None = None
+        self._worker = worker
+        self._policy: Policy | None = None
+        self._is_busy = False
+
+    def follow(self, policy: Policy, value_function: "ValueFunction | None") -> None:
+        """One at a time, so that fast training skips policies and does not wait for their pictures."""
+        if policy is not self._policy and not self._is_busy:
+            self._policy, self._is_busy = policy, True
+            self._worker.submit("maps", self._work(policy, value_function), Priority.SCREEN)
+
+    def _work(self, policy: Policy, value_function: "ValueFunction | None") -> Work:
+        try:
+            yield from loading.load_learner()
+            from swingup.policy.evaluation.maps import maps_of
+
+            title = "Critic's V; grey is unvisited" if value_function else "Return from here, measured"
+            plots = _plots(maps_of(policy, value_function), policy.config.plant.max_force, title)
+            self.pictures = Pictures(policy, plots)
+            yield 0.05
+        except Exception:
+            self.pictures = None  # or the last policy's would pass for this one's
+            raise
+        finally:
+            self._is_busy = False

@@ -1,0 +1,60 @@
+"""A few trajectories of the policy on screen, computed in the background for the plots."""
+
+import numpy as np
+
+from swingup.app import palette
+from swingup.app.jobs import loading
+from swingup.app.jobs.worker import Priority, Work, Worker
+from swingup.app.palette import Colour, faded
+from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, quantity
+from swingup.policy.evaluation.standard import RETURN_SECONDS
+from swingup.policy.models.policy import Policy
+from swingup.sim.physics import Array, plotted_degrees
+from swingup.sim.task import GOALS, HANGING
+
+_COUNT, _POINTS = 6, 250
+
+
+def _bundle(times: Array, paths: Array, colour: Colour) -> list[Series]:
+    """The first is bold, and on top."""
+    faint = faded(colour, 0.4)
+    others = (
+        Series(f"start {index}", times, path, faint, size=1.2) for index, path in enumerate(paths[1:], 2)
+    )
+    return [*others, Series("start 1", times, paths[0], colour)]
+
+
+class Preview:
+    def __init__(self, worker: Worker) -> None:
+        self.plots: tuple[Plot, ...] = ()
+        self._worker = worker
+        self._policy: Policy | None = None
+
+    def follow(self, policy: Policy | None) -> None:
+        if policy and policy is not self._policy:
+            self._policy = policy
+            self._worker.submit("preview", self._work(policy), Priority.SCREEN)
+
+    def _work(self, policy: Policy) -> Work:
+        yield from loading.wait_for_compiler()
+        from swingup.policy.rollout.compiled import roll_out
+
+        goal = GOALS[policy.config.task.goal]
+        starts = goal.starts(np.random.default_rng(1), _COUNT, policy.plant)
+        if not goal.fails:
+            starts[0] = HANGING
+        steps = round(RETURN_SECONDS / policy.plant.dt)
+        states, stride = roll_out(policy.plant, policy, starts, steps).states, max(1, steps // _POINTS)
+        states = np.where(goal.alive(states), states, np.nan)[:, ::stride]
+        x, _, theta, _ = np.ascontiguousarray(states.transpose(0, 2, 1), np.float64)
+        times = stride * policy.config.plant.dt * np.arange(x.shape[1])
+        title, time = "Angle (°)" if goal.fails else "Angle (°); bold is from hanging", Axis("time (s)")
+        self.plots = (
+            Plot(
+                title,
+                time,
+                angle_axis(not goal.fails, 5),
+                _bundle(times, plotted_degrees(theta), palette.ANGLE),
+            ),
+            Plot("Position (m)", time, quantity("position (m)"), _bundle(times, x, palette.POSITION)),
+        )

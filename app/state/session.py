@@ -1,0 +1,102 @@
+"""All that the window shows, as small parts. `commands/` changes them, and `pages/` draws them."""
+
+from swingup.app.cart.race import Race
+from swingup.app.cart.recorder import Recorder
+from swingup.app.cart.simulation import Control, LiveSimulation
+from swingup.app.disk.launch import Launch
+from swingup.app.disk.preferences import Preferences
+from swingup.app.evaluate.evaluation import NamedController
+from swingup.app.jobs.worker import Worker
+from swingup.app.state.autosave import Autosave
+from swingup.app.state.draft import Draft
+from swingup.app.state.files import FileState
+from swingup.app.state.notices import Notices
+from swingup.app.state.pages.comparison import ComparisonState
+from swingup.app.state.pages.evaluation import EvaluationState
+from swingup.app.state.pages.kept_list import KeptList
+from swingup.app.state.pages.lab import Lab
+from swingup.app.state.pages.lqr import LqrDesign
+from swingup.app.state.pages.maps import PolicyMaps
+from swingup.app.state.pages.preview import Preview
+from swingup.app.state.retraining import Retraining
+from swingup.app.state.runs import Run, Runs
+from swingup.app.state.selection import Selection
+from swingup.app.state.view import View
+
+
+class Session:
+    def __init__(self, launch: Launch, preferences: Preferences, worker: Worker) -> None:
+        self.preferences, self.worker = preferences, worker
+        self.view = View(is_presenting=launch.is_presenting)
+        self.notices = Notices()
+        self.files = FileState(worker, self.notices, preferences)
+        # The cart.
+        self.recorder = Recorder(launch.record, lambda error: self.notices.tell(error, "recording"))
+        self.simulation = LiveSimulation(launch.config, Control(launch.control), self.recorder.write)
+        self.race: Race | None = None
+        # Training.
+        self.runs = Runs(worker)
+        self.selection = Selection()
+        self.draft = Draft(self.selection, launch.config)
+        self.retraining = Retraining(self.runs)
+        self.autosave = Autosave(self.runs, self.notices, preferences)
+        # The pages.
+        self.preview, self.maps, self.lab = Preview(worker), PolicyMaps(worker), Lab(worker)
+        self.comparing, self.evaluating = ComparisonState(worker), EvaluationState(worker)
+        self.lqr, self.kept = LqrDesign(worker, launch.tuning), KeptList(worker)
+
+    @property
+    def simulations(self) -> list[LiveSimulation]:
+        return [self.simulation, self.race.simulation] if self.race else [self.simulation]
+
+    @property
+    def is_loading(self) -> bool:
+        current = self.runs.current
+        return not self.simulation.controller and current is not None and current.phase.is_waiting
+
+    @property
+    def is_moving(self) -> bool:
+        return self.view.shows_scene and not self.simulation.paused
+
+    @property
+    def to_resume(self) -> Run | None:
+        """The run on the cart, if Start would carry it on and not begin a new one."""
+        run = self.selection.run
+        can_go_on = run and run.history.iteration and run.history.is_resumable and not run.error
+        return run if can_go_on or run is self.runs.live else None
+
+    @property
+    def candidates(self) -> dict[object, NamedController]:
+        """The controllers that could be evaluated, each under a key that lasts."""
+        found: dict[object, NamedController] = {}
+        if policy := self.selection.policy:
+            found["cart"] = NamedController(f"{self.selection.name}, iteration {policy.iteration:,}", policy)
+        if classical := self.lqr.classical:
+            found["lqr"] = NamedController("LQR", classical)
+        for run in self.runs.all:
+            if run.has_ended and run.history.checkpoints and run is not self.selection.run:
+                found[run.number] = NamedController(run.title, run.history.checkpoints[-1].policy)
+        return found
+
+    @property
+    def news(self) -> tuple[object, ...]:
+        """All that can change with no input. Each is replaced whole when it does."""
+        run, comparison = self.runs.current, self.comparing.comparison
+        return (
+            run and run.history,
+            run and run.phase,
+            run and run.kept_in,
+            run and self.retraining.is_sketch(run),
+            comparison and comparison.summaries,
+            self.comparing.is_training,
+            self.preview.plots,
+            self.maps.pictures,
+            self.lab.findings,
+            self.lab.error,
+            self.kept.all,
+            self.lqr.classical,
+            self.evaluating.findings,
+            self.selection.loaded,
+            self.notices.shown,
+            self.worker.failures.empty(),
+        )

@@ -1,0 +1,24 @@
+"""What is in sight: the page, and whatever lies over it. None of this is remembered."""
+
+TRAIN, LAB, COMPARE = "Train", "Gradient lab", "Compare"
+CONTROL, EVALUATE, POLICIES = "Control", "Evaluate", "Policies"
+
+
+class View:
+    def __init__(self, *, is_presenting: bool) -> None:
+        self.page = TRAIN
+        self.is_presenting, self.shows_drawer, self.shows_help = is_presenting, False, False
+
+    @property
+    def shows_scene(self) -> bool:
+        """The other pages take its place."""
+        return self.page not in (LAB, COMPARE, EVALUATE)
+
+    def toggle_help(self) -> None:
+        self.shows_help = not self.shows_help
+
+    def toggle_presenting(self) -> None:
+        self.is_presenting, self.shows_drawer = not self.is_presenting, False
+
+    def toggle_drawer(self) -> None:
+        self.shows_drawer = self.is_presenting and not self.shows_drawer

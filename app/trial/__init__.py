@@ -1,1 +1,0 @@
-"""Trials: controllers side by side on one plant, from the same starts."""

@@ -1,0 +1,1 @@
+"""The window itself: its frame loop, its layout, its keys and its dialogs."""

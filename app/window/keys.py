@@ -1,0 +1,49 @@
+"""The keyboard. One table gives each key's action and its line in the help."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+from imgui_bundle.imgui import Key
+
+from swingup.app.commands.cart import press, step_carts
+from swingup.app.commands.files import pick_to_load, pick_to_save
+from swingup.app.state.session import Session
+from swingup.app.widgets.basic import COMMAND
+
+
+class Shortcut(NamedTuple):
+    name: str
+    chord: int
+    meaning: str
+    action: Callable[[Session], None]
+    repeats: bool = False
+
+
+SHORTCUTS = (
+    Shortcut("M", Key.m, "Take over by hand, or hand back", lambda s: s.simulation.switch_driver()),
+    Shortcut("T", Key.t, "Assisted control: you move a target", lambda s: s.simulation.toggle_assistance()),
+    Shortcut("Space", Key.space, "Pause the cart", lambda s: s.simulation.toggle_pause()),
+    Shortcut(". (full stop)", Key.period, "Advance one time step", step_carts, repeats=True),
+    Shortcut("R", Key.r, "Reset the cart", lambda s: s.simulation.reset()),
+    Shortcut(f"{COMMAND}+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", pick_to_save),
+    Shortcut(f"{COMMAND}+O", Key.mod_ctrl | Key.o, "Load a policy, a run or a comparison", pick_to_load),
+    Shortcut("F5", Key.f5, "Presentation mode", lambda s: s.view.toggle_presenting()),
+    Shortcut("S", Key.s, "While presenting, show or hide the sidebar", lambda s: s.view.toggle_drawer()),
+    Shortcut("F12", Key.f12, "Save a screenshot among your pictures", lambda s: s.files.ask_for_screenshot()),
+    Shortcut("F1", Key.f1, "Show or hide this list", lambda s: s.view.toggle_help()),
+)
+
+
+def handle_keys(session: Session) -> None:
+    io = imgui.get_io()
+    if io.want_text_input or session.files.picker or session.view.shows_help:
+        press(session, 0)
+        return
+    left = imgui.is_key_down(Key.left_arrow) or imgui.is_key_down(Key.a)
+    right = imgui.is_key_down(Key.right_arrow) or imgui.is_key_down(Key.d)
+    press(session, right - left)
+    for shortcut in SHORTCUTS:
+        flags = imgui.InputFlags_.route_always | (imgui.InputFlags_.repeat if shortcut.repeats else 0)
+        if imgui.shortcut(shortcut.chord, flags):
+            shortcut.action(session)

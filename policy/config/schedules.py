@@ -1,0 +1,28 @@
+"""The settings that drift with the iteration. None depends on how long the run will be."""
+
+from swingup.policy.config import Config
+from swingup.policy.config.settings import Learner
+
+_FIRST_FORESIGHT = 1 / 3
+
+
+def worlds_at(config: Config, iteration: int) -> int:
+    """Early on the way is plain, and small batches find it sooner. Fine tuning needs large ones."""
+    return min(config.grown_worlds, config.learner.worlds + int(config.learner.worlds_growth * iteration))
+
+
+def discount_at(learner: Learner, iteration: int) -> float:
+    """γ. During the warm-up its foresight, 1/(1 − γ), grows from a third to the whole."""
+    if learner.objective != "discounted":
+        return 1.0
+    done = min(1, iteration / learner.discount_warmup) if learner.discount_warmup else 1
+    return max(0, 1 - (1 - learner.discount) / (_FIRST_FORESIGHT + (1 - _FIRST_FORESIGHT) * done))
+
+
+def step_shrink_at(learner: Learner, iteration: int) -> float:
+    return 1 + learner.step_decay * iteration
+
+
+def position_boost_at(learner: Learner, iteration: int) -> float:
+    """The factor on the position cost in training. It fades toward 1, the true cost."""
+    return 1 + (learner.position_boost - 1) / (1 + learner.boost_decay * iteration)

@@ -1,0 +1,1 @@
+"""How well a controller does: the standard test, its metrics, and maps."""

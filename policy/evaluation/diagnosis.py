@@ -1,0 +1,32 @@
+"""How a controller falls short, in a sentence."""
+
+from collections.abc import Mapping
+
+from swingup.policy.evaluation.standard import PASS_RATE
+
+CHATTER = 0.05  # of the force limit, once parked
+_FAULTS = {
+    "never_up": "never swung up",
+    "whirls": "whirls",
+    "falls": "does not stay up",
+    "drifts": "drifts from home",
+    "hit_stop": "hits a stop",
+}
+
+
+def diagnosis(figures: Mapping[str, float]) -> str:
+    """From the figures of a `CurveMetrics` or a `Metrics`. Empty if it succeeds, and calmly."""
+    sentences = []
+    if figures["success"] < PASS_RATE:
+        shares = {name: figures[name] for name in _FAULTS if figures[name] > 0}
+        least = min(1 - PASS_RATE, max(shares.values()))  # a rarer fault is named only if it is the worst
+        first, *others = (
+            f"{_FAULTS[name]} in {share:.0%}" for name, share in shares.items() if share >= least
+        )
+        *before, last = f"{first} of starts", *others
+        sentences.append(f"It {', '.join(before)}{', and ' if before else ''}{last}.")
+    if figures["rest_force"] >= CHATTER:
+        sentences.append(
+            f"It chatters: once parked, it still uses {figures['rest_force']:.0%} of the force limit."
+        )
+    return " ".join(sentences)

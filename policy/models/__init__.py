@@ -1,0 +1,1 @@
+"""The policy π(a|s): its inputs, its network, its distribution, and the scores ∇ ln π."""

@@ -1,0 +1,1 @@
+"""Running carts under a controller, and collecting a batch to learn from."""

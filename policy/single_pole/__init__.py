@@ -1,0 +1,1 @@
+"""All that the learner has that is tailored to one pole. `ppo-plain` uses none of it."""

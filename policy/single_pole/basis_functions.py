@@ -1,0 +1,65 @@
+"""The functions of a state that a critic adds up. Each fills columns begin:end of features [count, n]."""
+
+import numpy as np
+
+from swingup.policy.config.shape import INPUTS
+from swingup.sim.compiled import kernel
+from swingup.sim.physics import Array, sin_cos
+
+PLAIN_TERMS = 14  # the first, which hold everywhere
+SWINGING = 14  # the row that is 0 upright and 1 well away from it
+EVEN_TERMS, ALL_TERMS = 25, 33
+
+_ONE, _HALF, _QUARTER = map(np.float32, (1, 0.5, 0.25))
+_STRIP = 1024  # columns at a time, so that the inputs stay in the nearest cache
+
+
+@kernel("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8, i8)")
+def fill_polynomials(observations: Array, states: Array, features: Array, begin: int, end: int) -> None:
+    """A quadratic in the state, and a second that holds near upright alone. Odd terms if there is room."""
+    place, x_dot, lean, theta_dot = (
+        observations[0, begin:end],
+        observations[1, begin:end],
+        observations[2, begin:end],
+        observations[3, begin:end],
+    )
+    cos, theta = observations[INPUTS - 1, begin:end], states[2, begin:end]
+    # The cost goes on growing with x where the policy's input saturates, so the value must too.
+    linear = (_QUARTER * states[0, begin:end], x_dot, lean, theta_dot)
+    near_top = _HALF + _HALF * cos
+    for _ in range(3):
+        near_top *= near_top
+    features[0, begin:end] = _ONE
+    for row, terms in ((1, cos), (2, theta * theta), (3, place * x_dot), (SWINGING, _ONE - near_top)):
+        target = features[row, begin:end]
+        for i in range(len(target)):
+            target[i] = terms[i]
+    pair = 0
+    for first in range(4):
+        for second in range(first, 4):
+            one, other = linear[first], linear[second]
+            everywhere, upright = features[4 + pair, begin:end], features[SWINGING + 1 + pair, begin:end]
+            for i in range(len(one)):
+                everywhere[i], upright[i] = _QUARTER * one[i] * other[i], near_top[i] * one[i] * other[i]
+            pair += 1
+    for first in range((len(features) - EVEN_TERMS) // 2):
+        one, row = linear[first], EVEN_TERMS + 2 * first
+        everywhere, upright = features[row, begin:end], features[row + 1, begin:end]
+        for i in range(len(one)):
+            everywhere[i], upright[i] = one[i], near_top[i] * one[i]
+
+
+@kernel("void(f4[:, ::1], f4[:, ::1], f4[::1], f4[:, ::1], i8, i8)")
+def fill_waves(
+    waves: Array, observations: Array, gates: Array, features: Array, begin: int, end: int
+) -> None:
+    """For each wave (a, b, c, d, p, e, q): gate · cos((a, b, c, d) · odd inputs + p) · cos(e cos θ + q)."""
+    for first in range(begin, end, _STRIP):
+        place, x_dot = observations[0, first:], observations[1, first:]
+        lean, theta_dot = observations[2, first:], observations[3, first:]
+        cos, gate = observations[INPUTS - 1, first:], gates[first:]
+        for wave in range(len(waves)):
+            (a, b, c, d, p, e, q), row = waves[wave], features[wave, first:]
+            for i in range(min(_STRIP, end - first)):
+                odd = a * place[i] + b * x_dot[i] + c * lean[i] + d * theta_dot[i]
+                row[i] = gate[i] * sin_cos(odd + p)[1] * sin_cos(e * cos[i] + q)[1]

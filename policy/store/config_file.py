@@ -1,0 +1,114 @@
+"""A Config as TOML: a user's settings file, a run's config.toml, and the copy inside a policy file."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from swingup.policy.config import SECTION_OF, SECTIONS, SETTINGS, Change, Config, unknown
+from swingup.policy.config.presets import DEFAULT_PRESET
+from swingup.policy.store.folders import latest
+from swingup.policy.store.storage import read_text
+from swingup.sim.errors import SettingError
+
+FORMAT_VERSION = 3
+# By the version that brought them: aids that presets have gained, and that earlier runs repeat without.
+_NEW_AIDS: dict[int, dict[str, Any]] = {
+    2: {
+        "thinning": 1,
+        "solver_steps": 10,
+        "worlds_growth": 0,
+        "wild_starts": 0,
+        "weight_clip": 0,
+        "critic_ridge": 1e-4,
+    },
+    3: {"stop_penalty": 0},
+}
+
+
+class Document(NamedTuple):
+    preset: str | None
+    values: dict[str, Any]
+    named: list[str]  # those of the values that the text holds
+    changes: list[Change]
+    fresh_at: Any
+
+    def scheduled(self, config: Config) -> Config:
+        return config.with_changes(self.changes).with_fresh_starts(self.fresh_at)
+
+
+class SettingsFile(NamedTuple):
+    config: Config
+    named: list[str]  # the settings that its author chose
+
+
+def to_toml(config: Config) -> str:
+    document: dict[str, Any] = {"format_version": FORMAT_VERSION, "preset": config.name}
+    if config.fresh_at:
+        document["fresh_at"] = config.fresh_at
+    for name, section in SECTION_OF.items():
+        document.setdefault(section, {})[name] = config[name]
+    if config.changes:
+        document["changes"] = [change._asdict() for change in config.changes]
+    return tomli_w.dumps(document)
+
+
+def parse(text: str) -> Document:
+    """Names are unique, so a setting means the same under any section or none."""
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise SettingError(f"not valid TOML: {error}") from None
+    if (version := document.pop("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
+        raise SettingError(f"format_version is {version!r}, and this swingup reads 1 to {FORMAT_VERSION}")
+    changes, fresh_at = _changes(document.pop("changes", [])), document.pop("fresh_at", [])
+    values: dict[str, Any] = {}
+    for key, entry in document.items():
+        if isinstance(entry, dict) and key not in SECTIONS:
+            raise unknown("section", key, SECTIONS)
+        for name, value in entry.items() if isinstance(entry, dict) else [(key, entry)]:
+            if name in values:
+                raise SettingError(f"{name} is set twice")
+            values[name] = value
+    preset = values.pop("preset", None)
+    named = list(values)
+    for since, turned_off in _NEW_AIDS.items():
+        values = turned_off | values if version < since else values
+    return Document(None if preset is None else str(preset), values, named, changes, fresh_at)
+
+
+def _changes(entries: Any) -> list[Change]:
+    try:
+        changes = [Change(**entry) for entry in entries]
+        if all(type(change.setting) is str for change in changes):
+            return [
+                change._replace(iteration=SETTINGS["iterations"].checked(change.iteration))
+                for change in changes
+            ]
+    except (TypeError, SettingError):
+        pass
+    raise SettingError("each of [[changes]] needs exactly an iteration (0 or more), a setting and a value")
+
+
+def read_settings(path: Path, preset: str | None = None) -> SettingsFile:
+    """The file's settings, on top of the preset that it or the caller names."""
+    text = read_text(latest(path))
+    try:
+        if not text.strip():
+            raise SettingError("the file is empty")
+        document = parse(text.replace("\N{NO-BREAK SPACE}", " "))  # as text pasted from a page has
+        config = Config.preset(document.preset or preset or DEFAULT_PRESET, **document.values)
+        if preset and Config.preset(preset).name != config.name:
+            raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
+        config = document.scheduled(config)
+    except SettingError as error:
+        raise SettingError(f"{path}: {error}") from None
+    # A run's own file lists them all, whether or not anyone chose them.
+    is_complete = len(document.named) > len(SETTINGS) / 2
+    chosen = config.departures() if is_complete else document.named
+    return SettingsFile(config, [name for name in document.named if name in chosen])
+
+
+def load_config(path: Path, preset: str | None = None) -> Config:
+    return read_settings(path, preset).config

@@ -1,0 +1,203 @@
+"""When things go wrong: nothing saved is lost, nothing hangs, and the user is told."""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import EXPERT, STORED, SWINGUP, swingup, trained_run
+from monkey import Monkey
+from offscreen import finish
+
+from swingup.app.commands.lifetime import close_session
+from swingup.app.commands.view import turn_to
+from swingup.app.disk.kept import kept_runs_folder
+from swingup.app.disk.preferences import Preferences, _path
+from swingup.app.jobs import training
+from swingup.app.pages.cart.lower import VIEWS
+from swingup.app.window.sidebar import PAGES
+from swingup.policy import Config, Trainer, load_policy
+from swingup.policy.store.run_files import load_run
+from swingup.policy.store.run_writer import save_run
+
+
+def full(*_):
+    raise OSError(28, "No space left on device")
+
+
+def test_train_on_a_full_disk_says_so_and_spares_the_run_that_was_there():
+    save_run(trained_run(Config.preset(iterations=2)), Path("a"))
+    small = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))}
+    done = swingup("train", "--resume", "a", "--iterations", 5, **small)
+    assert (done.returncode, "cannot write a/run.safetensors" in done.stderr) == (1, True)
+    assert "Traceback" not in done.stderr
+    assert load_run(Path("a")).iteration == load_policy("a").iteration == 2
+
+
+def test_the_window_trains_on_with_a_full_disk_and_saves_once_there_is_room(launch, monkeypatch):
+    monkeypatch.setattr(training, "_RETRY_SECONDS", 0.1)
+    with monkeypatch.context() as disk:
+        disk.setattr(os, "fsync", full)
+        screen = launch(Config.preset(iterations=5))
+        run = finish(screen)
+        screen.until(lambda: screen.session.notices.shown)
+        assert "No space left" in screen.session.notices.shown.text
+    screen.until(lambda: run.folder)
+    assert (load_run(run.folder).iteration, list(kept_runs_folder().iterdir())) == (5, [run.folder])
+
+
+def test_the_window_works_with_a_home_that_cannot_be_written(launch, monkeypatch):
+    Path("file").touch()  # under which no folder can be made, even by root
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(Path("file/home").absolute()))
+    screen = launch(Config.preset(iterations=3))
+    run = finish(screen)
+    screen.until(lambda: screen.session.notices.shown)
+    assert "cannot create a folder" in screen.session.notices.shown.text
+    screen.session.files.save_run(run)
+    screen.session.files.picker.set_name("elsewhere")
+    screen.session.files.confirm()
+    assert load_run(Path("elsewhere")).iteration == 3
+    assert any("preferences.json" in line for line in close_session(screen.session))
+
+
+@pytest.mark.parametrize("trouble", ["read-only", "full", "damaged"])
+def test_kernels_run_whatever_has_become_of_their_cache(trouble):
+    Path("probe.py").write_text(
+        "from swingup.sim.compiled import kernel\n"
+        "@kernel('f4(f4)')\ndef twice(x):\n    return x + x\n"
+        "print(twice(2))"
+    )
+    Path("file").touch()
+    cache = {"NUMBA_CACHE_DIR": "file/cache" if trouble == "read-only" else "cache"}
+    only_there = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
+
+    def probe(**options):
+        env = os.environ | cache | only_there
+        return subprocess.run(
+            [sys.executable, "probe.py"], env=env, capture_output=True, text=True, **options
+        )
+
+    if trouble == "damaged":
+        assert probe().stderr == ""
+        for file in Path("cache").rglob("*.nb?"):
+            file.write_bytes(file.read_bytes()[:50])
+    limit = 0 if trouble == "full" else resource.RLIM_INFINITY
+    done = probe(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    assert (done.stdout, done.stderr.count("\n"), "NUMBA_CACHE_DIR" in done.stderr) == ("4.0\n", 1, True)
+
+
+def test_two_trainings_into_one_folder_do_not_mix():
+    commands = ([SWINGUP, "train", "--seed", seed, "--iterations", "3", "--out", "a"] for seed in "12")
+    processes = [
+        subprocess.Popen(each, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        for each in commands
+    ]
+    errors = [process.communicate(timeout=90)[1] for process in processes]
+    loser = [process.returncode for process in processes].index(1)
+    assert "being written" in errors[loser] or "already exists" in errors[loser]
+    assert load_run(Path("a")).config.run.seed == load_policy("a").config.run.seed == 2 - loser
+
+
+@pytest.mark.parametrize(
+    ("content", "width"),
+    [
+        ("", 350),
+        ('{"sidebar_width": 4', 350),
+        ("[1]", 350),
+        ("\x00" * 99, 350),
+        ('{"sidebar_width": 400, "plots_share": NaN}', 400),
+    ],
+)
+def test_damaged_preferences_are_set_aside_and_what_is_sound_is_kept(launch, content, width):
+    _path().parent.mkdir(parents=True)
+    _path().write_text(content)
+    session = launch(file=EXPERT).session
+    assert (session.preferences.sidebar_width, "damaged" in session.notices.shown.text) == (width, True)
+    assert _path().with_suffix(".damaged").read_text() == content
+
+
+def test_the_preferences_of_0_2_0_open_whole():
+    stored = STORED / "preferences-0.2.0.json"
+    _path().parent.mkdir(parents=True)
+    shutil.copy(stored, _path())
+    was, now = json.loads(stored.read_text()), Preferences.load().model_dump(mode="json")
+    assert (was.pop("shows_maps"), now["lower_view"]) == (True, "Inside the policy")
+    assert was == {key: now[key] for key in was}
+
+
+def test_an_exception_in_training_is_shown_and_the_run_is_kept(launch, monkeypatch):
+    step = Trainer.step
+    monkeypatch.setattr(Trainer, "step", lambda self: step(self) if self.stats.iteration < 3 else 1 / 0)
+    screen = launch()
+    screen.click("Full speed")
+    screen.until(lambda: screen.session.runs.current.folder and screen.session.notices.shown)
+    assert "ZeroDivisionError" in screen.session.notices.shown.text
+    screen.close()
+    assert load_run(screen.session.runs.current.folder).iteration == 3
+
+
+def tour(screen):
+    for page in PAGES:
+        turn_to(screen.session, page)
+        for screen.session.preferences.lower_view in VIEWS:
+            screen.frames(2)
+            screen.picture()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (50, 600), (320, 60)])
+def test_a_tiny_window_shows_every_page_and_comes_back(launch, size):
+    screen = launch(Config.preset(iterations=3))
+    finish(screen)
+    box, screen.window.size = screen.interface.camera.box, size
+    tour(screen)
+    screen.session.view.toggle_presenting()
+    tour(screen)
+    screen.session.view.toggle_presenting()
+    screen.window.size = 1280, 720
+    screen.frames(2)
+    assert screen.interface.camera.box == box
+
+
+@pytest.mark.parametrize(
+    "plant",
+    [
+        {"cart_mass": 1e-3, "pole_mass": 1e4, "max_force": 1e6},
+        {"pole_length": 0.01, "gravity": 1e3, "dt": 0.2, "integrator": "euler"},
+        {"pole_length": 100, "gravity": 0.01, "max_force": 1e-3, "rail_limit": 1e-6},
+        {"cart_friction": 100, "hinge_friction": 4, "delay": 1, "hold_steps": 100, "spin_noise": 30},
+    ],
+)
+def test_an_extreme_plant_trains_or_says_why_not(launch, plant):
+    screen = launch(Config.preset(iterations=3, **plant))
+    session, run = screen.session, screen.session.runs.current
+    screen.click("Full speed")
+    screen.until(lambda: run.has_ended)
+    assert run.history.iteration == 3 or "overflowed" in session.notices.shown.text
+    turn_to(session, "Evaluate")
+    screen.until(lambda: session.evaluating.is_current)
+    tour(screen)
+    assert np.isfinite(screen.simulation.states).all()
+    assert "unexpected" not in (session.notices.shown or [""])[0]
+
+
+@pytest.mark.parametrize("control", ["policy", "lqr"])
+def test_a_cart_100_km_out_is_drawn_and_driven(launch, control):
+    screen = launch(file=EXPERT, control=control)
+    screen.until(lambda: screen.simulation.controller)
+    screen.simulation.states[0] = 1e5, 0, 3, 0
+    screen.frames(100, seconds=0.2)
+    x, _, theta, _ = screen.simulation.states[0]
+    assert (abs(theta) < 0.2, x < 1e5 - 5, abs(screen.interface.camera.x - x) < 5) == (True, True, True)
+    tour(screen)
+
+
+def test_a_monkey(launch):
+    monkey = Monkey(launch(), seed=1)
+    monkey.play(800)
+    assert len(monkey.pages) > 3

@@ -1,0 +1,100 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors
+import safetensors.numpy
+from helpers import EXPERT, STORED, any_states, rows, train
+
+from swingup.policy import Config, FileError, load_policy, save_policy
+from swingup.policy.store.config_file import load_config
+from swingup.policy.store.run_files import load_run
+
+FILE = Path("policy é.safetensors")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"policy": "softmax"},
+        {"policy": "linear-softmax", "goal": "balance"},
+        {"mirror": False, "depth": 2, "pole_length": np.float32(0.4)},
+    ],
+)
+def test_a_loaded_policy_gives_the_same_forces(settings):
+    policy = train(Config.preset("fast", **settings), 3).policy
+    save_policy(policy, FILE)
+    loaded = load_policy(FILE)
+    assert np.array_equal(loaded.act(any_states(200)), policy.act(any_states(200)))
+    assert (loaded.config, loaded.iteration, loaded.sigma) == (policy.config, 3, policy.sigma)
+
+
+def test_saving_replaces_nothing_unasked():
+    FILE.write_text("mine")
+    with pytest.raises(FileError, match="already exists"):
+        save_policy(load_policy(EXPERT), FILE)
+    assert FILE.read_text() == "mine"
+    save_policy(load_policy(EXPERT), FILE, overwrite=True)
+    assert load_policy(FILE).iteration
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    FILE.write_text("mine")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(FileError, match="No space left"):
+        save_policy(load_policy(EXPERT), FILE, overwrite=True)
+    assert FILE.read_text() == "mine"
+    assert list(Path().iterdir()) == [FILE]
+
+
+@pytest.mark.parametrize("length", [0, 5, 300, -1])
+def test_a_file_cut_short_is_refused(length):
+    FILE.write_bytes(EXPERT.read_bytes()[:length])
+    with pytest.raises(FileError, match=r"policy é.*cut short"):
+        load_policy(FILE)
+
+
+@pytest.mark.parametrize(
+    ("tensors", "metadata", "message"),
+    [
+        ({}, {"format": "pt"}, "not a swingup policy"),
+        ({}, {"format_version": "3"}, "format version is 3"),
+        ({}, {"config": ""}, "settings are missing"),
+        ({"layer1": np.zeros((1, 3), np.float32)}, {}, "layer1 of shape"),
+        ({"input_scale": np.full(4, np.nan, np.float32)}, {}, "not finite"),
+    ],
+)
+def test_a_wrong_file_is_refused(tensors, metadata, message):
+    with safetensors.safe_open(EXPERT, "numpy") as good:
+        safetensors.numpy.save_file(
+            safetensors.numpy.load_file(EXPERT) | tensors, FILE, good.metadata() | metadata
+        )
+    with pytest.raises(FileError, match=message):
+        load_policy(FILE)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "format-1-mirror",
+        "format-1-biased",
+        "format-2-softmax",
+        "format-2-balance",
+        "format-3-run",
+        "run-1-ppo",
+        "run-2-branch",
+    ],
+)
+def test_a_stored_run_still_gives_its_forces(name):
+    stored = STORED / name
+    expected = np.loadtxt(stored / "forces.csv", delimiter=",", skiprows=1)
+    assert load_policy(stored).act(expected[:, :4]) == pytest.approx(expected[:, 4], abs=1e-6)
+    assert load_config(stored / "config.toml") == load_policy(stored).config
+    history, table = load_run(stored), rows(stored / "metrics.csv")
+    assert history.columns["reward"].tolist() == [float(row["reward"]) for row in table]
+    assert np.array_equal(history.checkpoints[-1].policy.parameters, load_policy(stored).parameters)
