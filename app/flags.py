@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from swingup.policy.config import Config
+from swingup.policy.plugins import LOADED
 from swingup.sim.setting import as_text
 
 
@@ -19,8 +20,13 @@ def flags_for(settings: Mapping[str, object]) -> list[str]:
     return words
 
 
+def plugin_flags() -> list[str]:
+    return [word for path in LOADED for word in ("--plugin", str(path))]
+
+
 def preset_and_flags(config: Config) -> list[str]:
     words = ["--preset", config.nearest_preset, *flags_for(config.departures())]
+    words += plugin_flags() if config.plugins else []
     for iteration, name, value in config.changes:
         words += ["--change", f"{iteration}:{name}={as_text(value)}"]
     for iteration in config.fresh_at:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-from swingup.policy.lab.question import VARIANTS
+from swingup.policy.lab.question import variants
 
 Rgba: TypeAlias = tuple[float, float, float, float]
 
@@ -67,7 +67,11 @@ _WHEEL = (
 
 
 def estimator_colour(name: str) -> Colour:
-    return _WHEEL[list(VARIANTS).index(name) % len(_WHEEL)]
+    """A user's own stands out from the wheel."""
+    index = list(variants()).index(name)
+    return (
+        _WHEEL[index] if index < len(_WHEEL) else (TEXT, *_WHEEL)[(index - len(_WHEEL)) % (len(_WHEEL) + 1)]
+    )
 
 
 def series_colour(index: int) -> Colour:

@@ -4,19 +4,20 @@ import math
 from collections.abc import Callable, Sequence
 
 from swingup.policy.evaluation.intervals import Interval
+from swingup.policy.evaluation.metrics import CurveMetrics, lesser_success
 from swingup.policy.lab.findings import Errors, Findings
-from swingup.policy.store.history import CurveMetrics, History, lesser_success
-from swingup.sim.plant import Task
+from swingup.policy.store.history import History
 from swingup.sim.setting import as_text
+from swingup.sim.task import Task
 
 _MOST_REFERENCE_ERROR = 0.5
 ERROR_COLUMNS = ("variance", "bias", "95% interval", "cosine", "MSE")
 
 
-def standing(score: CurveMetrics, task: Task) -> str:
+def standing(metrics: CurveMetrics, task: Task) -> str:
     """A policy's success or, if an earlier version scored it, what that measured."""
-    metric = lesser_success(task) if math.isnan(score.success) else "success"
-    return f"{metric.replace('_', ' ')} {getattr(score, metric):.0%}"
+    metric = lesser_success(task) if math.isnan(metrics.success) else "success"
+    return f"{metric.replace('_', ' ')} {getattr(metrics, metric):.0%}"
 
 
 def branching(name: str, parent: History, branch: History) -> list[str]:
@@ -41,6 +42,8 @@ def file_size(size: int) -> str:
 
 def figure(number: float) -> str:
     """Two or three digits, at any size."""
+    if number < 0:
+        return f"-{figure(-number)}"
     if number >= 1e6:
         return f"{number:.1e}".replace("+0", "").replace("+", "")
     return f"{float(f'{number:.3g}'):,.0f}" if number >= 10 else f"{number:.2g}"

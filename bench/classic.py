@@ -11,10 +11,10 @@ import numpy as np
 
 from swingup.policy import Config, Trainer
 from swingup.policy.evaluation.evaluator import curve_metrics
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.store.history import Checkpoint, History, is_milestone
+from swingup.sim.episodes import HANGING, random_starts
 from swingup.sim.physics import plotted_degrees
-from swingup.sim.task import HANGING, random_starts
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 STEPS = 500

@@ -11,13 +11,15 @@ import numpy as np
 from fast import finished, other_plants
 from yardstick import verdict_on
 
-from swingup.policy import Config, Trainer
-from swingup.policy.control.classical import Controller, design
+from swingup.policy import Config, Trainer, evaluate
+from swingup.policy.control.classical import design
+from swingup.policy.control.controller import Controller
 from swingup.policy.evaluation.diagnosis import CHATTER
-from swingup.policy.evaluation.evaluator import evaluate, try_out
-from swingup.policy.evaluation.outcomes import Metrics
+from swingup.policy.evaluation.evaluator import try_out
+from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.standard import PASS_RATE, Standard
-from swingup.sim.plant import Plant, Task
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task
 
 SEEDS = range(20)
 

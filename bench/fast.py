@@ -10,12 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 from yardstick import verdict_on
 
-from swingup.policy import Config, Trainer
+from swingup.policy import Config, Trainer, evaluate
 from swingup.policy.evaluation.diagnosis import CHATTER
-from swingup.policy.evaluation.evaluator import evaluate
 from swingup.policy.evaluation.standard import PASS_RATE
 from swingup.policy.models.policy import Policy
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.sim.physics import Coefficients, move
 from swingup.sim.plant import Plant
 from swingup.sim.task import UPRIGHT_ANGLE

@@ -13,7 +13,7 @@ import numpy as np
 
 from swingup.assets import EXAMPLES
 from swingup.policy import load_policy
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.runtime.process import computing
 from swingup.sim import Plant
 from swingup.sim.substeps import substeps

@@ -8,9 +8,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from swingup.policy import Config, Trainer, load_policy, save_policy
+from swingup.policy import Config, Trainer, evaluate, load_policy, save_policy
 from swingup.policy.config.presets import PRESETS
-from swingup.policy.evaluation.evaluator import evaluate
 from swingup.policy.evaluation.maps import maps_of
 from swingup.policy.lab.experiment import Experiment
 from swingup.policy.lab.question import Setup

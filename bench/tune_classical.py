@@ -15,8 +15,9 @@ from swingup.policy.config.tuning import Tuning
 from swingup.policy.control.classical import Swing, design
 from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.standard import Standard
-from swingup.sim.plant import Plant, Task
-from swingup.sim.task import HANGING, fitted_to, hanging_starts, random_starts
+from swingup.sim.episodes import HANGING, fitted_to, hanging_starts, random_starts
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task
 
 # With how much its cost counts, and how many starts it gets.
 PLANTS = (

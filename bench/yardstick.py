@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from swingup.policy.control.classical import Controller
-from swingup.policy.evaluation.evaluator import evaluate
+from swingup.policy import evaluate
+from swingup.policy.control.controller import Controller
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared" / "yardstick"
 sys.path.append(str(FOLDER))

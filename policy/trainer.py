@@ -1,7 +1,5 @@
-"""One iteration of a policy gradient: rollout, critic, estimator, update."""
+"""One iteration of a policy gradient: collect, estimate, step."""
 
-import dataclasses
-import math
 import time
 
 import numpy as np
@@ -9,56 +7,110 @@ import torch
 from torch import Tensor
 
 from swingup.policy.config import Config
-from swingup.policy.config.schedules import discount_at, step_shrink_at
-from swingup.policy.config.shape import INPUTS
-from swingup.policy.learn.credit import Estimate, estimate_gradient
-from swingup.policy.learn.estimators import ESTIMATORS, Experience
-from swingup.policy.learn.linear_critic import Critic, Predictions
-from swingup.policy.learn.updates import UPDATES
-from swingup.policy.learn.value_function import ValueFunction
-from swingup.policy.models.distributions import distribution_at
+from swingup.policy.config.schedules import discount_at
+from swingup.policy.learn.credit import credit_of
+from swingup.policy.learn.critic import ValueFunction
+from swingup.policy.learn.experience import Experience
+from swingup.policy.learn.memory import Memory
+from swingup.policy.learn.stats import MEASURED_STATES, Stats
+from swingup.policy.learn.updates import Estimate
+from swingup.policy.models.closed_form import ClosedFormScores
+from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
-from swingup.policy.models.scores import Scores, fast_squash
-from swingup.policy.rollout.worlds import Batch, Worlds, observations_of
-from swingup.policy.runtime.process import computing, keep_freed_memory, release_idle_memory
-from swingup.policy.runtime.state_dicts import StateDict, gathered, hand_out
-from swingup.policy.single_pole.features import Basis
-from swingup.policy.store.history import NOT_RESUMABLE, History, Stats
-from swingup.sim.errors import DivergedError, SwingupError
-from swingup.sim.task import GOALS
+from swingup.policy.runtime.process import computing
+from swingup.policy.runtime.state_dicts import StateDict
+from swingup.policy.store.history import NOT_RESUMABLE, History
+from swingup.sim.episodes import starts_of
+from swingup.sim.errors import SwingupError
 
-DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
-_TIDY_EVERY = 200  # iterations
-_MEASURED_STATES = 512  # about this many of a batch's give the KL divergence and the entropy
+
+def policy_gradient(model: Model, experience: Experience, credit: Tensor) -> Tensor:
+    """∇J ≈ Σₜ creditₜ · ∇ ln π(aₜ|sₜ), for the mean world. The credit is [steps, worlds]."""
+    scores, bonus, worlds = experience.scores, experience.learner.entropy_bonus, credit.shape[1]
+    if isinstance(scores, ClosedFormScores) and not bonus:
+        return (
+            scores.weighted_sum(credit) / worlds
+        )  # a shortcut to what follows; delete it to try another loss
+
+    # The surrogate loss. Its value means nothing, but lowering it makes each action likelier by its credit.
+    loss = -(model.log_probs(scores.inputs, scores.actions) * credit).sum() / worlds
+    if bonus:
+        entropy = model(scores.inputs.flatten(1)).entropy
+        loss = loss - bonus * (entropy * experience.visits.flatten()).sum() / worlds
+    return -torch.autograd.grad(loss, model.weights)[0]
 
 
 class Trainer:
     """Learns from random weights. The same config gives the same weights on one machine."""
 
     def __init__(self, config: Config) -> None:
-        weights_rng, critic_rng, worlds_rng, update_rng = np.random.default_rng(config.run.seed).spawn(4)
+        config.require_plugins()
+        rng = np.random.default_rng(config.run.seed).spawn(1)[0]
         self.config = config  # with every change made so far, so that it repeats the run
-        self.policy = Policy.random(config, weights_rng)
-        self._now = config.after(0)
-        self._basis = Basis(config, critic_rng)
-        self._start_learner(worlds_rng, update_rng)
-        starts = (
-            GOALS[config.task.goal].starts(weights_rng, _MEASURED_STATES, config.plant).T.astype(np.float32)
-        )
-        first = torch.tensor(self.policy.parameters)
-        with computing():
-            sigma, entropy, _ = self._measure(
-                torch.from_numpy(observations_of(self.policy, starts)), first, first
-            )
-        self.stats = Stats(sigma=sigma, entropy=entropy)
+        self.policy = Policy.random(config, rng)  # the model's weights, frozen, for acting and for saving
+        self.model = Model(self.policy.network, torch.tensor(self.policy.parameters))
+        self._now = config.after(0)  # the settings in force
+        self._memory = Memory(config, 0)  # the training carts, the critic and the optimiser
         self._is_in_mid_step = False
-        keep_freed_memory()
+        starts = starts_of(config.task, config.plant, rng, MEASURED_STATES).T.astype(np.float32)
+        with computing():
+            first = self.model.frozen_at(self.model.weights.detach(), self.policy.inputs.of_many(starts))
+        self.stats = Stats(sigma=float(first.sigma.mean()), entropy=float(first.entropy.mean()))
 
-    def _start_learner(self, worlds_rng: np.random.Generator, update_rng: np.random.Generator) -> None:
-        """All that is carried from one iteration to the next, but for the policy."""
-        learner = self.config.learner
-        self._worlds, self._critic, self._usual_return = Worlds(worlds_rng), Critic(learner.objective), 0.0
-        self._update = UPDATES[learner.update](len(self.policy.parameters), update_rng)
+    def step(self) -> Stats:
+        """One iteration. If it raises DivergedError, `policy` and `stats` are those from before it."""
+        began, iteration = time.perf_counter(), self.stats.iteration
+        self._begin(iteration)
+        config, learner, memory, model = self._now, self._now.learner, self._memory, self.model
+
+        with computing(config.run.threads):
+            # 1. Collect: run the carts under the policy, with its noise.
+            batch = memory.worlds.collect(config, self.policy, iteration)
+
+            # 2. Estimate: give each action its credit, which says how well things went after it.
+            scores = model.scores(batch.inputs[:, :-1], batch.actions)
+            predictions = memory.critic.predict_and_learn(batch, scores, config, iteration)
+            discount = discount_at(learner, iteration)
+            experience = Experience(batch, scores, predictions, learner, discount, memory.usual_return)
+            credit = credit_of(experience, learner.upright_focus if config.uses("upright_focus") else 0)
+
+            gradient = policy_gradient(model, experience, credit)
+
+            # 3. Step: by plain ascent, by Adam, along the natural gradient, or by PPO.
+            weights = model.weights.detach() + memory.update(
+                Estimate(gradient, credit, experience), iteration
+            )
+            model.network.keep_sigma_within(weights.numpy(), learner.min_sigma, learner.max_sigma)
+
+            if config.uses("baseline"):
+                memory.usual_return = experience.mean_return
+            self.stats = self.stats.following(experience, weights, gradient, time.perf_counter() - began)
+
+        model.weights.data = weights
+        self.policy = self.policy.following(weights.numpy(), self.config)
+        self._is_in_mid_step = False
+        return self.stats
+
+    def _begin(self, iteration: int) -> None:
+        """Take up whatever is due at this iteration: changed settings, or the fresh start of a branch."""
+        if any(change.iteration == iteration for change in self.config.changes):
+            self._now = self.config.after(iteration)
+        if iteration in self.config.fresh_at:
+            self._memory = Memory(self.config, iteration)
+        self._is_in_mid_step = True
+
+    def change(self, **settings: object) -> None:
+        """Change live settings from the next iteration on, and record that in `config`."""
+        self.config = self.config.changed_at(self.stats.iteration, **settings)
+
+    @property
+    def value_function(self) -> ValueFunction | None:
+        """The critic's V as last fitted, on the rewards that training uses."""
+        return self._memory.critic.value_function(self._now, self.stats.iteration)
+
+    def state_dict(self) -> StateDict:
+        """All that the next step depends on, but for the config and the policy. Lost if a step failed."""
+        return {} if self._is_in_mid_step else self._memory.state_dict()
 
     @classmethod
     def resuming(cls, history: History) -> "Trainer":
@@ -69,95 +121,8 @@ class Trainer:
         if history.iteration:
             last = history.checkpoints[-1]
             trainer.policy, trainer.stats = last.policy, last.stats
+            trainer.model.weights.data = torch.tensor(last.policy.parameters)
             trainer._now = history.config.after(history.iteration)
         if history.iteration and history.learner_state:
-            trainer._usual_return = history.learner_state["usual_return"].item()
-            hand_out(trainer._parts, history.learner_state)
+            trainer._memory.load_state_dict(history.learner_state)
         return trainer
-
-    def state_dict(self) -> StateDict:
-        """All that the next step depends on, but for the config and the policy. Lost if a step failed."""
-        if self._is_in_mid_step:
-            return {}
-        return {**gathered(self._parts), "usual_return": np.array([self._usual_return])}
-
-    @property
-    def _parts(self) -> dict[str, object]:
-        return {"worlds": self._worlds, "critic": self._critic, "update": self._update}
-
-    @property
-    def value_function(self) -> ValueFunction | None:
-        """The critic's V as last fitted, on the rewards that training uses."""
-        if (weights := self._critic.v.weights) is None:
-            return None
-        discount = discount_at(self._now.learner, self.stats.iteration)
-        return ValueFunction(self._basis, weights, self._now.batch_length, discount)
-
-    def change(self, **settings: object) -> None:
-        """Change live settings from the next iteration on, and record that in `config`."""
-        self.config = self.config.changed_at(self.stats.iteration, **settings)
-
-    def step(self) -> Stats:
-        """One iteration. If it raises DivergedError, `policy` and `stats` are those from before it."""
-        began, done = time.perf_counter(), self.stats.iteration
-        if any(change.iteration == done for change in self.config.changes):
-            self._now = self.config.after(done)
-        if done in self.config.fresh_at:
-            self._start_learner(*np.random.default_rng([self.config.run.seed, done]).spawn(2))
-        learner, self._is_in_mid_step = self._now.learner, True
-        with computing(self._now.run.threads):
-            batch = self._worlds.collect(self._now, self.policy, done)
-            old = torch.tensor(self.policy.parameters)
-            estimate = self._estimate(batch, old, discount_at(learner, done))
-            new = old + self._update(estimate, step_shrink_at(learner, done))
-            if learner.policy == "gaussian":
-                new[-1].clamp_(math.log(learner.min_sigma), math.log(learner.max_sigma))
-            sigma, entropy, kl = self._measure(_some_observations(batch), old, new)
-            gradient_norm = float(estimate.gradient.double().norm())
-        if not (kl < DIVERGED_KL and math.isfinite(gradient_norm) and new.isfinite().all()):
-            cause = "the simulation overflowed, since the pole spun too fast for the time step"
-            if math.isfinite(gradient_norm):
-                cause = "the update was far too large; try a smaller learning rate, ascent rate or KL radius"
-            raise DivergedError(f"training diverged at iteration {done + 1}: {cause}")
-        self.policy = dataclasses.replace(
-            self.policy, config=self.config, parameters=new.numpy(), iteration=done + 1
-        )
-        if (done + 1) % _TIDY_EVERY == 0:
-            release_idle_memory()
-        steps = self.stats.steps + int(batch.alive[:-1].sum())
-        seconds = self.stats.seconds + time.perf_counter() - began
-        self.stats = Stats(done + 1, steps, seconds, sigma, entropy, kl, gradient_norm)
-        self._is_in_mid_step = False
-        return self.stats
-
-    def _estimate(self, batch: Batch, parameters: Tensor, discount: float) -> Estimate:
-        config, learner = self._now, self._now.learner
-        scores = Scores(self.policy.network, parameters, batch.observations[:, :-1], batch.actions)
-        predictions = self._forecast(batch, scores, discount)
-        experience = Experience(batch, scores, predictions, learner, discount, self._usual_return)
-        if config.uses("baseline"):
-            self._usual_return = experience.mean_return
-        return estimate_gradient(experience, learner.upright_focus if config.uses("upright_focus") else 0)
-
-    def _forecast(self, batch: Batch, scores: Scores, discount: float) -> Predictions:
-        learner = self._now.learner
-        if not self._now.uses("critic_features"):
-            return Predictions(torch.zeros_like(batch.alive))
-        features = self._basis.of_batch(batch, scores, discount)
-        earlier = self._critic.predict(features) if ESTIMATORS[learner.estimator].is_unbiased else None
-        self._critic.fit(features, batch.rewards, learner, discount)
-        return earlier or self._critic.predict(features)
-
-    def _measure(self, observations: Tensor, old: Tensor, new: Tensor) -> tuple[float, float, float]:
-        """The new policy's σ and entropy, and its KL divergence from the old, averaged over states."""
-        before, after = (
-            distribution_at(self.policy.network, each, observations, fast_squash) for each in (old, new)
-        )
-        kl = before.kl(after)  # type: ignore[arg-type]  # both are of one kind
-        return float(after.sigma.mean()), float(after.entropy.mean()), float(kl.mean())
-
-
-def _some_observations(batch: Batch) -> Tensor:
-    taken = np.flatnonzero(batch.alive.numpy()[:-1] > 0)
-    stride = len(taken) // _MEASURED_STATES | 1  # odd, so that it does not keep to a few worlds
-    return torch.from_numpy(batch.observations.numpy().reshape(INPUTS, -1).take(taken[::stride], 1))

@@ -94,6 +94,7 @@ def _sin_cos(angle: Real) -> tuple[Real, Real]:
 overload(physics.wrap, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _wrap)
 overload(physics.sin_cos, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _sin_cos)
 for _equation in (
+    physics.smooth_sign,
     physics.limit_force,
     physics.accelerations,
     physics.runge_kutta_sum,

@@ -1,7 +1,10 @@
 """Errors whose message is written for the user, and shown with no traceback."""
 
-from collections.abc import Iterator
+import difflib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+OVERFLOW = "the simulation overflowed, since the pole spun too fast for the time step"
 
 
 class SwingupError(Exception):
@@ -9,7 +12,14 @@ class SwingupError(Exception):
 
 
 class SettingError(SwingupError, ValueError):
-    pass
+    @classmethod
+    def unknown(cls, kind: str, name: object, known: Iterable[str]) -> "SettingError":
+        names = list(known)
+        nearest = difflib.get_close_matches(str(name).lower(), names, n=1)
+        hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
+        if not hint and len(names) < 16:
+            hint = f"; choose from {', '.join(names)}"
+        return cls(f"unknown {kind} {name!r}{hint}")
 
 
 class FileError(SwingupError):
@@ -24,8 +34,16 @@ class DivergedError(SwingupError):
     """An iteration went wrong numerically. The trainer still holds the policy from before it."""
 
 
+class UserCodeError(SwingupError):
+    """A user's controller or plugin went wrong. The message names its file and line."""
+
+
 class MissingExtraError(SwingupError, ImportError):
     pass
+
+
+class PluginWarning(UserWarning):
+    """A plugin is not the one that a file was saved with."""
 
 
 @contextmanager

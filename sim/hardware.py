@@ -1,23 +1,17 @@
 """What lies between a controller and the machine: sensors that err, and a motor that hears late or seldom."""
 
+import functools
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from swingup.sim.physics import Array, Real, wrap
+from swingup.sim.physics import Array, Real, wrapped
 from swingup.sim.plant import Plant
 
 
 def blend(newer: Real, older: Real, share: Real) -> Real:
     return newer + share * (older - newer)
-
-
-def misread(states: Array, errors: Array) -> Array:
-    """Both are [4, ...]."""
-    sensed: Array = states + errors
-    sensed[2] = wrap(sensed[2])
-    return sensed
 
 
 class Hardware:
@@ -31,30 +25,29 @@ class Hardware:
         self._delay, self._hold = math.floor(lateness), plant.hold_steps
         self.share = lateness - self._delay  # of the older command
         self.memory = self._delay + self._hold if lateness or self._hold > 1 else 0  # in steps
-        self._spreads = np.array(
-            [plant.position_noise, plant.speed_noise, plant.angle_noise, plant.spin_noise], np.float32
-        )
+        self._plant, self._spreads = plant, np.array(plant.sensor_noise, np.float32)
         self.is_noisy = bool(self._spreads.any())
 
+    @staticmethod
+    @functools.lru_cache(64)
+    def of(plant: Plant) -> "Hardware":
+        return Hardware(plant)
+
     def errors(self, rng: np.random.Generator, *shape: int) -> Array:
-        """[4, *shape]."""
-        errors = rng.standard_normal((4, *shape), np.float32)
+        """[state size, *shape]."""
+        errors = rng.standard_normal((len(self._spreads), *shape), np.float32)
         errors.T[...] *= self._spreads
         return errors
+
+    def misread(self, states: Array, errors: Array) -> Array:
+        """Both are [state size, ...]."""
+        return wrapped(self._plant, states + errors)
 
     def rows(self, clock: int, steps: int) -> NDArray[np.int64]:
         """[steps, 2]: each step's newer and older command, in a table that starts `memory` earlier."""
         heard = clock + np.arange(steps)[:, None] - self._delay - np.arange(2)
         rows: NDArray[np.int64] = heard - heard % self._hold - clock + self.memory
         return rows
-
-    def forces(self, commands: Array, clock: int = 0) -> Array:
-        """[steps, carts] for commands [memory + steps, carts]."""
-        if not self.memory:
-            return commands
-        newer, older = commands[self.rows(clock, len(commands) - self.memory).T]
-        forces: Array = blend(newer, older, self.share)
-        return forces
 
 
 class LiveHardware(Hardware):
@@ -65,14 +58,15 @@ class LiveHardware(Hardware):
         self._commands, self._clock, self._rng = np.zeros((self.memory + 1, carts)), 0, rng
 
     def sense(self, states: Array) -> Array:
-        """[carts, 4]."""
-        return misread(states.T, self.errors(self._rng, len(states))).T if self.is_noisy else states
+        """[carts, state size]."""
+        return self.misread(states.T, self.errors(self._rng, len(states))).T if self.is_noisy else states
 
     def pass_on(self, commands: Array) -> Array:
         """The forces that act in this step."""
         self._commands = np.vstack([self._commands[1:], commands])
+        newer, older = self._commands[self.rows(self._clock, 1)[0]] if self.memory else self._commands[[0, 0]]
         self._clock += 1
-        forces: Array = self.forces(self._commands, self._clock - 1)[0].copy()
+        forces: Array = blend(newer, older, self.share)
         return forces
 
     def clear(self, carts: Real) -> None:

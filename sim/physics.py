@@ -69,6 +69,11 @@ def sin_cos(angle: Real) -> tuple[Real, Real]:
     return np.sin(angle), np.cos(angle)
 
 
+def smooth_sign(z: Real) -> Real:
+    """An odd, smooth step from −1 to 1, much cheaper than tanh."""
+    return z / (_ONE + z * z) ** _HALF
+
+
 def limit_force(c: Coefficients, force: Real) -> Real:
     return np.minimum(np.maximum(force, -c.max_force), c.max_force)
 
@@ -187,16 +192,33 @@ def move(c: Coefficients, states: Array, forces: Real, torques: Real = 0.0) -> A
     return np.stack([x, x_dot, theta, theta_dot], axis=1)
 
 
-def as_states(states: ArrayLike) -> Array:
+def as_states(plant: Plant, states: ArrayLike) -> Array:
     array = np.asarray(states, np.float64)
-    if array.ndim != 2 or array.shape[1] != 4:
-        raise ValueError(f"states must have shape [n, 4] (x, x_dot, theta, theta_dot), not {array.shape}")
+    if array.ndim != 2 or array.shape[1] != plant.state_size:
+        names = ", ".join(plant.state_names)
+        raise ValueError(f"states must have shape [n, {plant.state_size}] ({names}), not {array.shape}")
     return array
+
+
+def wrapped(plant: Plant, states: Array) -> Array:
+    """A copy of states [state size, ...], with each angle in [−π, π)."""
+    states = states.copy()
+    for angle in plant.angles:
+        states[angle] = wrap(states[angle])
+    return states
+
+
+def with_sines(plant: Plant, states: Array) -> Array:
+    """States [state size, ...], with each angle's sine and cosine in its place."""
+    rows: list[Array] = []
+    for index, part in enumerate(states):
+        rows += sin_cos(part) if index in plant.angles else [part]
+    return np.stack(rows)
 
 
 def step(plant: Plant, states: ArrayLike, forces: ArrayLike) -> Array:
     """States [n, 4] one time step later, under forces [n] in newtons, clipped to the plant's limit."""
-    before, applied = as_states(states), np.asarray(forces, np.float64)
+    before, applied = as_states(plant, states), np.asarray(forces, np.float64)
     if applied.shape not in ((), (len(before),)):
         raise ValueError(f"forces must have shape [{len(before)}], one for each state, not {applied.shape}")
     c = Coefficients.of(plant)

@@ -1,18 +1,14 @@
-"""The settings of the world: the machine, and what is asked of it."""
+"""The machine: its settings, and what its state is made of."""
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
-from swingup.sim.setting import Group, Setting, field, when
+from swingup.sim.setting import Group, Setting, field
 from swingup.sim.substeps import refuse_too_stiff
 
-# The tasks, by kind. Each name has its `Goal` in task.py.
-Endless = Literal["swing-up"]  # episodes go on for as long as they are let
-Failing = Literal["balance"]  # episodes fail, or reach the step limit
-
-ENDLESS, FAILING = (" ".join(get_args(kind)) for kind in (Endless, Failing))
-SWING_UP = when(goal=ENDLESS)
+# Where a state has the cart's position and velocity, and the pole's angle and its rate.
+X, X_DOT, THETA, THETA_DOT = 0, 1, 2, 3
 
 
 @dataclass(frozen=True)
@@ -81,6 +77,25 @@ class Plant(Group):
         return plant
 
     @property
+    def state_names(self) -> tuple[str, ...]:
+        """In SI units. An angle is 0 upright and positive toward +x. A mirror changes the sign of each."""
+        return "x", "x_dot", "theta", "theta_dot"
+
+    @property
+    def state_size(self) -> int:
+        return len(self.state_names)
+
+    @property
+    def angles(self) -> tuple[int, ...]:
+        """The parts of a state that wrap round."""
+        return (THETA,)
+
+    @property
+    def sensor_noise(self) -> tuple[float, ...]:
+        """The spread of each part's reading."""
+        return self.position_noise, self.speed_noise, self.angle_noise, self.spin_noise
+
+    @property
     def mass(self) -> float:
         return self.cart_mass + self.pole_mass
 
@@ -98,39 +113,3 @@ class Plant(Group):
     def swing_rate(self) -> float:
         """√(g/l) in rad/s, which sets the pace of all that the pole does."""
         return math.sqrt(self.gravity / self.pole_length)
-
-
-@dataclass(frozen=True)
-class Task(Group):
-    """In the swing-up, a state costs angle_weight·θ² + position_weight·x². Balancing earns 1 a step."""
-
-    goal: Literal[Endless, Failing] = field(
-        "swing-up", Setting("Goal", "From any angle, or only to stay up.")
-    )
-    angle_weight: float = field(
-        1.0,
-        Setting(
-            "Angle weight", "What θ² costs at each step.", "1/rad²", (1e-6, 1e6), (0.1, 10), needs=SWING_UP
-        ),
-    )
-    position_weight: float = field(
-        0.001,
-        Setting(
-            "Position weight", "What x² costs at each step.", "1/m²", (0, 1e6), (1e-4, 0.1), needs=SWING_UP
-        ),
-    )
-    step_limit: int = field(
-        500,
-        Setting(
-            "Step limit",
-            "CartPole-v1 has 500, and v0 has 200.",
-            "steps",
-            (1, 10_000),
-            (50, 1000),
-            needs=when(goal=FAILING),
-        ),
-    )
-
-    @property
-    def can_fail(self) -> bool:
-        return self.goal in get_args(Failing)

@@ -1,86 +1,107 @@
-"""The tasks: where each starts, what it earns, and what counts as success or failure."""
+"""What is asked of the machine: what each step earns, and what counts as failing.
+
+Plain arithmetic on states [state size, ...], so that reading the settings needs no numpy.
+"""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
-import numpy as np
+from swingup.sim.formula import Formula, parse_formula
+from swingup.sim.plant import THETA, Plant, X
+from swingup.sim.setting import Group, Setting, field, when
 
-from swingup.sim.physics import Array, Real, wrap
-from swingup.sim.plant import Plant, Task
-
-START_RANGE: Array = np.array([2.0, 1.0, np.pi, 1.0])
-HANGING: Array = np.array([0.0, 0.0, -np.pi, 0.0])
 UPRIGHT_ANGLE = 0.2  # rad either side of vertical
 FAIL_ANGLE, FAIL_DISTANCE = math.radians(12), 2.4  # where balancing fails, as in Gymnasium
 
-
-def random_starts(rng: np.random.Generator, count: int) -> Array:
-    """States [count, 4] at any angle, near the origin and moving gently."""
-    return rng.uniform(-1, 1, (count, 4)) * START_RANGE
-
-
-def upright_starts(rng: np.random.Generator, count: int) -> Array:
-    """States [count, 4] that stand nearly still."""
-    return rng.uniform(-0.05, 0.05, (count, 4))
+BUILT_IN_REWARD = "the reward is the built-in one"
+SWING_UP, BALANCE = when(goal="swing-up"), when(goal="balance")
+BUILT_IN_COST = when(BUILT_IN_REWARD, goal="swing-up")
 
 
-def hanging_starts(rng: np.random.Generator, count: int) -> Array:
-    """States [count, 4] that hang nearly still."""
-    states = HANGING + upright_starts(rng, count)
-    states[:, 2] = wrap(states[:, 2])
-    return states
+@dataclass(frozen=True)
+class Task(Group):
+    goal: Literal["swing-up", "balance"] = field(
+        "swing-up", Setting("Goal", "From any angle, or only to stay up.")
+    )
+    reward: str = field("", Setting("Reward", "Your own formula, in x, x_dot, theta, theta_dot and force."))
+    angle_weight: float = field(
+        1.0,
+        Setting(
+            "Angle weight",
+            "What θ² costs at each step.",
+            "1/rad²",
+            (1e-6, 1e6),
+            (0.1, 10),
+            needs=BUILT_IN_COST,
+        ),
+    )
+    position_weight: float = field(
+        0.001,
+        Setting(
+            "Position weight",
+            "What x² costs at each step.",
+            "1/m²",
+            (0, 1e6),
+            (1e-4, 0.1),
+            needs=BUILT_IN_COST,
+        ),
+    )
+    step_limit: int = field(
+        500,
+        Setting(
+            "Step limit",
+            "CartPole-v1 has 500, and v0 has 200.",
+            "steps",
+            (1, 10_000),
+            (50, 1000),
+            needs=BALANCE,
+        ),
+    )
 
+    @property
+    def can_fail(self) -> bool:
+        return self.goal == "balance"
 
-def fitted_to(plant: Plant, starts: Array) -> Array:
-    """On a short rail, the usual starts shrink to its middle half, and none is beyond its stops."""
-    if plant.rail_limit:
-        shrunk = starts[:, 0] * min(1, plant.rail_limit / (2 * START_RANGE[0]))
-        starts[:, 0] = shrunk.clip(-0.9 * plant.rail_limit, 0.9 * plant.rail_limit)
-    return starts
+    @property
+    def has_cost(self) -> bool:
+        """Whether its return is reported as a cost. Any other is reported as it is."""
+        return not self.reward and not self.can_fail
 
+    @property
+    def built_in_reward(self) -> str:
+        """As it would be typed."""
+        factor = "" if self.angle_weight == 1 else f"{self.angle_weight:g}*"
+        return "1" if self.can_fail else f"-{factor}theta**2 - {self.position_weight:g}*x**2"
 
-def position_cost(task: Task, x: Real) -> Real:
-    return task.position_weight * x * x
+    def formula(self, plant: Plant) -> Formula | None:
+        return parse_formula(self.reward, (*plant.state_names, "force")) if self.reward else None
 
+    def centre(self, plant: Plant) -> float | None:
+        """Where on the track a mirror would leave the task as it is, if there is such a place."""
+        formula = self.formula(plant)
+        centre = formula.centre if formula else 0.0
+        reach = min(plant.rail_limit or math.inf, FAIL_DISTANCE if self.can_fail else math.inf)
+        # The ends of the track are not alike about it, but a cart that keeps near it meets neither.
+        return centre if centre is not None and abs(centre) < reach else None
 
-def cost_parts(task: Task, x: Real, theta: Real) -> tuple[Real, Real]:
-    """The angle and position parts of a state's cost. The reward is minus their sum."""
-    return task.angle_weight * theta * theta, position_cost(task, x)
+    def rewards(self, plant: Plant, states: Any, forces: Any, alive: Any = None) -> Any:
+        """For reaching these states under these forces: the motor's, after its limit and its delay.
 
+        A step earns nothing where `alive` is 0, since its episode had failed already.
+        """
+        if formula := self.formula(plant):
+            return formula(*states, forces, where=alive)
+        if self.can_fail:
+            return 0 * forces + 1 if alive is None else alive.astype(forces.dtype)
+        return -(self.angle_cost(states) + self.position_cost(states))
 
-def has_fallen(x: Real, theta: Real) -> Real:
-    return (abs(theta) > FAIL_ANGLE) | (abs(x) > FAIL_DISTANCE)
+    def angle_cost(self, states: Any) -> Any:
+        return self.angle_weight * states[THETA] * states[THETA]
 
+    def position_cost(self, states: Any) -> Any:
+        return self.position_weight * states[X] * states[X]
 
-class Goal(NamedTuple):
-    endless_starts: Callable[[np.random.Generator, int], Array]
-    rewards: Callable[[Task, Array, Array], Array]  # for reaching x and θ
-    fails: Callable[[Real, Real], Real] | None = None  # at x and θ; the episode ends there
-
-    def starts(self, rng: np.random.Generator, count: int, plant: Plant) -> Array:
-        return fitted_to(plant, self.endless_starts(rng, count))
-
-    def alive(self, states: Array) -> Array:
-        """For states [4, steps + 1, worlds]: 1 until an episode fails, and 0 from that state on."""
-        if self.fails is None:
-            return np.ones(states.shape[1:], np.float32)
-        return np.logical_and.accumulate(~self.fails(states[0], states[2])).astype(np.float32)
-
-
-GOALS = {
-    "swing-up": Goal(random_starts, lambda task, x, theta: -np.add(*cost_parts(task, x, theta))),
-    "balance": Goal(upright_starts, lambda task, x, theta: np.ones_like(x), has_fallen),
-}
-
-
-def phase_limits(plant: Plant, goal: Goal) -> tuple[float, float]:
-    """How far a map reaches in θ and θ̇. A pole that falls from the top reaches 2.45 swing rates."""
-    return (FAIL_ANGLE, 0.6 * plant.swing_rate) if goal.fails else (math.pi, 3.2 * plant.swing_rate)
-
-
-def phase_grid(limits: tuple[float, float], cells: int) -> Array:
-    """A map's cells as states of a cart at rest at the origin, with θ changing fastest."""
-    centres, grid = (np.arange(cells) + 0.5) * 2 / cells - 1, np.zeros((cells * cells, 4))
-    grid[:, 2], grid[:, 3] = np.tile(limits[0] * centres, cells), np.repeat(limits[1] * centres, cells)
-    return grid
+    def has_failed(self, states: Any) -> Any:
+        """Only of a task that can fail."""
+        return (abs(states[THETA]) > FAIL_ANGLE) | (abs(states[X]) > FAIL_DISTANCE)

@@ -1,5 +1,6 @@
 import importlib.util
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from offscreen import Screen
 
 from swingup.app.disk.launch import Launch, kind_of
 from swingup.policy import Config, Trainer, load_policy
+from swingup.policy.config.registry import REGISTRIES
+from swingup.policy.plugins import LOADED
 
 torch.set_num_threads(1)  # more only spin, on tensors this small and a machine that may be busy
 
@@ -22,6 +25,17 @@ def own_folders(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path / f".{name.lower()}"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_plugins_left_over(monkeypatch):
+    before = {setting: dict(table) for setting, table in REGISTRIES.items()}
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield
+    LOADED.clear()
+    for setting, table in REGISTRIES.items():
+        table.clear()
+        table.update(before[setting])
 
 
 @pytest.fixture
@@ -72,3 +86,13 @@ def launch(monkeypatch):
 def watching(launch):
     """A saved policy on the cart, and no training."""
     return launch(file=EXPERT)
+
+
+@pytest.fixture
+def display(monkeypatch):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+        yield
+        server.terminate()

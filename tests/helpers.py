@@ -1,6 +1,7 @@
 import csv
 import subprocess
 import sys
+import textwrap
 import time
 from contextlib import closing
 from importlib.resources import files
@@ -13,12 +14,17 @@ from swingup.app.jobs.training import Training
 from swingup.policy import Config, Trainer, load_policy
 from swingup.policy.lab.experiment import Experiment
 from swingup.policy.lab.question import Setup
+from swingup.policy.learn.credit import credit_of, gradient_of
+from swingup.policy.learn.updates import Estimate
+from swingup.policy.models.model import Model
+from swingup.policy.store.config_file import read_settings
 from swingup.policy.store.history import History
 from swingup.sim import Plant
 from swingup.sim.physics import wrap
 
 SWINGUP = str(Path(sys.executable).with_name("swingup"))
 EXAMPLES = Path(str(files("swingup.assets"))) / "policies"
+EXAMPLE_CODE = Path(__file__).parents[1] / "examples"
 STORED = Path(__file__).parent / "stored"
 HALFWAY = EXAMPLES / "halfway.safetensors"
 EXPERT = EXAMPLES / "expert.safetensors"
@@ -97,3 +103,21 @@ def make_simulation(control, plant=None):
 def play(simulation, seconds):
     for _ in range(round(seconds * 50)):
         simulation.advance(0.02)
+
+
+def load_config(path, preset=None):
+    return read_settings(path, preset).config
+
+
+def scores_of(batch, parameters, network):
+    return Model(network, parameters.float()).scores(batch.inputs[:, :-1], batch.actions)
+
+
+def estimate_gradient(experience):
+    credit = credit_of(experience)
+    return Estimate(gradient_of(experience, credit), credit, experience)
+
+
+def written(name, text):
+    Path(name).write_text(textwrap.dedent(text).lstrip("\n"))
+    return Path(name)

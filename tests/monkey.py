@@ -40,6 +40,8 @@ TEXTS = (
     "0,1",
     "a ##b %s $é$",
     "=x",
+    "x*force",
+    "log(x)",
     "9" * 30,
 )
 SIZES = (1280, 720), (1280, 720), (1920, 1080), (800, 450), (330, 250), (40, 30)
@@ -62,6 +64,8 @@ def files_to_load():
     save_run(trained_run(Config.preset("short-rail", iterations=4, delay=0.02)), Path("a run"))
     Path("cut.safetensors").write_bytes(Path("a run/run.safetensors").read_bytes()[:999])
     Path("good.toml").write_text('preset = "cartpole-v1"')
+    Path("good.py").write_text("def act(states):\n    return 30 * states[:, 2]")
+    Path("bad.py").write_text("def act(states):\n    return states")
     Path("bad.toml").write_text("worlds = -1")
     return [
         *sorted(Path().glob("[!.]*")),

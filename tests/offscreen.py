@@ -31,6 +31,7 @@ class Screen:
     def __init__(self, monkeypatch, launch, size=(1280, 720), scale=1.0):
         self.window, self.scale = _window(), scale
         self.window.size = size
+        self.window.ctx.__enter__()  # another test may have drawn in a context of its own
         self.window.use()
         self.session = start_session(launch, Preferences.load(), Worker())
         self.simulation = self.session.simulation

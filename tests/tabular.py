@@ -1,18 +1,17 @@
 """A small random process whose values and gradients are known exactly, in the form that the learner takes."""
 
+import helpers
 import numpy as np
 import torch
 
 from swingup.policy.config.settings import Learner
-from swingup.policy.config.shape import INPUTS
-from swingup.policy.learn.estimators import Experience
-from swingup.policy.learn.linear_critic import Predictions
-from swingup.policy.models.network import Network
-from swingup.policy.models.scores import Scores
-from swingup.policy.rollout.worlds import Batch
+from swingup.policy.learn.critic import Predictions
+from swingup.policy.learn.experience import Experience
+from swingup.policy.models.perceptron import Perceptron
+from swingup.policy.rollout.batch import Batch
 
-STATES, ACTIONS = 4, 3
-NETWORK = Network(width=1, depth=0, mirror=False, forces=ACTIONS)
+STATES, ACTIONS, INPUTS = 4, 3, 14
+NETWORK = Perceptron(INPUTS, ACTIONS, width=1, depth=0)
 DISCOUNT, HORIZON = 0.6, 4
 
 
@@ -28,11 +27,11 @@ def draw(rng, probs):
 def batch_of(states, actions, rewards, alive, age=0):
     tensors = (torch.tensor(np.array(each), dtype=torch.float32) for each in (actions, rewards, alive))
     states = torch.tensor(np.array(states))
-    return Batch(one_hot(states), states, *tensors, torch.full(states.shape[1:], float(age)))
+    return Batch(states, one_hot(states), *tensors, torch.full(states.shape[1:], float(age)))
 
 
 def scores_of(batch, parameters, network=NETWORK):
-    return Scores(network, parameters.float(), batch.observations[:, :-1], batch.actions)
+    return helpers.scores_of(batch, parameters, network)
 
 
 class Process:

@@ -44,6 +44,14 @@ def layer_of_file(path):
     return layer_of(".".join(path.relative_to(ROOT).with_suffix("").parts))
 
 
+def test_imports_point_one_way():
+    ours = [(path, name) for path in SOURCES for name in imports(path) if name.startswith("swingup.")]
+    assert len(ours) > 500
+    assert [
+        each for each in ours if layer_of(each[1].removeprefix("swingup.")) > layer_of_file(each[0])
+    ] == []
+
+
 @pytest.mark.parametrize(
     ("libraries", "lowest", "highest"),
     [

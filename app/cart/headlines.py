@@ -27,11 +27,11 @@ def of_policy(name: str, policy: Policy) -> Headline:
 
 
 def of_checkpoint(point: Checkpoint) -> Headline:
-    score = point.metrics
-    standing = f"reward {score.reward:,.0f}  ·  {reports.standing(score, point.policy.config.task)}"
+    metrics, task = point.metrics, point.policy.config.task
+    standing = f"reward {metrics.reward:,.0f}  ·  {task.reward or reports.standing(metrics, task)}"
     return Headline(
         f"Iteration {point.stats.iteration:,}",
-        "the simulation overflows" if math.isnan(score.reward) else standing,
+        "the simulation overflows" if math.isnan(metrics.reward) else standing,
     )
 
 
@@ -41,13 +41,15 @@ def of_racer(name: str, simulation: "LiveSimulation") -> Headline:
         after is not None
         and simulation.time - simulation.trace.began > after + _STAYING / simulation.plant.swing_rate
     )
-    upright = f"  ·  up after {after:.2f} s" if is_up and not simulation.goal.fails else ""
-    return Headline(format_filename(name), f"cost so far {simulation.trace.cost:,.1f}{upright}")
+    upright = f"  ·  up after {after:.2f} s" if is_up and not simulation.task.can_fail else ""
+    reward = simulation.trace.reward
+    earned = f"cost so far {-reward:z,.1f}" if simulation.task.has_cost else f"return so far {reward:z,.1f}"
+    return Headline(format_filename(name), earned + upright)
 
 
-def mismatch(plant: Plant, made_for: Plant) -> str:
+def mismatch(plant: Plant, made_for: Plant | None) -> str:
     """How a plant differs from the one that a controller was made for, if it does."""
-    if plant == made_for:
+    if made_for in (None, plant):
         return ""
     pairs = ((each, getattr(plant, each.name), getattr(made_for, each.name)) for each in Plant.settings())
     return "; ".join(

@@ -23,7 +23,7 @@ class Race:
         )
         if rival.alterations != leader.alterations:
             rival.alter_if_possible(leader.alterations)
-        if leader.trace is self._traces[0] and rival.trace is not self._traces[1] and not rival.goal.fails:
+        if leader.trace is self._traces[0] and rival.trace is not self._traces[1] and not rival.task.can_fail:
             leader.reset()  # the rival was lost, and costs since different starts would not compare
         if leader.trace is not self._traces[0]:
             rival.start_with(leader)

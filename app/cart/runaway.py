@@ -1,7 +1,7 @@
 """Tells when a controller has lost the cart on screen, which is then put back at its start."""
 
 from swingup.sim.physics import Array
-from swingup.sim.plant import Plant
+from swingup.sim.plant import THETA_DOT, X_DOT, Plant, X
 
 _FAR, _WILD = 10.0, 6.0  # pole lengths from home; swing rates
 _LEAST_FAR = 5.0  # m, since even a short pole may start 2 m out
@@ -20,15 +20,15 @@ class RunawayGuard:
 
     def is_astray(self, plant: Plant, state: Array, home: float, time: float) -> bool:
         """Far off or whirling, so that a new controller could not show what it can do."""
-        is_wild = abs(state[3]) > _WILD * plant.swing_rate
-        return time >= self._free_until and (is_wild or _is_far(plant, state[0] - home))
+        is_wild = abs(state[THETA_DOT]) > _WILD * plant.swing_rate
+        return time >= self._free_until and (is_wild or _is_far(plant, state[X] - home))
 
     def has_lost(self, plant: Plant, state: Array, home: float, time: float) -> bool:
         """After each step. One that is far off but on its way home is not lost."""
-        offset = state[0] - home
+        offset = state[X] - home
         if time < self._free_until or not _is_far(plant, offset):
             self._straying = 0.0
-        elif offset * state[1] >= 0:
+        elif offset * state[X_DOT] >= 0:
             self._straying += plant.dt
         return self._straying > _PATIENCE_SECONDS
 

@@ -2,22 +2,27 @@
 
 import dataclasses
 import enum
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from swingup.app.cart.background import BackgroundControl
 from swingup.app.cart.runaway import RunawayGuard
 from swingup.app.cart.spring import Spring
 from swingup.app.cart.trace import Step, Trace
 from swingup.app.cart.user_input import UserInput
 from swingup.policy.config import Config
-from swingup.policy.control.classical import Classical, Controller
+from swingup.policy.control.classical import Classical
+from swingup.policy.control.controller import Controller
+from swingup.policy.control.user_controller import UserController
 from swingup.policy.models.policy import Policy
+from swingup.sim.episodes import HANGING, fitted_to, random_starts, starts_of
 from swingup.sim.errors import SettingError
 from swingup.sim.hardware import LiveHardware
 from swingup.sim.physics import Array, Coefficients, limit_force, move, wrap
-from swingup.sim.task import GOALS, HANGING
+from swingup.sim.plant import THETA, X
 
 SWARM_SIZE = 24
 SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
@@ -26,6 +31,7 @@ FALLING_SECONDS = 0.5  # after an episode fails, the fall is shown before the ne
 ARROW_SECONDS = 0.05
 SHOVE_SECONDS = 0.1  # the least, so that a tap counts
 LONGEST_FRAME = 1.0  # after a longer stall, skip the time and do not race to catch up
+_PATIENCE = 0.008  # seconds of each frame that it waits for a user's code
 _MOST_SUBSTEPS = 2000  # in a second
 
 # A fall doubles in 0.17 s, faster than a person reacts, so manual play starts slowed down.
@@ -36,12 +42,13 @@ MANUAL_FORCE = 0.4  # of the force limit
 class Control(enum.StrEnum):
     POLICY = "policy"
     LQR = "lqr"
+    CODE = "code"  # the user's own controller
     MANUAL = "manual"
     NONE = "none"
 
     @property
     def is_automatic(self) -> bool:
-        return self in (Control.POLICY, Control.LQR)
+        return self in (Control.POLICY, Control.LQR, Control.CODE)
 
 
 class Start(enum.StrEnum):
@@ -68,9 +75,11 @@ class LiveSimulation:
         on_step: Callable[[Step], None] = lambda _: None,
         rng: np.random.Generator | None = None,
     ) -> None:
-        self.task, self.goal = config.task, GOALS[config.task.goal]
+        self.task = config.task
         self.policy: Policy | None = None
         self.classical: Classical | None = None
+        self.code: UserController | None = None
+        self.background = BackgroundControl()
         self.control = self._automatic = control
         self.sampled: bool | None = None  # None until the user chooses
         self.paused = False
@@ -86,7 +95,7 @@ class LiveSimulation:
         self._on_step, self._rng, self._owed = on_step, rng or np.random.default_rng(), 0.0
         self.nominal = config.plant  # what the controllers are made for
         self.alter({})
-        self.states = self._previous = self.goal.starts(self._rng, 1 + SWARM_SIZE, self.plant)
+        self.states = self._previous = self._starts(1 + SWARM_SIZE)
         self.start = self._usual_start
         self._place(self.start)
 
@@ -97,13 +106,14 @@ class LiveSimulation:
 
     @property
     def controller(self) -> Controller | None:
-        return (
-            self.policy
-            if self.control is Control.POLICY
-            else self.classical
-            if self.control is Control.LQR
-            else None
-        )
+        drivers = {Control.POLICY: self.policy, Control.LQR: self.classical, Control.CODE: self.code}
+        return drivers.get(self.control)
+
+    @property
+    def has_swarm(self) -> bool:
+        """A controller with a memory could not forget one cart alone, so it drives only the user's."""
+        has_memory = self.control is Control.CODE and self.code is not None and self.code.has_memory
+        return self.controller is not None and not has_memory and not self.background.error
 
     @property
     def is_assisted(self) -> bool:
@@ -120,7 +130,7 @@ class LiveSimulation:
 
     @property
     def _usual_start(self) -> Start:
-        return Start.UPRIGHT if self.control is Control.MANUAL or self.goal.fails else Start.HANGING
+        return Start.UPRIGHT if self.control is Control.MANUAL or self.task.can_fail else Start.HANGING
 
     def alter(self, alterations: dict[str, object]) -> None:
         """Make the plant on screen differ from the nominal one, under the cart as it moves."""
@@ -135,7 +145,8 @@ class LiveSimulation:
             self.alter({})
 
     def show(self, policy: Policy | None, config: Config, *, keeps_place: bool = False) -> None:
-        is_new, self.policy, self.task = policy is not self.policy, policy, config.task
+        is_new, has_new_goal = policy is not self.policy, config.task.goal != self.task.goal
+        self.policy, self.task = policy, config.task
         is_astray = is_new and self._runaway.is_astray(
             self.plant, self.states[0], self.user_input.target, self.time
         )
@@ -146,11 +157,23 @@ class LiveSimulation:
             self.alter_if_possible(self.alterations)
             if not keeps_place:
                 self._place(self.start)
-        if (goal := GOALS[config.task.goal]) is not self.goal:
-            self.goal = goal
-            self.states = self._previous = goal.starts(self._rng, len(self.states), self.plant)
+        if has_new_goal:
+            self.states = self._previous = self._starts(len(self.states))
             self.start = self._usual_start
             self._place(self.start)
+
+    def show_moment(self, state: Array, force: float, time: float) -> None:
+        """The cart as something else has moved it."""
+        if time <= 0 or time < self.time:
+            self.trace = Trace(time)
+        self.states[0], self.force, self.steady_force, self.time, self.paused = (
+            state,
+            force,
+            force,
+            time,
+            True,
+        )
+        self.trace.add(time, state)
 
     def replay(self) -> None:
         """Back to the start, as if never touched: a new policy is about to show what it can do."""
@@ -190,6 +213,7 @@ class LiveSimulation:
 
     def reset(self, start: Start | None = None) -> None:
         self.start, self.touched = start or self.start, True
+        self.background.follow(None)  # code that has failed gets another try
         self._place(self.start)
 
     def start_with(self, other: "LiveSimulation") -> None:
@@ -205,37 +229,47 @@ class LiveSimulation:
     def grab(self, spring: Spring) -> None:
         self.user_input.spring, self.touched = spring, True
 
-    def advance(self, seconds: float) -> None:
-        """Catch up with the clock, in whole steps of the plant."""
-        if not self.paused:
-            self._owed += min(seconds, LONGEST_FRAME) * self.speed
-            while self._owed >= self.plant.dt:
-                self._owed -= self.plant.dt
-                self._step()
+    def advance(self, seconds: float, patience: float = _PATIENCE) -> None:
+        """Catch up with the clock, in whole steps of the plant, or as far as a user's code allows."""
+        if self.paused:
+            return
+        self._owed += min(seconds, LONGEST_FRAME) * self.speed
+        deadline = time.monotonic() + patience
+        while self._owed >= self.plant.dt:
+            if not self._step(deadline):
+                self._owed = self.plant.dt
+                return
+            self._owed -= self.plant.dt
 
     def step_once(self) -> None:
         self.paused = True
-        self._step()
+        self._step(time.monotonic() + 10 * _PATIENCE)
 
     def poses(self) -> tuple[Array, Array]:
         """x and θ of every cart, blended between the last two steps so that motion is smooth."""
         behind = 0 if self.paused else max(0, 1 - self._owed / self.plant.dt)
         change = self.states - self._previous
-        return self.states[:, 0] - behind * change[:, 0], self.states[:, 2] - behind * wrap(change[:, 2])
+        return self.states[:, X] - behind * change[:, X], self.states[:, THETA] - behind * wrap(
+            change[:, THETA]
+        )
 
     def pose(self) -> Pose:
         xs, thetas = self.poses()
         return Pose(float(xs[0]), float(thetas[0]), self.plant.pole_length)
 
-    def path(self, seconds: float) -> Array:
+    def path(self, seconds: float) -> tuple[Array, Array]:
         return self.trace.until(self.time, self.states[0], seconds)
+
+    def _starts(self, count: int) -> Array:
+        return starts_of(self.task, self.plant, self._rng, count)
 
     def _place(self, start: Start) -> None:
         state = HANGING
         if start is Start.RANDOM:
-            state = GOALS["swing-up"].starts(self._rng, 1, self.plant)[0]
+            state = fitted_to(self.plant, random_starts(self._rng, 1))[0]
         elif start is Start.UPRIGHT:
-            state = np.array([0, 0, self._rng.choice([-0.01, 0.01]), 0])  # exactly upright never falls
+            state = np.zeros(self.plant.state_size)
+            state[THETA] = self._rng.choice([-0.01, 0.01])  # exactly upright never falls
         self._put(state)
 
     def _put(self, state: Array) -> None:
@@ -244,24 +278,40 @@ class LiveSimulation:
         self.user_input.spring, self.user_input.target = None, 0.0
         self.force = self.steady_force = self.push = self._fallen_seconds[0] = 0.0
         self._hardware.clear(0)
+        self.background.forget()
 
-    def _commands(self, keys: int) -> Array:
-        commands = np.zeros(len(self.states))
-        if controller := self.controller:
-            sensed = self._hardware.sense(self.states).copy()
-            if self.is_assisted:
-                self.user_input.steer(keys, self.plant)
-                sensed[0] = self.user_input.as_if_at_home(sensed[0], controller)
-            commands[:] = controller.act(sensed, self._rng if self.is_sampled else None)
-        elif self.control is Control.MANUAL:
+    def _sensed(self, controller: Controller, keys: int) -> Array:
+        sensed = self._hardware.sense(self.states).copy()
+        if self.is_assisted:
+            self.user_input.steer(keys, self.plant)
+            sensed[0, X] = self.user_input.distance_shown(sensed[0, X], controller, self.plant)
+        return sensed if self.has_swarm else sensed[:1]
+
+    def _commands(self, keys: int, deadline: float) -> Array | None:
+        """None while a user's code has not answered."""
+        controller, commands = self.controller, np.zeros(len(self.states))
+        rng = self._rng if self.is_sampled else None
+        self.background.follow(controller)
+        if self.control is Control.MANUAL:
             commands[0] = keys * self.manual_force * self.plant.max_force
+        elif controller and not controller.users_file:
+            commands[:] = controller.act(self._sensed(controller, keys), rng)
+        elif controller and not self.background.error:
+            if (
+                forces := self.background.forces(lambda: self._sensed(controller, keys), rng, deadline)
+            ) is None:
+                return None
+            commands[: len(forces)] = forces
         return commands
 
     @np.errstate(all="ignore")
-    def _step(self) -> None:
+    def _step(self, deadline: float) -> bool:
+        """Returns whether it could be taken."""
         c, dt, spring = Coefficients.of(self.plant), self.plant.dt, self.user_input.spring
         keys, torques = self.user_input.keys_at(self.time), np.zeros(len(self.states))
-        forces = self._hardware.pass_on(limit_force(c, self._commands(keys)))
+        if (commands := self._commands(keys, deadline)) is None:
+            return False
+        forces = self._hardware.pass_on(limit_force(c, commands))
         self.push, torques[0] = spring.pull(self.plant, self.states[0]) if spring else (0.0, 0.0)
         if self.control is not Control.MANUAL and not self.is_assisted:
             self.push += keys * self.plant.max_force
@@ -271,26 +321,29 @@ class LiveSimulation:
         self.steady_force += (self.force - self.steady_force) * min(1, dt / ARROW_SECONDS)
         forces[0] += self.push
 
-        x, speed, theta, spin = self.states[0].tolist()
-        step = Step(round(self.time, 9), x, speed, theta, spin, self.force, self.push, self.control)
-        self._on_step(step)
-        self.trace.add(step, self.task, self.plant)
+        self._on_step(
+            Step(round(self.time, 9), tuple(self.states[0].tolist()), self.force, self.push, self.control)
+        )
+        self.trace.add(self.time, self.states[0])
         self._previous, self.states = self.states, move(c, self.states, forces, torques)
+        if not self._fallen_seconds[0]:
+            self.trace.earn(self.task, self.plant, self.states[0], self.force)
         self.time += dt
         self._renew(dt)
+        return True
 
     def _renew(self, dt: float) -> None:
         """Restart the carts whose time is up, and any that have failed, overflowed or been lost."""
         self.swarm_ages += dt
-        if self.goal.fails:
-            has_failed = self.goal.fails(self.states[:, 0], self.states[:, 2]) | (self._fallen_seconds > 0)
+        if self.task.can_fail:
+            has_failed = self.task.has_failed(self.states.T) | (self._fallen_seconds > 0)
             has_failed[0] &= self.control.is_automatic and not self.user_input.spring
             self._fallen_seconds = (self._fallen_seconds + dt) * has_failed
         is_over = ~(np.abs(self.states).max(axis=1) < 1e9) | (self._fallen_seconds >= FALLING_SECONDS)
         old = 1 + np.flatnonzero((self.swarm_ages >= SWARM_SECONDS) | is_over[1:])
         if len(old):
             self.swarm_ages[old - 1] %= SWARM_SECONDS
-            self.states[old] = self._previous[old] = self.goal.starts(self._rng, len(old), self.plant)
+            self.states[old] = self._previous[old] = self._starts(len(old))
             self._fallen_seconds[old] = 0
             self._hardware.clear(old)
         is_lost = self._runaway.has_lost(self.plant, self.states[0], self.user_input.target, self.time)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from swingup.app.cart.spring import Spring
-from swingup.policy.control.classical import Controller
+from swingup.policy.control.controller import Controller
 from swingup.policy.models.policy import Policy
-from swingup.sim.physics import Array
 from swingup.sim.plant import Plant
 
 _TARGET_SPEED = 0.6  # pole lengths in the time 1/swing_rate
@@ -46,12 +45,12 @@ class UserInput:
         reach = _CLEARANCE * plant.rail_limit or np.inf
         self.target = min(max(x, -reach), reach)
 
-    def as_if_at_home(self, state: Array, controller: Controller) -> Array:
-        """The state as the controller is shown it.
+    def distance_shown(self, x: float, controller: Controller, plant: Plant) -> float:
+        """What the controller is told in place of x.
 
         The task's position cost is so faint that a policy would dawdle, so its distance is exaggerated.
         It is also capped, so that it is always one that the controller knows.
         """
-        plant, eagerness = controller.plant, _EAGERNESS if isinstance(controller, Policy) else 1
+        plant, eagerness = controller.plant or plant, _EAGERNESS if isinstance(controller, Policy) else 1
         most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
-        return np.array([np.clip(eagerness * (state[0] - self.target), -most, most), *state[1:]])
+        return min(max(eagerness * (x - self.target), -most), most)

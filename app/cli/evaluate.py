@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from swingup.app.cli.options import CONTEXT, PATH, given, refuse_without_force, setting_options
+from swingup.app.cli.options import CONTEXT, PATH, given, plugin_option, refuse_without_force, setting_options
 from swingup.policy.config import Config
 from swingup.policy.config.tuning import LQR, Tuning
-from swingup.sim.errors import SettingError, SwingupError
-from swingup.sim.plant import Plant, Task
+from swingup.sim.errors import OVERFLOW, SettingError, SwingupError
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task
 
 if TYPE_CHECKING:
     from swingup.app.evaluate.evaluation import Findings, NamedController
+
+_TASK_SETTINGS = [setting for setting in Task.settings() if setting.name in ("goal", "reward")]
 
 
 @click.command(
@@ -37,7 +40,8 @@ if TYPE_CHECKING:
 )
 @click.option("--force", is_flag=True, help="Replace those that are already in DIR.")
 @click.option("--preset", metavar="NAME", help="Use this preset's plant and task.")
-@setting_options([*Plant.settings(), *Tuning.settings()])
+@plugin_option
+@setting_options([*Plant.settings(), *_TASK_SETTINGS, *Tuning.settings()])
 def evaluate(
     names: tuple[str, ...],
     as_json: bool,
@@ -47,11 +51,11 @@ def evaluate(
     force: bool,
     **options: Any,
 ) -> int:
-    """Score each policy FILE, and the classical controller if one of the names is lqr.
+    """Score each FILE, which is a policy or a .py file with act(states), and LQR if one of the names is lqr.
 
-    All run on the first policy's plant, with any changes that the flags make. LQR is designed for the plant
-    that this policy was trained on, so that both meet the same surprises. Alone, it is designed for the
-    plant asked for.
+    All run on the first policy's plant and task, with any changes that the flags make. LQR is designed for
+    the plant that this policy was trained on, so that both meet the same surprises. With no policy, it is
+    designed for the plant asked for.
     """
     from swingup.app.evaluate import report
     from swingup.app.evaluate.evaluation import Evaluation, Question, Variation
@@ -66,7 +70,7 @@ def evaluate(
     list(evaluation.work())
     findings = evaluation.findings
     if not findings.question.task.can_fail and not any(math.isfinite(each.cost) for each in findings.metrics):
-        raise SwingupError("the simulation overflowed, since the pole spun too fast for the time step")
+        raise SwingupError(OVERFLOW)
     for line in report.mismatches(findings.question):
         click.echo(f"swingup eval: {line}", err=True)
     click.echo(_as_json(findings) if as_json else _as_text(findings))
@@ -80,24 +84,26 @@ def _field(
     names: tuple[str, ...], options: dict[str, Any]
 ) -> tuple[tuple["NamedController", ...], Plant, Task]:
     from swingup.app.evaluate.evaluation import NamedController
-    from swingup.policy.control.classical import design
+    from swingup.policy.store.controllers import is_policy, load_controller
     from swingup.policy.store.policy_files import load_policy
 
-    policies = {name: load_policy(name) for name in names if name.lower() != LQR}
+    policies = {name: load_policy(name) for name in names if is_policy(name)}
     first = next((policy.config for policy in policies.values()), None)
     world = Config.preset(options["preset"]) if options["preset"] else first or Config.preset()
-    plant, tuning = (
-        dataclasses.replace(world.plant, **given(Plant.settings(), options)),
-        given(Tuning.settings(), options),
-    )
-    if tuning and all(name in policies for name in names):
+    plant = dataclasses.replace(world.plant, **given(Plant.settings(), options))
+    task = dataclasses.replace(world.task, **given(_TASK_SETTINGS, options))
+    task.formula(plant)  # so that a mistake in it is reported now
+    if (tuning := given(Tuning.settings(), options)) and LQR not in map(str.lower, names):
         raise SettingError(f"{', '.join(tuning)} has no effect unless {LQR} is evaluated")
     made_for = first.plant if first else plant
     controllers = (
-        NamedController(click.format_filename(name), policies.get(name) or design(made_for, Tuning(**tuning)))
+        NamedController(
+            click.format_filename(name),
+            policies.get(name) or load_controller(name, made_for, Tuning(**tuning)),
+        )
         for name in names
     )
-    return tuple(controllers), plant, world.task
+    return tuple(controllers), plant, task
 
 
 def _figures(findings: "Findings", index: int) -> dict[str, float]:
@@ -109,7 +115,7 @@ def _figures(findings: "Findings", index: int) -> dict[str, float]:
     if "steps" in figures:
         controller = question.controllers[index].controller
         sampled = try_out(controller, standard, standard.starts(question.starts), is_sampled=True)
-        figures = {"steps": figures["steps"], "sampled_steps": float(sampled.reward.mean())} | figures
+        figures = {"steps": figures["steps"], "sampled_steps": float(sampled.steps.mean())} | figures
     return figures
 
 
@@ -124,7 +130,11 @@ def _as_json(findings: "Findings") -> str:
         if variation:
             entry["sweep"] = report.sweep_points(findings, index)
         objects.append(
-            entry | {"diagnosis": diagnosis(findings.metrics[index]._asdict()), "controller": name}
+            entry
+            | {
+                "diagnosis": diagnosis(findings.metrics[index]._asdict(), findings.question.task),
+                "controller": name,
+            }
         )
     return json.dumps(objects if len(objects) > 1 else objects[0])
 

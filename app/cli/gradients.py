@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from swingup.app.cli.messages import warn
-from swingup.app.cli.options import CONTEXT, PATH, given, setting_options
+from swingup.app.cli.options import CONTEXT, PATH, given, plugin_option, setting_options
 from swingup.policy.lab.question import Question, Setup
 
 
@@ -16,6 +16,7 @@ from swingup.policy.lab.question import Question, Setup
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--batches", type=click.IntRange(8, 10_000), default=100, metavar="N", help="How many to draw.")
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="Fixes the batches.")
+@plugin_option
 @setting_options(Question.settings())
 def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any) -> int:
     """Freeze the policy FILE, and score the same batches with every gradient estimator.

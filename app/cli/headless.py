@@ -14,9 +14,10 @@ from swingup.app.disk import kept
 from swingup.app.jobs.training import Training
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
 from swingup.policy.evaluation.diagnosis import diagnosis
+from swingup.policy.evaluation.metrics import lesser_success
 from swingup.policy.evaluation.standard import CURVE_STARTS, PASS_RATE
 from swingup.policy.store.folders import new_folder
-from swingup.policy.store.history import History, lesser_success
+from swingup.policy.store.history import History
 from swingup.policy.store.run_files import is_run
 from swingup.policy.store.run_writer import RunWriter, save_run
 from swingup.sim.errors import FileError, SwingupError
@@ -44,9 +45,14 @@ def train_to_folder(training: Training, writer: RunWriter, interrupted: threadin
             _save_somewhere(training, writer)
     if is_saved:
         ending = "Interrupted at" if interrupted.is_set() else "Reached"
-        standing = f"{_standing(history)} of {CURVE_STARTS} starts"
+        standing = (
+            f"{_standing(history)} {'over' if history.config.task.reward else 'of'} {CURVE_STARTS} starts"
+        )
         print(f"{ending} iteration {history.iteration}: {standing}. Saved in {writer.folder}")
-        remarks = diagnosis(vars(history.checkpoints[-1].metrics)), _way_back(before, history, writer)
+        remarks = (
+            diagnosis(vars(history.checkpoints[-1].metrics), history.config.task),
+            _way_back(before, history, writer),
+        )
         for line in filter(None, remarks):
             print(line)
     else:
@@ -71,13 +77,13 @@ def _follow(training: Training, writer: RunWriter, interrupted: threading.Event)
 
 
 def _standing(history: History) -> str:
-    score = history.checkpoints[-1].metrics
-    return f"reward {score.reward:.1f}, {reports.standing(score, history.config.task)}"
+    metrics, task = history.checkpoints[-1].metrics, history.config.task
+    return f"reward {metrics.reward:.1f}" + ("" if task.reward else f", {reports.standing(metrics, task)}")
 
 
 def _way_back(before: History, after: History, writer: RunWriter) -> str:
     """For a resume that has spoilt a policy that was good."""
-    if not before.checkpoints:
+    if not before.checkpoints or before.config.task.reward:
         return ""
     then, now = before.checkpoints[-1].metrics, after.checkpoints[-1].metrics
     metric = "success" if then.success >= PASS_RATE else lesser_success(before.config.task)

@@ -3,10 +3,13 @@
 import io
 import os
 import sys
+import warnings
 from contextlib import suppress
 from typing import Any, TextIO
 
 import click
+
+from swingup.sim.errors import PluginWarning
 
 
 class _Forgiving:
@@ -38,6 +41,14 @@ def prepare_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe would otherwise have no Greek letters
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.stderr = _Forgiving(sys.stderr)
+    usual = warnings.formatwarning
+
+    def plain(message: Warning | str, category: type[Warning], *place: Any, **line: Any) -> str:
+        return (
+            f"swingup: {message}\n" if category is PluginWarning else usual(message, category, *place, **line)
+        )
+
+    warnings.formatwarning = plain
 
 
 def warn(*lines: str) -> None:

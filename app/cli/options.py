@@ -10,6 +10,7 @@ import click
 
 from swingup.policy.config import SETTINGS, Change, Config
 from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
+from swingup.policy.plugins import load_plugin
 from swingup.policy.store.config_file import read_settings
 from swingup.sim.errors import FileError, SettingError
 from swingup.sim.setting import Setting
@@ -28,7 +29,7 @@ def setting_options(settings: Iterable[Setting], *, hidden: bool = False) -> Cal
             command = click.option(
                 f"--{flag}/--no-{flag}" if setting.kind is bool else f"--{flag}",
                 default=None,
-                metavar="|".join(setting.choices) or ("N" if setting.kind is int else "X"),
+                metavar="|".join(setting.choices) or {int: "N", str: "FORMULA"}.get(setting.kind, "X"),
                 help=f"{setting.help} [{setting.unit}]" if setting.unit else setting.help,
                 hidden=hidden,
             )(command)
@@ -37,8 +38,24 @@ def setting_options(settings: Iterable[Setting], *, hidden: bool = False) -> Cal
     return decorate
 
 
+def _load_plugins(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> None:
+    for path in paths:
+        load_plugin(path)
+
+
+plugin_option = click.option(
+    "--plugin",
+    type=PATH,
+    multiple=True,
+    metavar="FILE.py",
+    callback=_load_plugins,
+    expose_value=False,
+    help="Run this file, which registers estimators or networks.",
+)
+
+
 def config_options(*, hidden: bool) -> Callable[[Command], Command]:
-    """--preset, --config and a flag for each setting."""
+    """--preset, --config, --plugin and a flag for each setting."""
 
     def decorate(command: Command) -> Command:
         command = setting_options(SETTINGS.values(), hidden=hidden)(command)
@@ -56,6 +73,7 @@ def config_options(*, hidden: bool) -> Callable[[Command], Command]:
             help="Start a new critic and optimiser after N iterations, as a branch did.",
             hidden=hidden,
         )(command)
+        command = plugin_option(command)
         presets = f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}."
         command = click.option("--config", type=PATH, metavar="FILE.toml", help="Settings to use.")(command)
         return click.option("--preset", metavar="NAME", help=presets)(command)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from swingup.app.cli.options import CONTEXT, PATH, refuse_without_force
+from swingup.app.cli.options import CONTEXT, PATH, plugin_option, refuse_without_force
 from swingup.sim.errors import SettingError
 from swingup.sim.setting import Setting
 
@@ -26,6 +26,7 @@ _SECONDS = Setting("", "", limits=(0.02, 600), name="seconds", kind=float)
 @click.option("--swarm/--no-swarm", default=True, help="The faint carts from other starts.")
 @click.option("--light", is_flag=True, help="The light theme.")
 @click.option("--force", is_flag=True, help="Replace CLIP if it exists.")
+@plugin_option
 def render(
     file: Path,
     out: Path,

@@ -18,9 +18,9 @@ from swingup.app.cli.options import (
     setting_options,
 )
 from swingup.app.cli.signals import catch_interrupts
-from swingup.policy.config import unknown
 from swingup.policy.config.effects import objections
 from swingup.policy.config.tuning import Tuning
+from swingup.sim.errors import SettingError
 
 
 @click.command(context_settings=CONTEXT)
@@ -50,7 +50,10 @@ def window(
     force: bool,
     **options: Any,
 ) -> int:
-    """Watch a policy learn to swing up a cart-pole, or open FILE: a policy, a run or a comparison."""
+    """Watch a policy learn to swing up a cart-pole, or open FILE.
+
+    FILE is a policy, a run, a comparison, or a .py file with act(states), which drives the cart.
+    """
     interrupted = catch_interrupts()
     from swingup.app.compare.folder import load_plan
     from swingup.app.disk.launch import Launch, kind_of
@@ -59,7 +62,7 @@ def window(
     from swingup.policy.store.run_files import load_run
 
     if file and not os.path.exists(file) and difflib.get_close_matches(str(file), commands):
-        raise unknown("command", str(file), commands)
+        raise SettingError.unknown("command", str(file), commands)
     own = None
     if file:  # read now, so that a bad one is reported before any window opens
         kind, file = kind_of(file)
@@ -67,7 +70,7 @@ def window(
             file, options["config"] = None, file
         elif kind == "comparison":
             own = load_plan(file).groups[0].config
-        else:
+        elif kind != "controller":
             own = (load_run if kind == "run" else load_policy)(file).config
     request = read_request(options, own)
     warn(*objections(*request))

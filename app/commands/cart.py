@@ -24,6 +24,7 @@ def alter_plant(session: Session, name: str, value: object) -> None:
 
 
 def start_race(session: Session, name: str, policy: Policy) -> None:
+    end_race(session)
     session.race = Race(name, policy)
     session.simulation.reset()
 
@@ -34,4 +35,6 @@ def race_file(session: Session, path: Path) -> None:
 
 
 def end_race(session: Session) -> None:
+    if session.race:
+        session.race.simulation.background.close()
     session.race = None

@@ -18,7 +18,7 @@ from swingup.sim.substeps import refuse_too_stiff
 
 
 def open_path(session: Session, path: Path) -> None:
-    """Load a policy, a run, a comparison or a settings file. If that fails, what was loaded stays."""
+    """Load a policy, a run, a comparison, settings or a controller. If that fails, what was loaded stays."""
     with session.files.reporting("file"):
         _open(session, path)
         session.files.close_picker()
@@ -32,7 +32,10 @@ def _open(session: Session, path: Path) -> None:
         if lines := objections(config, named, config.changes):
             session.notices.tell(f"In {path.name}, {'; '.join(lines)}.", "setting")
         return
-    if kind == "comparison":
+    if kind == "controller":
+        session.code.open(path)
+        session.simulation.set_control(Control.CODE)
+    elif kind == "comparison":
         session.comparing.open(path)
         turn_to(session, COMPARE)
     else:
@@ -51,7 +54,9 @@ def _open(session: Session, path: Path) -> None:
 
 
 def pick_to_load(session: Session) -> None:
-    session.files.pick(Picker("Load a policy, a run or a comparison", lambda path, _: _open(session, path)))
+    session.files.pick(
+        Picker("Load a policy, a run, a comparison or a controller", lambda path, _: _open(session, path))
+    )
 
 
 def pick_to_save(session: Session) -> None:

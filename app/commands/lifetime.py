@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from swingup.app.cart.simulation import Control
 from swingup.app.commands.files import open_path
@@ -12,6 +13,7 @@ from swingup.app.jobs import loading
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
 from swingup.app.state.session import Session
 from swingup.app.state.view import CONTROL, EVALUATE, LAB, POLICIES
+from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SwingupError
 
 
@@ -20,10 +22,16 @@ def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> S
     session.simulation.user_input.wants_assistance = session.simulation.touched = launch.is_assisted
     if preferences.complaint:
         session.notices.tell(preferences.complaint, "preferences")
-    if not launch.file:
+    if launch.file:
+        open_path(session, launch.file)
+    elif isinstance(launch.controller, Policy):
+        session.selection.load(Path("Your policy"), launch.controller)
+    elif launch.controller:
+        session.code.take(launch.controller)
+        session.simulation.set_control(Control.CODE)
+    else:
         restart(session, launch.config)
         return session
-    open_path(session, launch.file)
     session.draft.propose(launch.config, launch.named)
     worker.submit("loading", loading.load_learner(), Priority.TRAINING)  # for the lab and the maps
     if (policy := session.selection.policy) and policy.plant != launch.config.plant:
@@ -34,10 +42,12 @@ def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> S
 def advance(session: Session, seconds: float) -> None:
     """Once a frame: take in what the worker has done, move the carts on, and ask for what is in sight."""
     _follow_training(session)
+    session.worker.rescue()
     while not session.worker.failures.empty():
         session.notices.tell(session.worker.failures.get(), "job")
     if session.view.page in (LAB, EVALUATE):
         session.selection.hold()
+    _follow_code(session)
     _move_carts(session, seconds)
     _follow_page(session)
 
@@ -50,6 +60,17 @@ def _follow_training(session: Session) -> None:
         session.autosave.follow(current)
     session.autosave.remember()
     pass_on_edits(session)
+
+
+def _follow_code(session: Session) -> None:
+    code, simulation = session.code, session.simulation
+    code.follow()
+    if (controller := code.controller) is not simulation.code:
+        simulation.code = controller
+        if simulation.control is Control.CODE:
+            simulation.reset()
+    errors = [code.error, *(each.background.error for each in session.simulations)]
+    session.notices.follow(next(filter(None, errors), ""), "code")
 
 
 def _move_carts(session: Session, seconds: float) -> None:
@@ -86,6 +107,9 @@ def _follow_page(session: Session) -> None:
 def close_session(session: Session) -> list[str]:
     """Stop training and keep every run. Returns what the user should be told."""
     session.worker.stop(STOP_SECONDS)
+    session.code.close()
+    for simulation in session.simulations:
+        simulation.background.close()
     lines: list[str] = []
     closers: list[Callable[[], None]] = [partial(run.keep, is_last=True) for run in session.runs.all]
     closers += [session.files.finish, session.autosave.remember, session.preferences.save]

@@ -18,6 +18,13 @@ def choose_preset(session: Session, name: str) -> None:
         restart(session, session.draft.config.under_preset(name))
 
 
+def retrain_on_reward(session: Session, formula: str) -> None:
+    """An empty one is the built-in reward. One with a mistake stays in its field, to be put right."""
+    session.draft.type_reward(formula)
+    with session.files.reporting("setting"):
+        restart(session, session.draft.config.replace(reward=formula))
+
+
 def edit_setting(session: Session, name: str, value: object) -> None:
     run, draft = session.selection.run, session.draft
     with session.files.reporting("setting"):

@@ -6,15 +6,16 @@ from contextlib import closing
 from pathlib import Path
 
 from swingup.app.compare.folder import run_folder
-from swingup.app.compare.member import Result, perform, stored_result
+from swingup.app.compare.member import Member, Result, perform, stored_result
 from swingup.app.compare.plan import Plan
 from swingup.app.compare.pool import Died, Pool
 from swingup.app.compare.summary import Summary
 from swingup.app.jobs import loading
 from swingup.app.jobs.worker import POLL_SECONDS, Work
 from swingup.policy.config import Config
+from swingup.policy.evaluation.metrics import lesser_success
+from swingup.policy.plugins import LOADED
 from swingup.policy.runtime.parallel import CORES
-from swingup.policy.store.history import lesser_success
 
 _SUMMING_SECONDS = 0.25
 
@@ -56,7 +57,7 @@ class Comparison:
             self._note(group, repeat, self._results[group][repeat]._replace(error=""))
         if runs:
             yield from loading.wait_for_compiler()
-        tasks = ((run, self._task(*run)) for run in runs)
+        tasks = ((run, Member(*self._task(*run), tuple(LOADED))) for run in runs)
         try:
             with closing(
                 Pool(perform.__module__, tasks, len(runs), cores or CORES, is_polite=is_polite)

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 
 from swingup.app.compare.plan import MAX_RUNS, Plan, parse_sweep
-from swingup.app.flags import flags_for, preset_and_flags, sweep_flags
+from swingup.app.flags import flags_for, plugin_flags, preset_and_flags, sweep_flags
 from swingup.policy.config import SETTINGS, WORLD_SETTINGS, Config
 from swingup.policy.config.presets import PRESETS
 from swingup.sim.setting import as_text
@@ -47,6 +47,7 @@ class Form:
             bases = [draft.replace(**length)]
             words = preset_and_flags(bases[0])
         sweeps = [parse_sweep(rows) for rows in self.sweeps if rows]
+        words += [] if "--plugin" in words else plugin_flags()
         words += ["--seeds", str(self.seeds), *sweep_flags(sweeps)]
         return Plan.of(bases, sweeps, self.seeds, shlex.join(["swingup", "compare", *words]))
 

@@ -11,12 +11,14 @@ from swingup.app.jobs.training import Training
 from swingup.app.jobs.worker import describe
 from swingup.policy.config import Config
 from swingup.policy.evaluation.diagnosis import diagnosis
+from swingup.policy.plugins import load_plugin
 from swingup.policy.store.history import History
 from swingup.policy.store.run_files import is_run, load_name
 from swingup.policy.store.run_writer import RunWriter
 from swingup.policy.store.storage import read_text, write_atomically
 from swingup.sim.errors import FileError, SwingupError
 from swingup.sim.physics import Array
+from swingup.sim.task import Task
 
 _REPORT_SECONDS = 0.25
 _PATIENCE_SECONDS = 10.0  # for a process of a comparison that was killed, which saves its run and stops
@@ -37,12 +39,16 @@ class Result(NamedTuple):
     def has_ended(self) -> bool:
         return self.is_finished or bool(self.error)
 
-    @property
-    def diagnosis(self) -> str:
+    def diagnosis(self, task: Task) -> str:
         """How its last policy falls short, once it has finished."""
-        return (
-            diagnosis({name: column[-1] for name, column in self.columns.items()}) if self.is_finished else ""
-        )
+        last = {name: column[-1] for name, column in self.columns.items()}
+        return diagnosis(last, task) if self.is_finished else ""
+
+
+class Member(NamedTuple):
+    config: Config
+    folder: Path
+    plugins: tuple[Path, ...] = ()  # those that the user has named, which each process must load for itself
 
 
 def _history(config: Config, writer: RunWriter) -> History:
@@ -61,11 +67,13 @@ def stored_result(config: Config, folder: Path) -> Result:
         return Result({}, error=str(fault))
 
 
-def perform(task: tuple[Config, Path]) -> Generator[Result, None, None]:
+def perform(member: Member) -> Generator[Result, None, None]:
     """If it is closed early, the run is saved as far as it got."""
-    config, folder = task
+    config, folder, plugins = member
     writer = RunWriter(folder)
     try:
+        for plugin in plugins:
+            load_plugin(plugin)
         writer.hold(_PATIENCE_SECONDS)
         history = _history(config, writer)
         training = Training(history if history.is_resumable else History(config), load_name(folder))

@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from swingup.policy.config import SETTINGS, Config, unknown
+from swingup.policy.config import SETTINGS, Config
 from swingup.policy.config.effects import OVERRIDDEN, objection, objections
 from swingup.sim.errors import SettingError
-from swingup.sim.plant import Task
 from swingup.sim.setting import as_text
+from swingup.sim.task import Task
 
 MAX_GROUPS, MAX_RUNS = 200, 2000
 _VARIED = "has no effect as it was given, since it is varied"
@@ -34,9 +34,11 @@ def parse_sweep(variations: Sequence[tuple[str, str]]) -> Sweep:
     sweep = {}
     for typed, text in variations:
         if (name := typed.strip().lower().replace("-", "_")) not in SETTINGS:
-            raise unknown("setting", typed, SETTINGS)
+            raise SettingError.unknown("setting", typed, SETTINGS)
         if name == "seed":
             raise SettingError("seed cannot be varied; give a number of seeds")
+        if name == "reward":
+            raise SettingError("different rewards give different returns, so compare each apart")
         if name in ("pace", "threads"):
             raise SettingError(f"{name} makes no difference to what is learned")
         if name in sweep:

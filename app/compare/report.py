@@ -77,7 +77,7 @@ def curves(
 
 
 def headings(plan: Plan, summaries: Sequence[Summary], metric: str) -> tuple[str, ...]:
-    final = "final return" if plan.task.can_fail else "final cost"
+    final = "final cost" if plan.task.has_cost else "final return"
     criterion = summaries[0].criterion.replace("_", " ")
     seeds = {"success": "seeds that succeed", "upright": "seeds upright"}.get(
         criterion, f"seeds with {criterion}"
@@ -87,7 +87,11 @@ def headings(plan: Plan, summaries: Sequence[Summary], metric: str) -> tuple[str
 
 def shortfall(plan: Plan, group: int, summary: Summary) -> str:
     """How many of a group's runs end badly, and how the first does."""
-    bad = [(repeat, text) for repeat, result in enumerate(summary.results) if (text := result.diagnosis)]
+    bad = [
+        (repeat, text)
+        for repeat, result in enumerate(summary.results)
+        if (text := result.diagnosis(plan.task))
+    ]
     if not bad:
         return ""
     repeat, text = bad[0]
@@ -98,7 +102,7 @@ def cells(plan: Plan, summary: Summary, metric: str) -> tuple[str, ...]:
     failed = f", {len(summary.errors)} failed" if summary.errors else ""
     return (
         f"{summary.finished} of {plan.seeds}{failed}",
-        with_interval(summary.reward if plan.task.can_fail else summary.cost, figure),
+        with_interval(summary.cost if plan.task.has_cost else summary.reward, figure),
         with_interval(summary.success, "{:.0%}".format),
         with_interval(
             summary.until_success[metric], lambda time: "never" if time == math.inf else figure(time)

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 from swingup.app.compare.folder import PLAN_FILE, is_comparison
 from swingup.policy.config import Config
 from swingup.policy.config.tuning import Tuning
+from swingup.policy.control import user_controller
+from swingup.policy.control.user_controller import UserController
+from swingup.policy.models.policy import Policy
 from swingup.policy.store.run_files import RUN_FILE, is_run
 from swingup.policy.store.storage import explained
 
@@ -20,13 +23,16 @@ class Launch(NamedTuple):
     is_assisted: bool = False
     tuning: Tuning = Tuning()
     named: tuple[str, ...] = ()  # the settings that flags or a settings file chose
+    controller: Policy | UserController | None = None  # one that a program hands over, in place of a file
 
 
-def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "policy"], Path]:
+def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "controller", "policy"], Path]:
     """The main file of a run or of a comparison stands for its folder."""
     with explained("read", path):
         if path.name in (RUN_FILE, PLAN_FILE) and path.is_file():
             path = path.parent
         if stat.S_ISDIR(path.stat().st_mode):
             return "comparison" if is_comparison(path) else "run" if is_run(path) else "policy", path
+    if path.suffix.lower() == user_controller.SUFFIX:
+        return "controller", path
     return "settings" if path.suffix.lower() == ".toml" else "policy", path

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from swingup.app.disk.kept import kept_comparisons_folder, kept_runs_folder
 from swingup.app.disk.launch import kind_of
+from swingup.policy.control import user_controller
 from swingup.policy.store.policy_files import SUFFIX
 from swingup.policy.store.storage import explained
 
@@ -70,7 +71,7 @@ class Picker:
             visible = [entry for entry in entries if entry.name.isprintable() and entry.name[0] != "."]
             self.folders = [entry for entry in visible if os.path.isdir(entry)]
         kind, _ = kind_of(folder)
-        suffixes = (self.suffix,) if self.is_saving else (SUFFIX, ".toml")
+        suffixes = (self.suffix,) if self.is_saving else (SUFFIX, ".toml", user_controller.SUFFIX)
         self.files = [
             each for each in visible if each.suffix.lower() in suffixes and each not in self.folders
         ]

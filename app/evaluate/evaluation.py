@@ -5,14 +5,16 @@ from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from swingup.app.compare.plan import parse_sweep
-from swingup.policy.control.classical import Controller
+from swingup.policy.control.controller import Controller
 from swingup.policy.evaluation.intervals import Interval, share_of
-from swingup.policy.evaluation.outcomes import Metrics, Outcomes
+from swingup.policy.evaluation.metrics import Metrics
+from swingup.policy.evaluation.outcomes import Outcomes
+from swingup.policy.evaluation.phase_plane import phase_grid, phase_limits
 from swingup.policy.evaluation.standard import Standard
 from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
-from swingup.sim.plant import Plant, Task
-from swingup.sim.task import GOALS, phase_grid, phase_limits
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task
 
 MAX_CONTROLLERS, MAX_VALUES = 16, 100
 CELLS, _SWEEP_STARTS = 48, 512
@@ -68,11 +70,11 @@ class Findings(NamedTuple):
 
     @property
     def map_limits(self) -> tuple[float, float]:
-        return phase_limits(self.question.plant, GOALS[self.question.task.goal])
+        return phase_limits(self.question.plant, self.question.task)
 
     @property
     def map_starts(self) -> Array:
-        return phase_grid(self.map_limits, CELLS)
+        return phase_grid(self.question.plant, self.question.task, CELLS)
 
 
 class Evaluation:
@@ -115,7 +117,7 @@ class Evaluation:
 
 def _try_out(controller: Controller, standard: Standard, starts: Array) -> Slices[Outcomes]:
     from swingup.policy.evaluation.evaluator import part_size, try_out
-    from swingup.policy.rollout.compiled import work_of_step
+    from swingup.policy.rollout.trajectories import work_of_step
 
     # In whole parts, so that how it is sliced does not change the sensors' errors.
     part, pieces = part_size(standard), []

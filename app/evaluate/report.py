@@ -15,10 +15,11 @@ from swingup.app.plots.plot import Axis, Image, Plot, Series, phase_axes
 from swingup.app.reports import figure, with_interval
 from swingup.policy.evaluation.diagnosis import diagnosis
 from swingup.policy.evaluation.intervals import Interval
-from swingup.policy.evaluation.outcomes import Metrics
+from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.standard import RETURN_SECONDS, UPRIGHT_FROM
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.storage import explained, write_table
+from swingup.sim.plant import THETA, THETA_DOT
 from swingup.sim.task import UPRIGHT_ANGLE
 
 SUMMARY_FILE, STARTS_FILE, STARTS_PICTURE, SWEEP_FILE, SWEEP_PICTURE = FILES = (
@@ -63,6 +64,8 @@ def headline_rows(figures: Mapping[str, float], question: Question) -> list[tupl
         "steps": (".1f", "in a mean episode, under the likeliest action"),
         "sampled_steps": (".1f", "under sampled actions"),
     }
+    if question.task.reward:
+        del rows["cost"]
     return [(key, format(figures[key], form), text) for key, (form, text) in rows.items() if key in figures]
 
 
@@ -71,7 +74,6 @@ def columns(question: Question) -> list[Column]:
     if is_swing_up:
         success = f"stay {_parking(question)}" + (" and touch no stop" if question.plant.rail_limit else "")
     swinging = [
-        Column("cost", _COST, lambda v: f"{v.cost:,.1f}" if math.isfinite(v.cost) else "overflow"),
         Column("swing-up (s)", "median time until it stays up", lambda v: _seconds(v.swing_up_time)),
         Column("settling (s)", "median time until it stays parked", lambda v: _seconds(v.settling_time)),
         Column(
@@ -79,6 +81,10 @@ def columns(question: Question) -> list[Column]:
             "RMS force once parked, as a share of the limit",
             lambda v: "–" if math.isnan(v.rest_force) else f"{v.rest_force:.1%}",
         ),
+    ]
+    cost = [Column("cost", _COST, lambda v: f"{v.cost:,.1f}" if math.isfinite(v.cost) else "overflow")]
+    earned = [
+        Column("return", f"mean over the starts, of {question.task.reward}", lambda v: f"{v.reward:,.1f}")
     ]
     balancing = [Column("steps", "in a mean episode", lambda v: f"{v.steps:,.1f}")]
     stops = [Column("hit a stop", "share of starts", lambda v: f"{v.hit_stop:.1%}")]
@@ -88,6 +94,8 @@ def columns(question: Question) -> list[Column]:
             f"of starts {success}, with a 95% interval",
             lambda v: percentages(Interval(v.success, v.success_low, v.success_high)),
         ),
+        *(cost if question.task.has_cost else ()),
+        *(earned if question.task.reward else ()),
         *(swinging if is_swing_up else balancing),
         Column("peak travel (m)", "median of the furthest from the origin", lambda v: figure(v.peak_travel)),
         Column("effort (N²·s)", "median of the force², summed over time", lambda v: figure(v.effort)),
@@ -113,7 +121,11 @@ def figures(metrics: Metrics, question: Question) -> dict[str, float]:
 
 def diagnoses(findings: Findings) -> list[str]:
     pairs = zip(findings.question.controllers, findings.metrics, strict=False)
-    return [f"{name}: {text}" for (name, _), metrics in pairs if (text := diagnosis(metrics._asdict()))]
+    return [
+        f"{name}: {text}"
+        for (name, _), metrics in pairs
+        if (text := diagnosis(metrics._asdict(), findings.question.task))
+    ]
 
 
 def mismatches(question: Question) -> list[str]:
@@ -122,8 +134,12 @@ def mismatches(question: Question) -> list[str]:
     )
     lines = [f"{name} was made for another plant. Here, {text}." for name, text in differences if text]
     for name, controller in question.controllers:
-        if isinstance(controller, Policy) and (goal := controller.config.task.goal) != question.task.goal:
-            lines.insert(0, f"{name} was trained for {goal}, and is judged here at {question.task.goal}.")
+        own = controller.config.task if isinstance(controller, Policy) else question.task
+        if own.goal != question.task.goal:
+            lines.insert(0, f"{name} was trained for {own.goal}, and is judged here at {question.task.goal}.")
+        elif own.reward != question.task.reward:
+            then, now = (task.reward or task.built_in_reward for task in (own, question.task))
+            lines.insert(0, f"{name} was trained on the reward {then}, and is judged here on {now}.")
     return lines
 
 
@@ -213,7 +229,9 @@ def _start_rows(findings: Findings) -> Iterator[Sequence[object]]:
     measures = "success", "swing_up_time", "settling_time", "peak_travel", "effort", "rest_force"
     yield "controller", "theta", "theta_dot", *measures
     for (name, _), outcomes in zip(findings.question.controllers, findings.maps, strict=True):
-        table = np.transpose([*findings.map_starts.T[2:], *(getattr(outcomes, each) for each in measures)])
+        table = np.transpose(
+            [*findings.map_starts.T[[THETA, THETA_DOT]], *(getattr(outcomes, each) for each in measures)]
+        )
         yield from (
             (name, theta, spin, int(success), *rest) for theta, spin, success, *rest in table.tolist()
         )

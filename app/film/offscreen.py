@@ -1,34 +1,22 @@
-"""A GL context with no window, and the window's own scene drawn in it."""
+"""A film's frames: the window's own scene and captions, drawn off screen."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-import moderngl
 import numpy as np
 from imgui_bundle import imgui
 from PIL import Image
 
 from swingup.app.cart.simulation import Control, LiveSimulation
 from swingup.app.disk.preferences import Preferences
+from swingup.app.film.context import offscreen_context
 from swingup.app.film.script import Scene
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.widgets import theme
 from swingup.app.widgets.canvas import Canvas, region
 from swingup.app.widgets.captions import captions
 from swingup.app.widgets.theme import px
-from swingup.sim.errors import SwingupError
-
-
-def _context() -> moderngl.Context:
-    try:
-        # GLX would need a display.
-        backend = {"backend": "egl"} if sys.platform == "linux" else {}
-        return moderngl.create_standalone_context(require=330, **backend)  # type: ignore[arg-type]
-    except Exception as error:  # moderngl raises a bare Exception
-        raise SwingupError(
-            f"cannot draw off screen: it needs OpenGL 3.3, and on Linux libegl1 and libgl1 ({error})"
-        ) from None
+from swingup.sim.errors import UserCodeError
 
 
 def frames(
@@ -41,7 +29,7 @@ def frames(
     is_still: bool,
 ) -> Iterator[Image.Image]:
     """For a still, only the last."""
-    gl, view, box = _context(), Preferences(show_swarm=has_swarm), Box(0, 0, *size)
+    gl, view, box = offscreen_context(), Preferences(show_swarm=has_swarm), Box(0, 0, *size)
     target, camera = gl.simple_framebuffer(size), Camera()
     simulation = LiveSimulation(scenes[0].policy.config, Control.POLICY, rng=np.random.default_rng(0))
     ends = np.maximum.accumulate(
@@ -56,7 +44,9 @@ def frames(
             simulation.sampled = scene.is_sampled
             simulation.reset()
             for left in reversed(range(count)):
-                simulation.advance(1 / fps)
+                simulation.advance(1 / fps, patience=60)
+                if simulation.background.error:
+                    raise UserCodeError(simulation.background.error)
                 pose = simulation.pose()
                 camera.follow(box, pose.x, pose.pole_length, 1, 1 / fps)
                 if is_still and (left or scene is not scenes[-1]):

@@ -67,6 +67,9 @@ class Training:
         with self._changing:
             self.waiting = self.waiting | settings
 
+    def give_up(self, error: str) -> None:
+        self.error, self.phase = error, Phase.STOPPED
+
     def step_once(self) -> None:
         self.paused = True
         self._steps_asked.put(self.waiting)

@@ -13,7 +13,7 @@ from swingup.policy.config import SETTINGS, Config
 from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.store.history import Checkpoint, History
 from swingup.sim.physics import Array
-from swingup.sim.plant import Task
+from swingup.sim.task import Task
 
 _NAMED_RUNS = _NAMED_CHANGES = 3  # the latest; more labels would hide the curves
 
@@ -37,6 +37,8 @@ def is_scored_in_steps(config: Config, columns: Mapping[str, Array]) -> bool:
 
 
 def return_label(task: Task, is_in_steps: bool = False) -> str:
+    if task.reward:
+        return "return of your reward"
     if task.can_fail:
         return "steps balanced"
     return f"return of {RETURN_SECONDS} s" + (", or of 500 steps in older data" if is_in_steps else "")
@@ -45,9 +47,13 @@ def return_label(task: Task, is_in_steps: bool = False) -> str:
 def reward_plot(
     run: Curve, others: Sequence[Curve], shown: Checkpoint | None, metric: str, is_log: bool
 ) -> Plot:
-    history, goal = run.history, run.history.config.task.goal
+    history, task = run.history, run.history.config.task
+
+    def has_same_task(other: History) -> bool:
+        return (other.config.task.goal, other.config.task.reward) == (task.goal, task.reward)
+
     # The returns of two tasks cannot share a plot.
-    others = [each for each in others if each.history.checkpoints and each.history.config.task.goal == goal]
+    others = [each for each in others if each.history.checkpoints and has_same_task(each.history)]
     series = [
         Series(
             other.name,

@@ -11,6 +11,7 @@ from swingup.app.palette import Colour, faded
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
 from swingup.sim.physics import Array
+from swingup.sim.plant import THETA, X
 from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 
 # In pole lengths, with the hinge at height 0.
@@ -28,9 +29,9 @@ def compose(simulation: LiveSimulation, camera: Camera, preferences: Preferences
     _track(shapes, camera, size, simulation.plant.rail_limit, ui_scale)
     if simulation.is_assisted:
         _target(shapes, simulation.user_input.target, size, 0.5 * ui_scale / camera.scale)
-    if simulation.goal.fails:
+    if simulation.task.can_fail:
         _bounds(shapes, x, size, 0.5 * ui_scale / camera.scale)
-    if preferences.show_swarm and simulation.controller:
+    if preferences.show_swarm and simulation.has_swarm:
         _swarm(shapes, xs[1:], thetas[1:], simulation.swarm_ages, size)
     if preferences.show_trail:
         _trail(shapes, simulation, x, theta)
@@ -113,7 +114,8 @@ def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> 
 
 def _trail(shapes: Shapes, simulation: LiveSimulation, x: float, theta: float) -> None:
     size = simulation.plant.pole_length
-    times, xs, _, thetas, _ = simulation.path(TRAIL_SECONDS)
+    times, states = simulation.path(TRAIL_SECONDS)
+    xs, thetas = states[X], states[THETA]
     xs[-1], thetas[-1] = x, theta
     # Between steps the tip moves on an arc, not a chord.
     fine = np.linspace(times[0], times[-1], 120)

@@ -17,6 +17,7 @@ class Draft:
         self._selection, self._subject, self._base = selection, selection.subject, config
         self._edits: dict[str, Any] = {}
         self._proposed: Config | None = None
+        self._typed_reward: str | None = None
         self._built: tuple[Config, dict[str, Any], Config] = config, {}, config  # from what, and the result
 
     @property
@@ -24,6 +25,7 @@ class Draft:
         """With no edits."""
         if (subject := self._selection.subject) is not self._subject:
             self._subject, self._edits, self._proposed = subject, {}, None
+            self._typed_reward = None
         self._base = self._selection.config or self._base
         return self._base
 
@@ -42,6 +44,14 @@ class Draft:
         with suppress(SettingError):  # an edit may not suit the values at another point of the timeline
             self._with(self.edits)
         return self._built[2]
+
+    @property
+    def reward(self) -> str:
+        """As it stands in its field."""
+        return self.config.task.reward if self._typed_reward is None else self._typed_reward
+
+    def type_reward(self, text: str) -> None:
+        self._typed_reward = text
 
     def value(self, name: str) -> Any:
         """As edited, or else the one that made the policy on the cart."""

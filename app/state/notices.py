@@ -19,6 +19,7 @@ class Notices:
 
     def __init__(self) -> None:
         self._latest: Notice | None = None
+        self._followed: dict[str, str] = {}
 
     @property
     def shown(self) -> Notice | None:
@@ -29,6 +30,15 @@ class Notices:
 
     def tell(self, text: str, error_topic: str = "") -> None:
         self._latest = Notice(format_filename(text), error_topic, time.monotonic())
+
+    def follow(self, error: str, topic: str) -> None:
+        """For an error that lasts: it is told once, and goes when it is over."""
+        if error != self._followed.get(topic, ""):
+            self._followed[topic] = error
+            if error:
+                self.tell(error, topic)
+            else:
+                self.dismiss(topic)
 
     def dismiss(self, topic: str) -> None:
         if self._latest and self._latest.topic == topic:

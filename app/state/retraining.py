@@ -4,9 +4,9 @@ import time
 
 from swingup.app.state.runs import Run, Runs
 from swingup.policy.config import WORLD_SETTINGS, Config
+from swingup.policy.evaluation.metrics import lesser_success
 from swingup.policy.evaluation.standard import PASS_RATE
 from swingup.policy.models.policy import Policy
-from swingup.policy.store.history import lesser_success
 
 # Together these keep the wait, from the last move to the new policy, under half a second.
 _STILL_SECONDS = 0.1  # in mid-drag, a run that is still learning is dropped only once the slider rests

@@ -179,7 +179,7 @@ class Runs:
 
     def _set_going(self, run: Run, paused: bool) -> None:
         run.paced, run.paused = self.paced, paused
-        self._worker.submit("training", run.work(), Priority.TRAINING)
+        self._worker.submit("training", run.work(), Priority.TRAINING, run.give_up)
         if self.current and self.current is not run:
             self.current.waiting = {}
             self.keep(self.current)

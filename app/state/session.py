@@ -21,6 +21,7 @@ from swingup.app.state.pages.preview import Preview
 from swingup.app.state.retraining import Retraining
 from swingup.app.state.runs import Run, Runs
 from swingup.app.state.selection import Selection
+from swingup.app.state.user_code import UserCode
 from swingup.app.state.view import View
 
 
@@ -31,9 +32,12 @@ class Session:
         self.notices = Notices()
         self.files = FileState(worker, self.notices, preferences)
         # The cart.
-        self.recorder = Recorder(launch.record, lambda error: self.notices.tell(error, "recording"))
+        self.recorder = Recorder(
+            launch.record, launch.config.plant, lambda error: self.notices.tell(error, "recording")
+        )
         self.simulation = LiveSimulation(launch.config, Control(launch.control), self.recorder.write)
         self.race: Race | None = None
+        self.code = UserCode()
         # Training.
         self.runs = Runs(worker)
         self.selection = Selection()
@@ -73,6 +77,8 @@ class Session:
             found["cart"] = NamedController(f"{self.selection.name}, iteration {policy.iteration:,}", policy)
         if classical := self.lqr.classical:
             found["lqr"] = NamedController("LQR", classical)
+        if code := self.code.controller:
+            found["code"] = NamedController(self.code.name, code)
         for run in self.runs.all:
             if run.has_ended and run.history.checkpoints and run is not self.selection.run:
                 found[run.number] = NamedController(run.title, run.history.checkpoints[-1].policy)
@@ -96,7 +102,11 @@ class Session:
             self.kept.all,
             self.lqr.classical,
             self.evaluating.findings,
+            self.evaluating.error,
             self.selection.loaded,
+            self.code.stamp,
+            self.code.controller,
+            self.code.error,
             self.notices.shown,
             self.worker.failures.empty(),
         )

@@ -12,6 +12,7 @@ from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
 from swingup.app.widgets.basic import icons, packed
 from swingup.app.widgets.theme import FONT_SIZE, SMALL_FONT_SIZE, px
+from swingup.sim.plant import THETA, X
 
 _READINGS_WIDTH = 126
 
@@ -39,7 +40,7 @@ def captions(simulation: LiveSimulation, camera: Camera, headline: Headline) -> 
         write(headline.subtitle, left, top + px(22), palette.MUTED)
     draw.pop_clip_rect()
 
-    x, _, theta, _ = simulation.states[0]
+    x, theta = simulation.states[0, X], simulation.states[0, THETA]
     readings = (
         ("angle", f"{math.degrees(theta):+z.1f}°", palette.ANGLE),
         ("position", f"{x:+z.2f} m" if abs(x) < 1000 else f"{x / 1000:+.3g} km", palette.POSITION),

@@ -1,7 +1,6 @@
 """The real window: GLFW, the frame loop, and a clean exit."""
 
 import ctypes
-import sys
 import threading
 import time
 import warnings
@@ -24,15 +23,15 @@ from swingup.app.jobs.worker import Worker
 from swingup.app.state.session import Session
 from swingup.app.window.idling import Idling
 from swingup.app.window.interface import Interface
+from swingup.policy.runtime.process import switching_threads_quickly
 from swingup.sim.errors import SwingupError
 
 _FRAME_SECONDS = 1 / 125  # a cap, for displays that ignore vsync
 _LOADING_FRAME_SECONDS = 1 / 30  # while the cart only hangs there, the cores are better spent on loading
 
 
+@switching_threads_quickly()
 def run_window(launch: Launch, interrupted: threading.Event) -> None:
-    # The default of 5 ms would be paid at every GL call while the worker is running Python.
-    sys.setswitchinterval(0.0002)
     preferences = Preferences.load()
     window = _open(preferences.window_size)
     try:

@@ -1,7 +1,6 @@
 """One frozen Config holds every setting. Flags, files and widgets are all built from SETTINGS."""
 
 import dataclasses
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,13 +8,15 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from swingup.policy.config import facts
 from swingup.policy.config.combinations import refuse_senseless
 from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
+from swingup.policy.config.registry import NETWORKS, REGISTRIES, Plugin, plugin_of
 from swingup.policy.config.settings import Learner, Schedule
-from swingup.policy.config.shape import Shape
 from swingup.sim.errors import SettingError
-from swingup.sim.plant import Plant, Task
+from swingup.sim.plant import Plant
 from swingup.sim.setting import Setting
+from swingup.sim.task import Task
 
 SECTIONS: dict[str, Any] = {"learner": Learner, "run": Schedule, "plant": Plant, "task": Task}
 UNRECORDED = ("iterations", "pace")  # live, but with no effect on what is learned
@@ -39,20 +40,11 @@ class Change(NamedTuple):
     value: Any
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> SettingError:
-    names = list(known)
-    nearest = difflib.get_close_matches(str(name).lower(), names, n=1)
-    hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
-    if not hint and len(names) < 12:
-        hint = f"; choose from {', '.join(names)}"
-    return SettingError(f"unknown {kind} {name!r}{hint}")
-
-
 def by_section(values: Mapping[str, object]) -> dict[str, dict[str, Any]]:
     grouped: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS}
     for name, value in values.items():
         if name not in SETTINGS:
-            raise unknown("setting", name, SETTINGS)
+            raise SettingError.unknown("setting", name, SETTINGS)
         grouped[SECTION_OF[name]][name] = value
     return grouped
 
@@ -68,15 +60,17 @@ class Config:
     task: Task
     changes: tuple[Change, ...] = ()  # a trainer replays these
     fresh_at: tuple[int, ...] = ()  # and starts a new critic and optimiser after so many, as a branch did
+    plugins: tuple[Plugin, ...] = ()  # of the choices that are a user's own; filled in if they are loaded
 
     def __post_init__(self) -> None:
         learner = self.learner
-        refuse_senseless(self.values())
+        object.__setattr__(self, "plugins", tuple(filter(None, map(self._plugin_for, REGISTRIES))))
+        refuse_senseless(self.values() | self._facts)
         if self.uses("max_sigma") and learner.min_sigma > learner.max_sigma:
             raise SettingError(
                 f"min_sigma is {learner.min_sigma:g}, above max_sigma at {learner.max_sigma:g}"
             )
-        if self.uses("solver_steps") and not learner.solver_steps and self.shape.size > MAX_SOLVED_WEIGHTS:
+        if self.uses("solver_steps") and not learner.solver_steps and self.weight_count > MAX_SOLVED_WEIGHTS:
             raise SettingError(
                 "this network's Fisher matrix is too large to solve exactly; raise solver_steps above 0"
             )
@@ -88,13 +82,51 @@ class Config:
         if self.uses("batch_steps") and learner.batch_steps > self.most_steps // 4:
             raise SettingError(f"with this network, batch_steps may be at most {self.most_steps // 4:,}")
 
+    def _plugin_for(self, setting: str) -> Plugin | None:
+        """A file's own record stands, so that the file opens even if the plugin is not loaded."""
+        name, table = self[setting], REGISTRIES[setting]
+        recorded = next((each for each in self.plugins if each[:2] == (setting, name)), None)
+        if not recorded and name not in table:
+            raise SettingError(f"{SettingError.unknown(setting, name, table)} (your own needs --plugin)")
+        return recorded or plugin_of(setting, name)
+
+    def require_plugins(self, *settings: str) -> None:
+        """Those behind these settings, or else all of them, must be loaded."""
+        for plugin in self.plugins:
+            if plugin.setting in (settings or REGISTRIES) and not plugin.is_loaded:
+                raise SettingError(plugin.advice)
+
+    @property
+    def is_mirrored(self) -> bool:
+        return self.learner.mirror and self.uses("mirror")
+
+    @cached_property
+    def centre(self) -> float:
+        """Where the mirror stands. A mirrored learner measures x from there."""
+        return (self.task.centre(self.plant) or 0.0) if self.is_mirrored else 0.0
+
+    @property
+    def network_name(self) -> str:
+        return self.learner.network if self.uses("network") else "mlp"
+
+    @property
+    def weight_count(self) -> int:
+        return int(self.build_network().size)
+
+    def build_network(self) -> Any:
+        """A `models.Network`, which this layer cannot name."""
+        if self.uses("network"):
+            self.require_plugins("network")
+        return NETWORKS[self.network_name].function(self)
+
     @cached_property
     def most_steps(self) -> int:
         """In one batch."""
         learner = self.learner
         units = 4 * learner.width * learner.depth if self.uses("width") else 0
+        units += 8 * learner.critic_width if self.uses("critic_width") else 0
         features = learner.critic_features if self.uses("critic_features") else 0
-        features *= 3 if learner.estimator == "actor-critic" else 1
+        features *= 3 if self.holds(facts.NEEDS_Q) else 1
         return min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, units, features))
 
     @cached_property
@@ -105,14 +137,8 @@ class Config:
         return max(learner.worlds, min(most, self.most_steps // self.batch_length))
 
     @property
-    def shape(self) -> Shape:
-        learner = self.learner
-        depth, forces = (self[name] if self.uses(name) else 0 for name in ("depth", "forces"))
-        return Shape(learner.width, depth, learner.mirror, forces)
-
-    @property
     def batch_length(self) -> int:
-        """Steps of each world in a batch. Episodes that can fail always run to their end."""
+        """Steps of each world in a batch. Whole episodes may take up to the step limit."""
         return self.learner.horizon if self.uses("horizon") else self.task.step_limit
 
     @classmethod
@@ -120,7 +146,7 @@ class Config:
         """A preset, with any settings overridden by name."""
         key = name.strip().lower()
         if key not in PRESETS:
-            raise unknown("preset", name, PRESETS)
+            raise SettingError.unknown("preset", name, PRESETS)
         return cls.of(key, {**PRESETS[key].settings, **settings})
 
     @classmethod
@@ -153,13 +179,14 @@ class Config:
         return self._with(settings).with_changes(self.changes)
 
     def _with(self, settings: Mapping[str, object]) -> "Config":
-        """With these values, and no changes."""
+        """With these values and no changes, and with the plugins as they are now."""
         groups = {
             section: dataclasses.replace(getattr(self, section), **given)
             for section, given in by_section(settings).items()
             if given
         }
-        return dataclasses.replace(self, changes=(), **groups)
+        absent = tuple(each for each in self.plugins if not each.is_loaded)
+        return dataclasses.replace(self, changes=(), plugins=absent, **groups)
 
     def under_preset(self, name: str) -> "Config":
         """Another learner on the same plant, task and seed, but for what either preset fixes of those."""
@@ -218,7 +245,18 @@ class Config:
         """Whether a setting belongs to the present choices. effects.py has the whole rule."""
         return name in self._in_use
 
+    def holds(self, fact: str) -> bool:
+        return self._facts[fact]
+
+    @cached_property
+    def _facts(self) -> dict[str, bool]:
+        return facts.facts_about(self.learner, self.plant, self.task)
+
     @cached_property
     def _in_use(self) -> frozenset[str]:
-        values = self.values() | {"rail_limit": "set" if self.plant.rail_limit else "unset"}
-        return frozenset(name for name, setting in SETTINGS.items() if setting.has_effect(values))
+        known = self.values() | self._facts
+        in_use = {name for name, setting in SETTINGS.items() if setting.has_effect(known)}
+        for plugin in self.plugins:  # it uses whichever settings it names
+            if plugin.setting in in_use and (entry := REGISTRIES[plugin.setting].get(plugin.name)):
+                in_use |= SETTINGS.keys() & entry.arguments
+        return frozenset(in_use)

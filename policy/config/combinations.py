@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from swingup.policy.config.facts import NEEDS_Q
 from swingup.sim.errors import SettingError
 
 SENSELESS: tuple[tuple[dict[str, object], str], ...] = (
@@ -22,11 +23,17 @@ SENSELESS: tuple[tuple[dict[str, object], str], ...] = (
         {"estimator": "compatible", "update": "ppo"},
         "the compatible critic fits the scores of one policy, and PPO takes several steps away from it",
     ),
+    (
+        {"critic": "neural", NEEDS_Q: True},
+        "the neural critic learns V alone",
+    ),
 )
 
 
 def refuse_senseless(values: Mapping[str, Any]) -> None:
     for choices, reason in SENSELESS:
         if all(values[name] == value for name, value in choices.items()):
-            *others, last = (f"{name} = {value}" for name, value in choices.items())
+            *others, last = (
+                name if value is True else f"{name} = {value}" for name, value in choices.items()
+            )
             raise SettingError(f"{' with '.join(others)} does not go with {last}: {reason}")

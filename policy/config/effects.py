@@ -27,7 +27,7 @@ def _why_not(config: Config, name: str) -> str:
             return f"has no effect, since the batch grows only to {last:,} worlds in this run"
         case "most_worlds" if learner.most_worlds > config.grown_worlds:
             return f"{OVERRIDDEN}: the limit on a batch stops it at {config.grown_worlds:,} worlds"
-        case "width" if not learner.depth:
+        case "width" | "activation" if not learner.depth and learner.network == "mlp":
             return "has no effect unless depth is above 0"
         case "position_boost" | "boost_decay" if not config.task.position_weight:
             return "has no effect unless position_weight is above 0"
@@ -39,10 +39,14 @@ def _why_not(config: Config, name: str) -> str:
             return f"{OVERRIDDEN}: max_sigma lowers it to {learner.max_sigma:g} at the first step"
         case "episode_steps" if learner.objective == "discounted" and learner.episode_steps < length:
             return f"{OVERRIDDEN}: a cart restarts only between batches, of {length:,} steps"
-        case "clip_ratio" if learner.epochs == learner.minibatches == 1:
+        case "clip_ratio" if learner.epochs == learner.minibatches == 1 and not learner.minibatch_size:
             return "has no effect unless epochs or minibatches is above 1"
+        case "minibatches" if learner.minibatch_size:
+            return "has no effect unless minibatch_size is 0"
         case "minibatches" if learner.minibatches > learner.worlds * length and not counts_steps:
             return f"{OVERRIDDEN}: a batch has only {learner.worlds * length:,} steps"
+        case "anneal_clip" if not learner.anneal_over:
+            return "has no effect unless anneal_over is above 0"
     return ""
 
 

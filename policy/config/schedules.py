@@ -19,8 +19,19 @@ def discount_at(learner: Learner, iteration: int) -> float:
     return max(0, 1 - (1 - learner.discount) / (_FIRST_FORESIGHT + (1 - _FIRST_FORESIGHT) * done))
 
 
-def step_shrink_at(learner: Learner, iteration: int) -> float:
-    return 1 + learner.step_decay * iteration
+def _annealed(learner: Learner, iteration: int) -> float:
+    """From 1 down toward 0. It stays at its last value, so that a run can still train on."""
+    length = learner.anneal_over
+    return max(1, length - iteration) / length if length else 1.0
+
+
+def step_size_at(learner: Learner, iteration: int, size: float) -> float:
+    """Of a learning rate, an ascent rate or a KL radius."""
+    return size * _annealed(learner, iteration) / (1 + learner.step_decay * iteration)
+
+
+def clip_ratio_at(learner: Learner, iteration: int) -> float:
+    return learner.clip_ratio * (_annealed(learner, iteration) if learner.anneal_clip else 1)
 
 
 def position_boost_at(learner: Learner, iteration: int) -> float:

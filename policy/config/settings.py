@@ -7,19 +7,24 @@ setting therefore still reads as what it was.
 from dataclasses import dataclass
 from typing import Literal
 
-from swingup.sim.plant import ENDLESS, FAILING, SWING_UP
+from swingup.policy.config.facts import FITS_SCORES, HAS_CRITIC, HAS_RAIL, NEEDS_BASELINE, SYMMETRIC_REWARD
+from swingup.policy.config.registry import ESTIMATORS, NETWORKS
 from swingup.sim.setting import Group, Setting, field, when
+from swingup.sim.task import BUILT_IN_COST, BUILT_IN_REWARD, SWING_UP
 
 MAX_ITERATIONS = 10_000_000
 
 _GAUSSIAN, _NETWORK = when(policy="gaussian"), when(policy="gaussian softmax")
+_MLP = when(policy="gaussian softmax", network="mlp")
 _DISCOUNTED = when(objective="discounted")
 _NATURAL, _PPO = when(update="natural"), when(update="ppo")
-_FISHER = _NATURAL + when(estimator="compatible")
-_CRITIC = (
-    when(objective="discounted average-reward")
-    + when(estimator="actor-critic compatible gae")
-    + when(estimator="baseline", baseline="value")
+_FISHER = _NATURAL + when(FITS_SCORES)
+_CRITIC = when(HAS_CRITIC)
+_LINEAR_CRITIC, _NEURAL_CRITIC = when(HAS_CRITIC, critic="linear"), when(HAS_CRITIC, critic="neural")
+_MINIBATCHES = _PPO + _NEURAL_CRITIC
+# A network can be made symmetric only from odd inputs and odd units.
+_SYMMETRIC = when(SYMMETRIC_REWARD, inputs="tailored", network="mlp", activation="isru tanh") + when(
+    SYMMETRIC_REWARD, inputs="tailored", policy="linear-softmax"
 )
 
 
@@ -31,8 +36,9 @@ class Learner(Group):
     policy: Literal["gaussian", "softmax", "linear-softmax"] = field(
         "gaussian", Setting("Policy", "Any force, or a choice among a few.", primary=True)
     )
-    estimator: Literal["reinforce", "rewards-to-go", "baseline", "actor-critic", "compatible", "gae"] = field(
-        "rewards-to-go", Setting("Estimator", "What multiplies the score of each action.", primary=True)
+    estimator: str = field(
+        "rewards-to-go",
+        Setting("Estimator", "How each action gets its credit.", primary=True, registry=ESTIMATORS),
     )
     baseline: Literal["constant", "leave-one-out", "value"] = field(
         "value",
@@ -40,7 +46,7 @@ class Learner(Group):
             "Baseline",
             "What is taken from the rewards-to-go.",
             primary=True,
-            needs=when(estimator="baseline"),
+            needs=when(NEEDS_BASELINE),
         ),
     )
     update: Literal["ascent", "adam", "natural", "ppo"] = field(
@@ -97,6 +103,15 @@ class Learner(Group):
             primary=True,
         ),
     )
+    batching: Literal["episodes", "steps"] = field(
+        "episodes",
+        Setting(
+            "Batching",
+            "Whole episodes, or a horizon's steps of carts that run on.",
+            primary=True,
+            needs=when(goal="balance", objective="discounted"),
+        ),
+    )
     batch_steps: int = field(
         0,
         Setting(
@@ -107,7 +122,8 @@ class Learner(Group):
             (0, 10_000),
             live=True,
             primary=True,
-            needs=when(goal=FAILING),
+            needs=when(goal="balance", objective="finite-horizon")
+            + when(goal="balance", batching="episodes"),
         ),
     )
     horizon: int = field(
@@ -120,7 +136,7 @@ class Learner(Group):
             (8, 500),
             live=True,
             primary=True,
-            needs=SWING_UP,
+            needs=SWING_UP + when(objective="discounted", batching="steps"),
         ),
     )
     discount: float = field(
@@ -144,7 +160,6 @@ class Learner(Group):
             "× limit",
             (0.01, 2),
             (0.05, 1.5),
-            primary=True,
             needs=_GAUSSIAN,
         ),
     )
@@ -183,18 +198,28 @@ class Learner(Group):
             needs=when(policy="softmax linear-softmax"),
         ),
     )
+    network: str = field(
+        "mlp", Setting("Network", "A perceptron, or a plugin's.", needs=_NETWORK, registry=NETWORKS)
+    )
+    inputs: Literal["tailored", "plain"] = field(
+        "tailored", Setting("Inputs", "Made for this task, or the state with sin θ and cos θ.")
+    )
+    activation: Literal["isru", "tanh", "relu"] = field(
+        "isru", Setting("Activation", "isru is z/√(1 + z²), a quicker tanh.", needs=_MLP)
+    )
     width: int = field(
-        16,
-        Setting("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256), needs=_NETWORK),
+        16, Setting("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256), needs=_MLP)
     )
     depth: int = field(
         1,
         Setting(
-            "Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3), needs=_NETWORK
+            "Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3), needs=_MLP
         ),
     )
-    mirror: bool = field(True, Setting("Mirror symmetry", "A mirrored state gets the opposite force."))
-    normalise: bool = field(False, Setting("Normalise", "Give the batch's weights mean 0 and spread 1."))
+    mirror: bool = field(
+        True, Setting("Mirror symmetry", "A mirrored state gets the opposite force.", needs=_SYMMETRIC)
+    )
+    normalise: bool = field(False, Setting("Normalise", "Give the batch's credit mean 0 and spread 1."))
     discount_weighting: bool = field(
         False, Setting("Weight by γ^t", "Unbiased, but late steps count for little.", needs=_DISCOUNTED)
     )
@@ -246,7 +271,33 @@ class Learner(Group):
             (1, 1_000_000),
             (50, 2000),
             live=True,
-            needs=when(objective="discounted average-reward", goal=ENDLESS),
+            needs=when(objective="discounted average-reward", goal="swing-up"),
+        ),
+    )
+    critic: Literal["linear", "neural"] = field(
+        "linear", Setting("Critic", "Least squares on fixed features, or a network and Adam.", needs=_CRITIC)
+    )
+    critic_width: int = field(
+        64,
+        Setting(
+            "Critic width",
+            "Units in each of its two tanh layers.",
+            "units",
+            (1, 512),
+            (8, 256),
+            needs=_NEURAL_CRITIC,
+        ),
+    )
+    critic_learning_rate: float = field(
+        1e-3,
+        Setting(
+            "Critic's rate",
+            "How far Adam moves each of its weights.",
+            "per step",
+            (1e-9, 10),
+            (1e-4, 0.1),
+            live=True,
+            needs=_NEURAL_CRITIC,
         ),
     )
     critic_features: int = field(
@@ -257,7 +308,7 @@ class Learner(Group):
             "count",
             (0, 1024),
             (0, 256),
-            needs=_CRITIC,
+            needs=_LINEAR_CRITIC,
         ),
     )
     critic_memory: float = field(
@@ -269,7 +320,7 @@ class Learner(Group):
             (0, 0.999),
             (0, 0.95),
             live=True,
-            needs=_CRITIC,
+            needs=_LINEAR_CRITIC,
         ),
     )
     critic_ridge: float = field(
@@ -281,7 +332,7 @@ class Learner(Group):
             (1e-9, 10),
             (1e-5, 0.01),
             live=True,
-            needs=_CRITIC,
+            needs=_LINEAR_CRITIC,
         ),
     )
     damping: float = field(
@@ -317,7 +368,7 @@ class Learner(Group):
             (1, 1000),
             (1, 16),
             live=True,
-            needs=_CRITIC + _NATURAL,
+            needs=_LINEAR_CRITIC + _NATURAL,
         ),
     )
     clip_ratio: float = field(
@@ -333,11 +384,64 @@ class Learner(Group):
         ),
     )
     epochs: int = field(
-        4, Setting("Epochs", "Passes over each batch.", "passes", (1, 100), (1, 16), live=True, needs=_PPO)
+        4,
+        Setting(
+            "Epochs", "Passes over each batch.", "passes", (1, 100), (1, 20), live=True, needs=_MINIBATCHES
+        ),
     )
     minibatches: int = field(
         4,
-        Setting("Minibatches", "Adam steps in each pass.", "parts", (1, 256), (1, 16), live=True, needs=_PPO),
+        Setting(
+            "Minibatches",
+            "Adam steps in each pass.",
+            "parts",
+            (1, 256),
+            (1, 16),
+            live=True,
+            needs=_MINIBATCHES,
+        ),
+    )
+    minibatch_size: int = field(
+        0,
+        Setting(
+            "Minibatch size",
+            "If not 0, this sets their number.",
+            "steps",
+            (0, 2_000_000),
+            (0, 2048),
+            live=True,
+            needs=_MINIBATCHES,
+        ),
+    )
+    entropy_bonus: float = field(
+        0.0,
+        Setting("Entropy bonus", "Credit for staying random.", "per nat", (0, 1e3), (0, 0.1), live=True),
+    )
+    max_grad_norm: float = field(
+        0.0,
+        Setting(
+            "Gradient clip",
+            "A longer gradient is cut to this; 0 is off.",
+            "length",
+            (0, 1e9),
+            (0, 5),
+            live=True,
+            needs=when(update="ascent adam ppo") + _NEURAL_CRITIC,
+        ),
+    )
+    anneal_over: int = field(
+        0,
+        Setting(
+            "Anneal over",
+            "Steps fall linearly to nil by then; 0 is off.",
+            "iters",
+            (0, MAX_ITERATIONS),
+            (0, 2000),
+            live=True,
+        ),
+    )
+    anneal_clip: bool = field(
+        False, Setting("Anneal the clip", "The clip ratio falls with them.", needs=_PPO)
     )
     step_decay: float = field(
         0.0,
@@ -354,7 +458,7 @@ class Learner(Group):
             (0, 1e4),
             (1, 100),
             live=True,
-            needs=SWING_UP,
+            needs=BUILT_IN_COST,
         ),
     )
     boost_decay: float = field(
@@ -366,7 +470,7 @@ class Learner(Group):
             (0, 10),
             (0, 0.1),
             live=True,
-            needs=SWING_UP,
+            needs=BUILT_IN_COST,
         ),
     )
     effort_weight: float = field(
@@ -378,7 +482,7 @@ class Learner(Group):
             (0, 1e3),
             (0, 0.1),
             live=True,
-            needs=SWING_UP,
+            needs=BUILT_IN_COST,
         ),
     )
     stop_penalty: float = field(
@@ -390,7 +494,7 @@ class Learner(Group):
             (0, 1e4),
             (0, 50),
             live=True,
-            needs=when(goal=ENDLESS, rail_limit="set"),
+            needs=when(BUILT_IN_REWARD, HAS_RAIL, goal="swing-up"),
         ),
     )
     wild_starts: float = field(
@@ -408,8 +512,8 @@ class Learner(Group):
     weight_clip: float = field(
         0.0,
         Setting(
-            "Weight clip",
-            "Caps weights at this × their mean size; 0 is off.",
+            "Credit clip",
+            "Caps credit at this × its mean size; 0 is off.",
             "×",
             (0, 1e3),
             (0, 20),
@@ -420,12 +524,12 @@ class Learner(Group):
         0.0,
         Setting(
             "Upright focus",
-            "Extra weight for actions near upright.",
+            "Extra credit for actions near upright.",
             "×",
             (0, 1e3),
             (0, 50),
             live=True,
-            needs=SWING_UP,
+            needs=BUILT_IN_COST,
         ),
     )
 

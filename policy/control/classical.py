@@ -2,16 +2,15 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from swingup.policy.config.tuning import Tuning
 from swingup.policy.control.classical_law import Law, classical_force
-from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SettingError
-from swingup.sim.physics import Array, Coefficients, as_states, limit_force, move, wrap
+from swingup.sim.physics import Array, Coefficients, as_states, limit_force, move, wrapped
 from swingup.sim.plant import Plant
 
 _NUDGE = 1e-6  # of each state and of the force, in the differences that linearise the plant
@@ -44,6 +43,7 @@ class Classical:
     tuning: Tuning
     law: Law
     poles: NDArray[Any]  # of the closed loop about upright, from one command to the next
+    users_file = ""
 
     @property
     def gains(self) -> Array:
@@ -56,12 +56,12 @@ class Classical:
 
     def act(self, states: ArrayLike, rng: np.random.Generator | None = None) -> Array:
         """Forces [n] in newtons for states [n, 4]. It draws nothing at random."""
-        c, (x, speed, theta, spin) = Coefficients.of(self.plant), as_states(states).T
-        forces: Array = limit_force(c, classical_force(self.law, c, x, speed, wrap(theta), spin))
+        c, parts = Coefficients.of(self.plant), wrapped(self.plant, as_states(self.plant, states).T)
+        forces: Array = limit_force(c, classical_force(self.law, c, *parts))
         return forces
 
-
-Controller: TypeAlias = Policy | Classical
+    def reset(self) -> None:
+        """It has no memory."""
 
 
 def linearised(plant: Plant) -> tuple[Array, Array]:

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swingup.policy.models.network import squash
-from swingup.sim.physics import Coefficients, Real, pole_energy, sin_cos
+from swingup.sim.physics import Coefficients, Real, pole_energy, sin_cos, smooth_sign
 
 _ONE = np.float32(1)
 
@@ -49,8 +48,10 @@ def classical_force(law: Law, c: Coefficients, x: Real, x_dot: Real, theta: Real
 
     # The pole's energy changes at −moment · ẍ · θ̇ cos θ.
     sin, cos = sin_cos(theta)
-    excess = squash(law.per_joule * (pole_energy(c, theta, theta_dot) - law.surplus))
-    sense = squash(law.per_theta_dot * theta_dot * (cos - law.advance * theta_dot * sin) + law.nudge * theta)
+    excess = smooth_sign(law.per_joule * (pole_energy(c, theta, theta_dot) - law.surplus))
+    sense = smooth_sign(
+        law.per_theta_dot * theta_dot * (cos - law.advance * theta_dot * sin) + law.nudge * theta
+    )
     nearness = law.per_rail * (x + law.foresight * x_dot)
     homing = law.spring * place + law.damper * x_dot + law.wall * nearness * nearness * nearness
     # The force that gives the cart just that acceleration, whatever the pole does.

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from swingup.policy.evaluation.standard import PASS_RATE
+from swingup.sim.task import Task
 
 CHATTER = 0.05  # of the force limit, once parked
 _FAULTS = {
@@ -14,8 +15,10 @@ _FAULTS = {
 }
 
 
-def diagnosis(figures: Mapping[str, float]) -> str:
-    """From the figures of a `CurveMetrics` or a `Metrics`. Empty if it succeeds, and calmly."""
+def diagnosis(figures: Mapping[str, float], task: Task) -> str:
+    """Empty if it succeeds, and calmly; and under a user's reward, which may well ask for something else."""
+    if task.reward:
+        return ""
     sentences = []
     if figures["success"] < PASS_RATE:
         shares = {name: figures[name] for name in _FAULTS if figures[name] > 0}

@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from swingup.policy.control.classical import Controller
-from swingup.policy.evaluation.outcomes import Metrics, Outcomes
-from swingup.policy.evaluation.standard import CURVE_STARTS, STARTS_SEED, USUAL_STARTS, Standard
-from swingup.policy.models.lanes import LANES
+from swingup.policy.control.controller import Controller
+from swingup.policy.evaluation.metrics import CurveMetrics, Metrics
+from swingup.policy.evaluation.outcomes import Outcomes
+from swingup.policy.evaluation.standard import CURVE_STARTS, STARTS_SEED, Standard
 from swingup.policy.models.policy import Policy
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.runtime.parallel import each
-from swingup.policy.store.history import CurveMetrics
-from swingup.sim.hardware import Hardware
+from swingup.sim.lanes import LANES
 from swingup.sim.physics import Array
-from swingup.sim.plant import Task
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task
 
 _PART_STEPS = 256_000  # of all its starts together: few enough to stay in the cache
 
@@ -32,28 +32,23 @@ def try_out(
         rng = np.random.default_rng([STARTS_SEED, first + part.start])
         with np.errstate(all="ignore"):
             paths = roll_out(plant, controller, starts[part], standard.steps, rng, is_sampled=is_sampled)
-            commands = paths.commands if len(paths.commands) else paths.actions * controller.plant.max_force
-            limit = min(plant.max_force, controller.plant.max_force)
-            forces = Hardware(plant).forces(commands.clip(-limit, limit))
-            return Outcomes.of(standard, paths.states, forces, paths.touches)
+            return Outcomes.of(standard, paths.states, paths.forces, paths.touches)
 
     plant, size = standard.plant, part_size(standard)
-    return Outcomes.joined(each(some, [slice(at, at + size) for at in range(0, len(starts), size)]))
+    slices = [slice(at, at + size) for at in range(0, len(starts), size)]
+    return Outcomes.joined(each(some, slices, in_turn=bool(controller.users_file)))
 
 
 def own_standard(controller: Controller) -> Standard:
     """On the plant and the task that it was made for."""
-    return Standard(controller.plant, controller.config.task if isinstance(controller, Policy) else Task())
-
-
-def evaluate(controller: Controller, count: int = USUAL_STARTS) -> Metrics:
-    standard = own_standard(controller)
-    return Metrics.of(try_out(controller, standard, standard.starts(count)), standard)
+    return Standard(
+        controller.plant or Plant(), controller.config.task if isinstance(controller, Policy) else Task()
+    )
 
 
 @np.errstate(all="ignore")
 def curve_metrics(policy: Policy) -> CurveMetrics:
-    """One point of a run's curves: what `evaluate` finds, from fewer starts."""
+    """One point of a run's curves: the standard test, from fewer starts."""
     standard = own_standard(policy)
     starts = standard.starts(CURVE_STARTS)
     outcomes = try_out(policy, standard, starts)
@@ -62,12 +57,12 @@ def curve_metrics(policy: Policy) -> CurveMetrics:
         sampled = try_out(policy, standard, starts, is_sampled=True)
         returns, sampled_success = sampled.reward, float(sampled.success.mean())
     low, high = np.percentile(returns, [10, 90]).tolist()
+    shared = {name: figure for name, figure in metrics._asdict().items() if hasattr(CurveMetrics, name)}
     return CurveMetrics(
-        reward=float(returns.mean()),
+        **shared | {"reward": float(returns.mean())},
         reward_p10=low,
         reward_p90=high,
         angle_cost=float(outcomes.angle_cost.mean()),
         position_cost=float(outcomes.position_cost.mean()),
         sampled_success=sampled_success,
-        **{name: figure for name, figure in metrics._asdict().items() if hasattr(CurveMetrics, name)},
     )

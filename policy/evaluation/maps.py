@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swingup.policy.evaluation.evaluator import own_standard, try_out
-from swingup.policy.learn.value_function import ValueFunction
+from swingup.policy.evaluation.phase_plane import phase_grid, phase_limits
+from swingup.policy.learn.critic import ValueFunction
 from swingup.policy.models.policy import Policy
-from swingup.policy.rollout.compiled import roll_out, work_of_step
+from swingup.policy.rollout.trajectories import roll_out, work_of_step
 from swingup.policy.runtime.process import computing
+from swingup.sim.episodes import alive_in, starts_of
 from swingup.sim.physics import Array
-from swingup.sim.task import GOALS, phase_grid, phase_limits
+from swingup.sim.plant import THETA, THETA_DOT
 
 CELLS = 96
 _VISITORS, _VISIT_STEPS = 512, 300
@@ -31,11 +33,11 @@ class Maps(NamedTuple):
 
 def maps_of(policy: Policy, value_function: ValueFunction | None) -> Maps:
     """With no critic from training, the value is measured."""
-    plant, goal, rng = policy.config.plant, GOALS[policy.config.task.goal], np.random.default_rng(0)
-    grid = phase_grid(limits := phase_limits(plant, goal), CELLS)
+    plant, task, rng = policy.plant, policy.config.task, np.random.default_rng(0)
+    limits, grid = phase_limits(plant, task), phase_grid(plant, task, CELLS)
     with computing():
-        states = roll_out(plant, policy, goal.starts(rng, _VISITORS, plant), _VISIT_STEPS, rng).states
-        angles, spins = states[2:, goal.alive(states) > 0]
+        states = roll_out(plant, policy, starts_of(task, plant, rng, _VISITORS), _VISIT_STEPS, rng).states
+        angles, spins = states[[THETA, THETA_DOT]][:, alive_in(task, states) > 0]
         columns, rows = (
             np.floor((each / limit + 1) * CELLS / 2)
             for each, limit in zip((angles, spins), limits, strict=True)
@@ -43,27 +45,26 @@ def maps_of(policy: Policy, value_function: ValueFunction | None) -> Maps:
         inside = (np.minimum(rows, columns) >= 0) & (np.maximum(rows, columns) < CELLS)
         counts = np.bincount((rows * CELLS + columns)[inside].astype(int), minlength=len(grid))
         counts = counts.reshape(CELLS, CELLS)
-        value = (
-            _believed(policy, value_function, grid, counts) if value_function else _measured(policy, limits)
-        )
+        value = _believed(policy, value_function, grid, counts) if value_function else _measured(policy)
     return Maps(*limits, policy.act(grid).reshape(CELLS, CELLS), value, counts / len(rows))
 
 
 def _believed(policy: Policy, value_function: ValueFunction, grid: Array, counts: NDArray[np.intp]) -> Array:
     """The critic's V, where carts go. Elsewhere its features only extrapolate."""
-    value = value_function.at(policy, grid).reshape(CELLS, CELLS)
+    value = value_function.at(grid).reshape(CELLS, CELLS)
     blocks = counts.reshape(CELLS // 2, 2, CELLS // 2, 2).sum((1, 3))
     is_known = (blocks >= _LEAST_VISITS).repeat(2, 0).repeat(2, 1) & (counts > 0)
-    if policy.config.task.can_fail:
-        value = value.clip(0, value_function.most_steps)
-    elif policy.config.learner.objective != "average-reward":  # whose V is relative to the average
-        value = value.clip(None, 0)  # as every reward is
+    task, objective = policy.config.task, policy.config.learner.objective
+    if not task.reward and objective != "average-reward":  # whose V is relative to the average
+        value = value.clip(0, value_function.most_steps) if task.can_fail else value.clip(None, 0)
     return np.where(is_known, value, np.nan)
 
 
-def _measured(policy: Policy, limits: tuple[float, float]) -> Array:
+def _measured(policy: Policy) -> Array:
     """The standard test's return from each cell."""
     standard, cells = own_standard(policy), CELLS // 2
     while cells > 12 and cells**2 * standard.steps * work_of_step(policy.plant, policy) > _MOST_WORK:
         cells //= 2
-    return try_out(policy, standard, phase_grid(limits, cells)).reward.reshape(cells, cells)
+    return try_out(policy, standard, phase_grid(standard.plant, standard.task, cells)).reward.reshape(
+        cells, cells
+    )

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from swingup.sim.episodes import START_RANGE, hanging_starts, random_starts, starts_of
 from swingup.sim.physics import Array
-from swingup.sim.plant import Plant, Task
-from swingup.sim.task import GOALS, START_RANGE, hanging_starts, random_starts
+from swingup.sim.plant import THETA, Plant, X
+from swingup.sim.task import Task
 
 STARTS_SEED = 2**40  # beyond any run's seed
 USUAL_STARTS, CURVE_STARTS = 1024, 128
@@ -60,9 +61,9 @@ class Standard:
         """In the swing-up, a quarter hang nearly still, and the rest are spread evenly over every angle."""
         rng = np.random.default_rng(STARTS_SEED)
         if self.task.can_fail:
-            return GOALS[self.task.goal].starts(rng, count, self.plant)
+            return starts_of(self.task, self.plant, rng, count)
         spread = random_starts(rng, count - count // 4)
-        spread[:, 2] = 2 * np.pi * (np.arange(len(spread)) + 0.5) / len(spread) - np.pi
+        spread[:, THETA] = 2 * np.pi * (np.arange(len(spread)) + 0.5) / len(spread) - np.pi
         return np.concatenate([hanging_starts(rng, count // 4), spread]) * self._start_scale
 
     @property
@@ -71,6 +72,6 @@ class Standard:
         plant = self.plant
         top_speed = plant.max_force / plant.cart_friction if plant.cart_friction else math.inf
         reach = min(2 * plant.pole_length, plant.rail_limit / 4 or math.inf, top_speed * self.seconds / 8)
-        distance = reach / START_RANGE[0]
+        distance = reach / START_RANGE[X]
         braking = min(plant.gravity, 2 * plant.max_force / plant.mass) / _USUAL.gravity
         return np.array([distance, math.sqrt(distance * braking), 1, plant.swing_rate / _USUAL.swing_rate])

@@ -8,12 +8,14 @@ import torch
 
 from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
-from swingup.policy.learn.estimators import Experience
-from swingup.policy.learn.linear_critic import Critic
+from swingup.policy.learn.experience import Experience
+from swingup.policy.learn.linear_critic import Features, LinearCritic
+from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
 from swingup.policy.models.scores import Scores
-from swingup.policy.rollout.worlds import Batch, Worlds
-from swingup.policy.single_pole.features import Basis, Features
+from swingup.policy.rollout.batch import Batch
+from swingup.policy.rollout.worlds import Worlds
+from swingup.policy.single_pole.features import Basis
 
 _FITTING_STEPS = 40_000
 _FITTING_TRACE = 0.95
@@ -25,10 +27,8 @@ class ScoredBatch(NamedTuple):
     scores: Scores
     features: Features
 
-    def with_unit_rewards(self) -> "ScoredBatch":
-        return self._replace(
-            batch=dataclasses.replace(self.batch, rewards=torch.ones_like(self.batch.rewards))
-        )
+    def with_rewards(self, rewards: torch.Tensor) -> "ScoredBatch":
+        return self._replace(batch=dataclasses.replace(self.batch, rewards=rewards))
 
 
 class BatchSource:
@@ -37,19 +37,20 @@ class BatchSource:
     def __init__(self, config: Config, policy: Policy, discount: float, rng: np.random.Generator) -> None:
         self.config, self.discount, self.basis = config, discount, Basis(config, rng)
         self._policy, self._rng = policy, rng
+        self._model = Model(policy.network, torch.tensor(policy.parameters))
 
     def draw(self, config: Config | None = None) -> ScoredBatch:
         config, policy, worlds = config or self.config, self._policy, Worlds(self._rng)
         if (
             config.learner.objective == "average-reward"
-        ):  # its states must come from the stationary distribution
+        ):  # its states must be from the stationary distribution
             for _ in range(_BURN_IN * config.learner.episode_steps // config.batch_length + 1):
                 worlds.run(config, policy, config.learner.worlds)
         batch = worlds.collect(config, policy)
-        scores = Scores(
-            policy.network, torch.tensor(policy.parameters), batch.observations[:, :-1], batch.actions
+        scores = self._model.scores(batch.inputs[:, :-1], batch.actions)
+        return ScoredBatch(
+            batch, scores, LinearCritic(config, self.basis).features_of(batch, scores, self.discount)
         )
-        return ScoredBatch(batch, scores, self.basis.of_batch(batch, scores, self.discount))
 
     def draw_for_fitting(self) -> ScoredBatch:
         worlds = min(1024, max(24, _FITTING_STEPS // self.config.batch_length))
@@ -63,7 +64,11 @@ class FittedCritic:
         learner = dataclasses.replace(
             source.config.learner, gae_lambda=_FITTING_TRACE, thinning=4, critic_ridge=1e-5
         )
-        self.critic, self._discount, self._usual_return = Critic(learner.objective), source.discount, 0.0
+        self.critic, self._discount, self._usual_return = (
+            LinearCritic(source.config, source.basis),
+            source.discount,
+            0.0,
+        )
         self.critic.fit(draw.features, draw.batch.rewards, learner, source.discount)
         self._usual_return = self.experience(draw, learner).mean_return
 

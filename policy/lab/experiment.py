@@ -7,23 +7,28 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from swingup.policy.config.registry import ESTIMATORS
 from swingup.policy.lab import statistics
 from swingup.policy.lab.batches import BatchSource, FittedCritic, ScoredBatch
 from swingup.policy.lab.findings import OFFSETS, Findings, Row
-from swingup.policy.lab.question import MAX_PARAMETERS, VARIANTS, Setup
+from swingup.policy.lab.question import MAX_PARAMETERS, Setup
 from swingup.policy.lab.reference import Reference
-from swingup.policy.learn.credit import Estimate, estimate_gradient
+from swingup.policy.learn.credit import credit_of, gradient_of
+from swingup.policy.learn.updates import Estimate
 from swingup.policy.models.policy import Policy
-from swingup.policy.runtime.process import computing, keep_freed_memory
+from swingup.policy.runtime.process import computing
 from swingup.sim.errors import SwingupError
 from swingup.sim.physics import plotted_degrees
+from swingup.sim.plant import THETA
 
 _STORED_NUMBERS = 50_000_000
 
 
 class Experiment:
-    """Every estimate, with its critics refitted, is linear in the rewards. So each batch is scored twice,
-    on its rewards and on rewards of 1, and those two give the estimate at any reward offset.
+    """Each built-in estimate, with its critics refitted, is linear in the rewards. So each batch is scored
+    twice, on its rewards and on rewards of 1, and those two give the estimate at any reward offset.
+
+    A user's estimator need not be linear. With one, the first scoring is at the offset that was asked for.
     """
 
     def __init__(
@@ -35,14 +40,15 @@ class Experiment:
                 f"this network has {size:,} weights, and the lab's limit is {MAX_PARAMETERS:,}"
             )
         self.policy, self.setup = policy, setup
-        self.most_batches = _STORED_NUMBERS // (2 * len(VARIANTS) * size)
-        variants = (VARIANTS[name] for name in setup.variants)
+        variants = setup.variants
+        self.most_batches = _STORED_NUMBERS // (2 * len(variants) * size)
         self._learners = [
-            setup.config(estimator=each.estimator, baseline=each.baseline).learner for each in variants
+            setup.config(estimator=row.estimator, baseline=row.baseline).learner for row in variants.values()
         ]
+        self._users_rows = {name for name, row in variants.items() if ESTIMATORS[row.estimator].path}
+        self._scored_offset = setup.question.reward_offset if self._users_rows else 0.0
         self._gradients: list[Tensor] = []  # for each batch, [reward sets, variants, parameters]
         reference_rng, rng = np.random.default_rng(seed).spawn(2)
-        keep_freed_memory()
         with computing():
             if earlier and earlier.policy is policy and earlier.setup.objective_text == setup.objective_text:
                 self._reference: Reference = earlier._reference
@@ -58,7 +64,8 @@ class Experiment:
 
     def serves(self, policy: Policy, setup: Setup) -> bool:
         """Whether its batches answer this question too."""
-        return policy is self.policy and setup.offset_by(0) == self.setup.offset_by(0)
+        is_same = setup == self.setup if self._users_rows else setup.offset_by(0) == self.setup.offset_by(0)
+        return policy is self.policy and is_same
 
     def sample(self) -> None:
         """One more batch, and one more for the reference."""
@@ -67,8 +74,8 @@ class Experiment:
             estimates = list(map(self._estimates, self._critics, self._reward_sets(draw)))
             if not self._gradients:
                 steps = int(draw.batch.alive[:-1, 0].sum())
-                self._degrees = plotted_degrees(draw.batch.states[2, :steps, 0].double().numpy())
-                self._weights = _stacked([[each.weights[:steps, 0] for each in row] for row in estimates])
+                self._degrees = plotted_degrees(draw.batch.states[THETA, :steps, 0].double().numpy())
+                self._credit = _stacked([[each.credit[:steps, 0] for each in row] for row in estimates])
             self._gradients.append(_stacked([[each.gradient for each in row] for row in estimates]))
             if len(self._reference.samples) < self.batches:
                 self._reference.sample()
@@ -76,7 +83,7 @@ class Experiment:
     def findings(self, offset: float | None = None) -> Findings:
         """After two batches or more. A reward offset other than the question's needs no new ones."""
         setup, rng = self.setup if offset is None else self.setup.offset_by(offset), np.random.default_rng(0)
-        mixture = torch.tensor([1, setup.question.reward_offset])[: len(self._critics)]
+        mixture = torch.tensor([1, setup.question.reward_offset - self._scored_offset])[: len(self._critics)]
         with computing():
             gradients, references = torch.stack(self._gradients, 2), torch.stack(self._reference.samples)
             # In lengths of the reference, where float32 has room for the squares.
@@ -86,20 +93,20 @@ class Experiment:
             if not unit:
                 raise SwingupError("the gradient is zero here: no action makes a difference to the return")
             gradients, references = gradients.div_(unit), references / unit
-            clouds, weights = (
+            clouds, credit = (
                 torch.tensordot(mixture, gradients, 1),
-                torch.tensordot(mixture, self._weights, 1),
+                torch.tensordot(mixture, self._credit, 1),
             )
             axes = statistics.cloud_axes(references.mean(0), list(clouds))
             noise, rows = statistics.resampled_noise(references, rng), {}
             for index, name in enumerate(setup.variants):
                 by_offset = None
-                if setup.uses("reward_offset"):
+                if setup.uses("reward_offset") and name not in self._users_rows:
                     plain, per_unit = gradients[:, index]
-                    by_offset = statistics.variance_by_offset(plain, per_unit, OFFSETS)
+                    by_offset = statistics.variance_by_offset(plain, per_unit, OFFSETS - self._scored_offset)
                 errors = statistics.errors(clouds[index], references, noise, rng)
                 cloud = (axes @ clouds[index].T).double().numpy()
-                rows[name] = Row(errors, cloud, weights[index].double().numpy(), by_offset)
+                rows[name] = Row(errors, cloud, credit[index].double().numpy(), by_offset)
             directions = statistics.directions(references.mean(0), self._reference.fisher)
         error = math.sqrt(statistics.variance(references) / len(references))
         return Findings(
@@ -115,11 +122,19 @@ class Experiment:
         )
 
     def _reward_sets(self, draw: ScoredBatch) -> list[ScoredBatch]:
-        return [draw, draw.with_unit_rewards()] if self.setup.uses("reward_offset") else [draw]
+        if not self.setup.uses("reward_offset"):
+            return [draw]
+        rewards = draw.batch.rewards
+        return [draw.with_rewards(rewards + self._scored_offset), draw.with_rewards(torch.ones_like(rewards))]
 
     def _estimates(self, critic: FittedCritic, draw: ScoredBatch) -> list[Estimate]:
-        experience = critic.experience(draw, self._learners[0])
-        return [estimate_gradient(dataclasses.replace(experience, learner=each)) for each in self._learners]
+        shared, estimates = critic.experience(draw, self._learners[0]), []
+        for name, learner in zip(self.setup.variants, self._learners, strict=True):
+            experience = dataclasses.replace(shared, learner=learner)
+            is_needless = name in self._users_rows and critic is not self._critics[0]
+            credit = torch.zeros_like(experience.alive) if is_needless else credit_of(experience)
+            estimates.append(Estimate(gradient_of(experience, credit), credit, experience))
+        return estimates
 
 
 def _stacked(rows: list[list[Tensor]]) -> Tensor:

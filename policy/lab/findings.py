@@ -24,7 +24,7 @@ class Errors(NamedTuple):
 class Row(NamedTuple):
     errors: Errors
     cloud: Array  # [2, batches], in lengths of the reference: along it, and across it
-    weights: Array  # [steps], along one trajectory
+    credit: Array  # [steps], along one trajectory
     offset_variances: Array | None  # at each of OFFSETS
 
 
@@ -51,7 +51,7 @@ class Findings:
     reference_error: float  # the root mean square of its own noise, as a share of its length
     reference_episodes: int
     rows: dict[str, Row]
-    degrees: Array  # θ along the trajectory that `Row.weights` follows
+    degrees: Array  # θ along the trajectory that `Row.credit` follows
     directions: Directions
 
     @property

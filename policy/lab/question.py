@@ -1,32 +1,34 @@
 """What the lab is asked: an objective, a batch size and the estimators' own settings."""
 
+import inspect
 import math
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from swingup.policy.config import WORLD_SETTINGS, Config
+from swingup.policy.config.registry import ESTIMATORS
 from swingup.sim.errors import SettingError
-from swingup.sim.plant import ENDLESS, SWING_UP
 from swingup.sim.setting import Group, Setting, field, when
+from swingup.sim.task import SWING_UP
 
 MAX_DISCOUNT = 0.998  # of the discounted objective, whose episodes run until γᵗ is negligible
 MAX_STEPS, MAX_PARAMETERS = 400_000, 100_000
 _NEGLIGIBLE = 1e-3
 _USUAL_HORIZON, _USUAL_RESTART = 300, 100
 _MOST_SOLVED = 700
-_NETWORK = ("policy", "forces", "width", "depth", "mirror")
+_NETWORK = ("policy", "forces", "inputs", "activation", "width", "depth", "mirror")
 
 
 class Variant(NamedTuple):
     """A row of the lab."""
 
     label: str
-    weight: str
+    credit: str
     estimator: str
     baseline: str = "value"
 
 
-VARIANTS = {
+_BUILT_IN = {
     "reinforce": Variant("REINFORCE", "the whole trajectory's return", "reinforce"),
     "rewards-to-go": Variant("rewards-to-go", "R, the rewards from then on", "rewards-to-go"),
     "baseline-constant": Variant("less a constant", "R − its usual size", "baseline", "constant"),
@@ -38,6 +40,14 @@ VARIANTS = {
     "compatible": Variant("compatible", "u · score, with u fitted to R − V", "compatible"),
     "gae": Variant("GAE", "V's errors ahead, fading by γλ", "gae"),
 }
+
+
+def variants() -> dict[str, Variant]:
+    """The built-in rows, and one for each estimator of a plugin."""
+    users = {
+        name: inspect.getdoc(each.function) or "your own" for name, each in ESTIMATORS.items() if each.path
+    }
+    return _BUILT_IN | {name: Variant(name, text.splitlines()[0], name) for name, text in users.items()}
 
 
 @dataclass(frozen=True)
@@ -56,7 +66,7 @@ class Question(Group):
             "steps",
             (1, 10_000),
             (20, 2000),
-            needs=when(objective="finite-horizon average-reward", goal=ENDLESS),
+            needs=when(objective="finite-horizon average-reward", goal="swing-up"),
         ),
     )
     discount: float = field(
@@ -116,7 +126,7 @@ class Setup:
         learner = trained.learner
         objective = Question(objective=settings.get("objective", learner.objective)).objective  # type: ignore[arg-type]
         horizon = learner.horizon if learner.objective == "finite-horizon" else _USUAL_HORIZON
-        worlds = 16 if trained.shape.size <= _MOST_SOLVED else 4  # so that a picture comes soon
+        worlds = 16 if trained.weight_count <= _MOST_SOLVED else 4  # so that a picture comes soon
         if objective == "average-reward":  # long, to dilute the errors of the V that closes each trajectory
             horizon, worlds = 8 * _restart_steps(trained), worlds // 2
         usual = {
@@ -168,15 +178,20 @@ class Setup:
         }[self.question.objective]
 
     @property
-    def variants(self) -> list[str]:
+    def variants(self) -> dict[str, Variant]:
         is_endless = self.question.objective == "average-reward"
-        return [name for name in VARIANTS if not (is_endless and name == "reinforce")]
+        return {
+            name: row
+            for name, row in variants().items()
+            if not (is_endless and ESTIMATORS[row.estimator].is_whole)
+        }
 
     def config(self, **settings: object) -> Config:
         """A plain learner that draws and scores batches as the question asks."""
         trained, question = self.trained, self.question
         values = {
             **{name: trained[name] for name in (*WORLD_SETTINGS, *_NETWORK)},
+            "network": trained.network_name,
             "objective": question.objective,
             "worlds": question.worlds,
             "horizon": self.length,
@@ -186,6 +201,8 @@ class Setup:
             "gae_lambda": question.gae_lambda,
             # So that the compatible critic is fitted as nearly as the network's size allows.
             "damping": 1e-4,
-            "solver_steps": 0 if trained.shape.size <= _MOST_SOLVED else 40,
+            "solver_steps": 0
+            if trained.weight_count <= _MOST_SOLVED and trained.network_name == "mlp"
+            else 40,
         }
         return Config.of(trained.name, values | settings)

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from swingup.policy.lab.batches import BatchSource, FittedCritic
 from swingup.policy.lab.question import Setup, steps_until_negligible
-from swingup.policy.learn.credit import estimate_gradient
+from swingup.policy.learn.credit import credit_of, gradient_of
 from swingup.policy.learn.fisher import Fisher
 from swingup.policy.models.policy import Policy
 
@@ -44,4 +44,4 @@ class Reference:
 
     def sample(self) -> None:
         experience = self._critic.experience(self._source.draw(), self._source.config.learner)
-        self.samples.append(self._factor * estimate_gradient(experience).gradient)
+        self.samples.append(self._factor * gradient_of(experience, credit_of(experience)))

@@ -1,47 +1,73 @@
-"""The policy gradient theorem: ∇J = E[Σₜ ψₜ · weightₜ], with each step counted as the objective counts it."""
+"""The credit of each action: the estimator's, with any aids, and counted as the objective counts its step."""
 
-from typing import NamedTuple
+from typing import Any
 
+import torch
 from torch import Tensor
 
-from swingup.policy.learn.estimators import ESTIMATORS, Experience
-from swingup.sim.task import UPRIGHT_ANGLE
+from swingup.policy.config.registry import ESTIMATORS, Estimator
+from swingup.policy.learn.estimators import OFFERED
+from swingup.policy.learn.experience import Experience
+from swingup.policy.runtime.user_code import guarded, origin_of, place
+from swingup.policy.single_pole.emphasis import upright_emphasis
+from swingup.sim.errors import UserCodeError
 
 
-class Estimate(NamedTuple):
-    experience: Experience
-    weights: Tensor  # [steps, worlds]
-    gradient: Tensor  # [parameters]
+def credit_of(experience: Experience, upright_focus: float = 0) -> Tensor:
+    """[steps, worlds]."""
+    learner, alive = experience.learner, experience.alive
+    estimator = ESTIMATORS[learner.estimator]
+    arguments = {
+        name: getattr(experience if name in OFFERED else learner, name) for name in estimator.arguments
+    }
+    credit: Tensor = (
+        _from_user(estimator, arguments, alive) if estimator.path else estimator.function(**arguments)
+    )
+    if learner.weight_clip:
+        credit = clipped(credit, alive, learner.weight_clip)
+    if learner.normalise:
+        credit = normalised(credit, alive)
+    if upright_focus:
+        credit = credit * upright_emphasis(experience.states[:, :-1], upright_focus)
+    return credit * (alive * experience.visits[0] if estimator.is_whole else experience.visits)
 
 
-def normalised(weights: Tensor, alive: Tensor) -> Tensor:
-    """With mean 0 and spread 1 over the steps that took place. Equal weights become zeros."""
-    centred = alive * (weights.double() - (weights.double() * alive).sum() / alive.sum())
+def gradient_of(experience: Experience, credit: Tensor) -> Tensor:
+    """Σₜ creditₜ ψₜ for the mean world. It is what the trainer's loss gives, with no graph to build."""
+    return experience.scores.weighted_sum(credit) / credit.shape[1]
+
+
+def normalised(credit: Tensor, alive: Tensor) -> Tensor:
+    """With mean 0 and spread 1 over the steps that took place. Equal credits become zeros."""
+    centred = alive * (credit.double() - (credit.double() * alive).sum() / alive.sum())
     return (centred / ((centred.square().sum() / alive.sum()).sqrt() + 1e-8)).float()
 
 
-def clipped(weights: Tensor, alive: Tensor, multiple: float) -> Tensor:
-    """Within a multiple of their mean size, so that one runaway cart cannot steer the whole step."""
-    limit = multiple * (weights.abs() * alive).sum() / alive.sum()
-    return weights.clamp(-limit, limit)
+def clipped(credit: Tensor, alive: Tensor, multiple: float) -> Tensor:
+    """Within a multiple of its mean size, so that one runaway cart cannot steer the whole step."""
+    limit = multiple * (credit.abs() * alive).sum() / alive.sum()
+    return credit.clamp(-limit, limit)
 
 
-def upright_emphasis(theta: Tensor, focus: float) -> Tensor:
-    """A factor of 1 + focus at upright that falls to about 1 in the swing.
-
-    Advantages while balancing are tiny beside those of the swing, and would otherwise drown in its noise.
-    """
-    return 1 + focus * (1 + (theta / UPRIGHT_ANGLE).square()).reciprocal()
-
-
-def estimate_gradient(experience: Experience, upright_focus: float = 0) -> Estimate:
-    estimator = ESTIMATORS[experience.learner.estimator]
-    weights = estimator.weights(experience)
-    if experience.learner.weight_clip:
-        weights = clipped(weights, experience.alive, experience.learner.weight_clip)
-    if experience.learner.normalise:
-        weights = normalised(weights, experience.alive)
-    if upright_focus:
-        weights = weights * upright_emphasis(experience.batch.states[2, :-1], upright_focus)
-    weights = weights * (experience.alive * experience.visits[0] if estimator.is_whole else experience.visits)
-    return Estimate(experience, weights, experience.scores.weighted_sum(weights) / weights.shape[1])
+def _from_user(estimator: Estimator, arguments: dict[str, Any], alive: Tensor) -> Tensor:
+    """It gets copies, so that it may change them in place."""
+    copies = {
+        name: value.clone() if isinstance(value, Tensor) else value for name, value in arguments.items()
+    }
+    file, line = origin_of(estimator.function)
+    with guarded(file, line):
+        answer, where = estimator.function(**copies), place(file, line)
+    try:
+        credit = torch.as_tensor(answer, dtype=torch.float32).detach()
+    except (TypeError, ValueError, RuntimeError):
+        raise UserCodeError(f"{where}: an estimator must return a tensor, not {answer!r:.60}") from None
+    if credit.shape != alive.shape:
+        raise UserCodeError(
+            f"{where}: the credit must have shape {list(alive.shape)}, not {list(credit.shape)}"
+        )
+    credit = credit.where(alive > 0, 0)
+    if not credit.isfinite().all() and all(
+        value.isfinite().all() for value in arguments.values() if isinstance(value, Tensor)
+    ):
+        raise UserCodeError(f"{where}: the credit holds numbers that are not finite")
+    return credit

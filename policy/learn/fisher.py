@@ -6,13 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from swingup.policy.models.loops import gram_times
-from swingup.policy.models.scores import Factors, Scores
+from swingup.policy.learn.loops import gram_times
+from swingup.policy.models.scores import Scores
 from swingup.sim.physics import Array
-
-_MOST_FORMED = (
-    600_000  # entries of Ψ; while it fits the cache, products are quicker with it than with factors
-)
 
 
 def conjugate_gradients(times: Callable[[Array], Array], target: Array, steps: int) -> Array:
@@ -34,19 +30,14 @@ def conjugate_gradients(times: Callable[[Array], Array], target: Array, steps: i
     return solution
 
 
-def _outer_products(factors: Factors, shares: Tensor) -> Tensor:
-    columns = factors.formed(shares.sqrt())
-    return (columns @ columns.T).double()
-
-
 class Fisher:
     """F + damping. `visits` [steps, worlds] weights the states as the objective does."""
 
     def __init__(self, scores: Scores, visits: Tensor, damping: float) -> None:
         self._scores, self._damping = scores, np.float32(damping)
         self._shares = visits / max(float(visits.sum()), 1e-30)
-        is_small = visits.numel() * max(scores.network.size, 200) <= _MOST_FORMED
-        self._columns = scores.formed(self._shares.sqrt()).numpy() if is_small else None
+        columns = scores.columns(self._shares.sqrt())
+        self._columns = None if columns is None else columns.numpy()
 
     def times(self, direction: Tensor) -> Tensor:
         return torch.from_numpy(self._times(direction.numpy()))
@@ -54,7 +45,7 @@ class Fisher:
     def solve(self, target: Tensor, steps: int) -> Tensor:
         """By so many steps of conjugate gradients, which never form F; or exactly, if `steps` is 0."""
         if not steps:
-            matrix = self._scores.summed(_outer_products, self._shares)
+            matrix = self._scores.fisher_matrix(self._shares)
             matrix.diagonal().add_(float(self._damping))
             solution: Tensor = torch.linalg.solve_ex(matrix, target.double()).result
             return solution.float()
@@ -64,9 +55,6 @@ class Fisher:
     def _times(self, direction: Array) -> Array:
         if self._columns is not None:
             return gram_times(self._columns, direction) + self._damping * direction
-        vector = torch.from_numpy(direction)
-        product = self._scores.summed(
-            lambda part, shares: part.weighted_sum(shares * part.along(vector)), self._shares
-        )
+        product = self._scores.fisher_product(self._shares, torch.from_numpy(direction))
         damped: Array = product.numpy() + self._damping * direction
         return damped

@@ -1,83 +1,68 @@
-"""What is learned about returns: V(s), q(s, a) and the average reward, each by least squares."""
+"""A critic that is linear in fixed features, so that V, q and the average reward are each one solve."""
 
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from swingup.policy.config import Config
+from swingup.policy.config.registry import ESTIMATORS
+from swingup.policy.config.schedules import discount_at
 from swingup.policy.config.settings import Learner
-from swingup.policy.learn.returns import accumulate, generalised_advantages
-from swingup.policy.models.loops import trace_features
+from swingup.policy.learn.critic import Critic, Predictions, ValueFunction
+from swingup.policy.learn.estimators import gae
+from swingup.policy.learn.least_squares import LeastSquares
+from swingup.policy.learn.loops import trace_features
+from swingup.policy.learn.returns import discounted_sums
+from swingup.policy.models.inputs import Inputs
+from swingup.policy.models.scores import Scores
+from swingup.policy.rollout.batch import Batch
 from swingup.policy.runtime.parallel import each, parts
 from swingup.policy.runtime.state_dicts import StateDict, gathered, hand_out
-from swingup.policy.single_pole.features import Features
+from swingup.policy.single_pole.features import Basis
+from swingup.sim.physics import Array
 
-_PART_ENTRIES, _PART_SAMPLES = 1_500_000, 3072
-
-
-class Predictions(NamedTuple):
-    values: Tensor  # V, [steps + 1, worlds]
-    average_reward: float = 0.0  # r̄; zero under the other objectives
-    action_values: Tensor | None = None  # q, [steps, worlds]
+_PART_ENTRIES = 1_500_000
 
 
-class LeastSquares:
-    """Weights that leave no error along any feature, over this batch and a fading memory of earlier ones."""
+class Features(NamedTuple):
+    state: Tensor  # [count, steps + 1, worlds]; zero where nothing follows. With no horizon, the first is 1.
+    action: Tensor | None = None  # [count, steps, worlds]: what q has beyond the state's
 
-    def __init__(self) -> None:
-        self.weights: Tensor | None = None
-        self._system = self._target = torch.zeros((), dtype=torch.float64)
 
-    def fit(self, features: Tensor, regressors: Tensor, targets: Tensor, learner: Learner) -> None:
-        """Solve Σ features · (targets − weights · regressors) = 0. Each has a column for each sample."""
-        features, regressors, targets = features.flatten(1), regressors.flatten(1), targets.flatten()
-        products = each(
-            lambda part: features[:, part] @ regressors[:, part].T, parts(len(targets), _PART_SAMPLES)
+class LinearCritic(Critic):
+    def __init__(self, config: Config, basis: Basis) -> None:
+        self._basis, self._inputs = basis, Inputs.made_for("tailored", config)
+        self._shares_inputs = config.learner.inputs == self._inputs.kind  # with the policy
+        self._v, self._q = LeastSquares(), LeastSquares()
+        self._is_average, self._average_reward = config.learner.objective == "average-reward", 0.0
+
+    def predict_and_learn(self, batch: Batch, scores: Scores, config: Config, iteration: int) -> Predictions:
+        learner, discount = config.learner, discount_at(config.learner, iteration)
+        features = self.features_of(batch, scores, discount)
+        earlier = None if ESTIMATORS[learner.estimator].fits_critic_first else self.predict(features)
+        self.fit(features, batch.rewards, learner, discount)
+        return earlier or self.predict(features)
+
+    def features_of(self, batch: Batch, scores: Scores, discount: float) -> Features:
+        inputs = (
+            batch.inputs
+            if self._shares_inputs
+            else torch.from_numpy(self._inputs.of_many(batch.states.numpy()))
         )
-        memory = learner.critic_memory
-        self._system = (memory * self._system).add(
-            reduce(torch.add, products).double(), alpha=1 / len(targets)
-        )
-        self._target = (memory * self._target).add((features @ targets).double(), alpha=1 / len(targets))
-        # LSTD's matrix is not symmetric, so a ridge on its own diagonal could still leave it singular.
-        squared = self._system.T @ self._system
-        squared.diagonal().add_(learner.critic_ridge**2)
-        self.weights = torch.linalg.solve_ex(squared, self._system.T @ self._target).result.float()
-
-    def state_dict(self) -> StateDict:
-        if self.weights is None:
-            return {}
-        tensors = {"weights": self.weights, "system": self._system, "target": self._target}
-        return {name: tensor.numpy().copy() for name, tensor in tensors.items()}
-
-    def load_state_dict(self, state: StateDict) -> None:
-        if state:
-            names = "weights", "system", "target"
-            self.weights, self._system, self._target = (torch.tensor(state[name]) for name in names)
-
-    def predict(self, features: Tensor) -> Tensor:
-        if self.weights is None:
-            return torch.zeros(features.shape[1:])
-        return (self.weights @ features.flatten(1)).view(features.shape[1:])
-
-
-class Critic:
-    def __init__(self, objective: str) -> None:
-        self.v, self._q = LeastSquares(), LeastSquares()
-        self._is_average, self._average_reward = objective == "average-reward", 0.0
-
-    def state_dict(self) -> StateDict:
-        return {**gathered({"v": self.v, "q": self._q}), "average_reward": np.array([self._average_reward])}
-
-    def load_state_dict(self, state: StateDict) -> None:
-        hand_out({"v": self.v, "q": self._q}, state)
-        self._average_reward = state["average_reward"].item()
+        centred = self._inputs.centred(batch.states.numpy())
+        state = self._basis.of_states(inputs, centred, len(batch.rewards), discount)
+        if not batch.alive[-1].all():
+            state *= batch.alive
+        if not self._basis.has_q:
+            return Features(state)
+        surplus = batch.actions.clamp(-1, 1) - scores.distribution.mean.clamp(-1, 1).view_as(batch.actions)
+        return Features(state, self._basis.of_actions(inputs, surplus * batch.alive[:-1]))
 
     def predict(self, features: Features) -> Predictions:
         action_values = None if features.action is None else self._q.predict(_joined(features))
-        return Predictions(self.v.predict(features.state), self._average_reward, action_values)
+        return Predictions(self._v.predict(features.state), self._average_reward, action_values)
 
     def fit(self, features: Features, rewards: Tensor, learner: Learner, discount: float) -> None:
         self._fit_values(features.state, rewards, learner, discount)
@@ -87,7 +72,7 @@ class Critic:
     def _fit_values(self, features: Tensor, rewards: Tensor, learner: Learner, discount: float) -> None:
         """LSTD(λ): the V whose GAE(λ) advantages are uncorrelated with every feature."""
         factor, stride = discount * learner.gae_lambda, learner.thinning
-        returns = accumulate(rewards.clone(), factor)[::stride]
+        returns = discounted_sums(rewards, factor)[::stride]
         now, drops = torch.empty(2, len(features), *returns.shape)
         every, *traced = (tensor.numpy() for tensor in (features, now, drops))
         each(
@@ -98,20 +83,43 @@ class Critic:
         )
         if self._is_average:
             # A constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can stand for r̄.
-            drops[0] = accumulate(torch.ones_like(rewards), factor)[::stride]
-        self.v.fit(now, drops, returns, learner)
-        if self._is_average and self.v.weights is not None:
-            self._average_reward = float(self.v.weights[0])
-            self.v.weights[0] = 0
-            self.v.weights[0] = -self.v.predict(features).mean()  # so that V is a good baseline too
+            drops[0] = discounted_sums(torch.ones_like(rewards), factor)[::stride]
+        self._v.fit(now, drops, returns, learner)
+        if self._is_average and self._v.weights is not None:
+            self._average_reward = float(self._v.weights[0])
+            self._v.weights[0] = 0
+            self._v.weights[0] = -self._v.predict(features).mean()  # so that V is a good baseline too
 
     def _fit_action_values(
         self, features: Features, rewards: Tensor, learner: Learner, discount: float
     ) -> None:
         """Ordinary least squares, to the λ-returns."""
-        values, joined = self.v.predict(features.state), _joined(features)
-        returns = values[:-1] + generalised_advantages(rewards, values, discount, learner.gae_lambda)
+        values, joined = self._v.predict(features.state), _joined(features)
+        returns = values[:-1] + gae(rewards, values, discount, learner.gae_lambda)
         self._q.fit(joined, joined, returns, learner)
+
+    def value_function(self, config: Config, iteration: int) -> ValueFunction | None:
+        if (weights := self._v.weights) is None:
+            return None
+        horizon, discount = config.batch_length, discount_at(config.learner, iteration)
+        basis, inputs = self._basis, self._inputs
+
+        def at(states: Array) -> Array:
+            rows = np.ascontiguousarray(states.T[:, None], np.float32)
+            features = basis.of_states(
+                torch.from_numpy(inputs.of_many(rows)), inputs.centred(rows), horizon, discount
+            )
+            values: Array = (weights @ features[:, 0]).numpy()
+            return values
+
+        return ValueFunction(at, horizon, discount)
+
+    def state_dict(self) -> StateDict:
+        return {**gathered({"v": self._v, "q": self._q}), "average_reward": np.array([self._average_reward])}
+
+    def load_state_dict(self, state: StateDict) -> None:
+        hand_out({"v": self._v, "q": self._q}, state)
+        self._average_reward = state["average_reward"].item()
 
 
 def _joined(features: Features) -> Tensor:

@@ -2,110 +2,97 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
 
-from swingup.policy.learn.credit import Estimate
+from swingup.policy.config.schedules import clip_ratio_at, step_size_at
+from swingup.policy.learn.experience import Experience
 from swingup.policy.learn.fisher import Fisher
-from swingup.policy.models.distributions import distribution_at
+from swingup.policy.learn.optimiser import Adam, minibatches, no_longer_than
+from swingup.policy.models.model import Model
 from swingup.policy.runtime.parallel import each, parts
 from swingup.policy.runtime.state_dicts import StateDict, gathered, generator_state, restore_generator, under
 
 _PART_ACTIONS = 16_384
-_ADAM: dict[str, Any] = {
-    "beta1": 0.9,
-    "beta2": 0.999,
-    "eps": 1e-8,
-    "weight_decay": 0,
-    "amsgrad": False,
-    "maximize": True,
-}
+
+
+class Estimate(NamedTuple):
+    gradient: Tensor  # ∇J, [weights]
+    credit: Tensor  # [steps, worlds]
+    experience: Experience
 
 
 class Update(Protocol):
-    def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
-        """The change to the parameters. `shrink` divides the learning rate or the KL radius."""
+    def __call__(self, estimate: Estimate, iteration: int) -> Tensor:
+        """The change to the weights."""
 
 
-def plain_ascent(estimate: Estimate, shrink: float) -> Tensor:
-    return estimate.experience.learner.ascent_rate / shrink * estimate.gradient
+def plain_ascent(estimate: Estimate, iteration: int) -> Tensor:
+    learner = estimate.experience.learner
+    rate = step_size_at(learner, iteration, learner.ascent_rate)
+    return rate * no_longer_than(estimate.gradient, learner.max_grad_norm)
 
 
-class Adam:
-    """torch's own, by its function: the class would import torch's compiler, which takes 80 MB."""
-
-    def __init__(self, size: int) -> None:
-        self._moments = {"first": torch.zeros(size), "second": torch.zeros(size), "steps": torch.zeros(1)}
-
-    def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
-        change, (first, second, steps) = torch.zeros_like(estimate.gradient), self._moments.values()
-        rate = estimate.experience.learner.learning_rate / shrink
-        # Adam never reads the parameters, so stepping from zero gives the change itself.
-        adam([change], [estimate.gradient], [first], [second], [], [steps], lr=rate, **_ADAM)
-        return change
-
-    def state_dict(self) -> StateDict:
-        return {name: moment.numpy().copy() for name, moment in self._moments.items()}
-
-    def load_state_dict(self, state: StateDict) -> None:
-        self._moments = {name: torch.tensor(state[name]) for name in self._moments}
+class AdamAscent(Adam):
+    def __call__(self, estimate: Estimate, iteration: int) -> Tensor:
+        learner = estimate.experience.learner
+        rate = step_size_at(learner, iteration, learner.learning_rate)
+        return self.ascent(no_longer_than(estimate.gradient, learner.max_grad_norm), rate)
 
 
-def natural_step(estimate: Estimate, shrink: float) -> Tensor:
+def natural_step(estimate: Estimate, iteration: int) -> Tensor:
     """The step along (F + damping)⁻¹∇J whose KL divergence is, to second order, at most the radius."""
     experience, learner = estimate.experience, estimate.experience.learner
-    stride = learner.thinning
+    stride, radius = learner.thinning, step_size_at(learner, iteration, learner.kl_radius)
     fisher = Fisher(experience.scores.thinned(stride), experience.visits[::stride], learner.damping)
-    if learner.estimator == "compatible" and not (
-        learner.upright_focus or learner.normalise or learner.weight_clip
-    ):
+    is_aided = learner.upright_focus or learner.normalise or learner.weight_clip or learner.entropy_bonus
+    if learner.estimator == "compatible" and not is_aided:
         direction = experience.compatible_weights  # which is the natural gradient already
     else:
         direction = fisher.solve(estimate.gradient, learner.solver_steps)
     direction = direction / direction.abs().max().clamp(min=1e-30)
     curvature = (direction @ fisher.times(direction)).clamp(min=1e-30)
-    return direction * (2 * learner.kl_radius / shrink / curvature).sqrt()
+    return direction * (2 * radius / curvature).sqrt()
 
 
-def clipped_gain(ratios: Tensor, weights: Tensor, clip: float) -> Tensor:
+def clipped_gain(ratios: Tensor, credit: Tensor, clip: float) -> Tensor:
     """PPO's surrogate: once π_new/π_old has passed 1 ± clip in the helpful direction, it gains no more."""
-    return torch.minimum(ratios * weights, ratios.clamp(1 - clip, 1 + clip) * weights).mean()
+    return torch.minimum(ratios * credit, ratios.clamp(1 - clip, 1 + clip) * credit).mean()
 
 
 class Ppo:
-    """Several Adam steps up the clipped gain, each on a random part of the batch."""
+    """Several Adam steps up the clipped gain, each on a random part of the batch (Schulman et al., 2017)."""
 
     def __init__(self, size: int, rng: np.random.Generator) -> None:
-        self._adam, self._rng = Adam(size), rng
+        self._adam, self._rng = AdamAscent(size), rng
 
-    def __call__(self, estimate: Estimate, shrink: float) -> Tensor:
-        scores, learner = estimate.experience.scores, estimate.experience.learner
-        observations, actions = scores.observations.flatten(1), scores.actions.flatten()
-        weights, before = estimate.weights.flatten(), scores.distribution.log_prob(actions)
-        taken = np.flatnonzero(estimate.experience.alive.numpy())
+    def __call__(self, estimate: Estimate, iteration: int) -> Tensor:
+        experience, learner = estimate.experience, estimate.experience.learner
+        scores, clip = experience.scores, clip_ratio_at(learner, iteration)
+        network, old_weights = scores.model.network, scores.model.weights.detach()
+        inputs, actions, credit = (
+            scores.inputs.flatten(1),
+            scores.actions.flatten(),
+            estimate.credit.flatten(),
+        )
+        old_log_probs, visits = scores.distribution.log_prob(actions), experience.visits.flatten()
+        model, change = Model(network, old_weights), torch.zeros_like(old_weights)
 
-        def slope(change: Tensor, minibatch: Tensor, some: slice) -> Tensor:
+        def gradient(minibatch: Tensor, some: slice) -> Tensor:
             part = minibatch[some]
-            with torch.enable_grad():
-                moved = (scores.parameters + change).requires_grad_()
-                now = distribution_at(scores.network, moved, observations.index_select(1, part))
-                ratios = (now.log_prob(actions[part]) - before[part]).exp()
-                (gradient,) = torch.autograd.grad(
-                    clipped_gain(ratios, weights[part], learner.clip_ratio), moved
-                )
-            return gradient * (len(part) / len(minibatch))
+            new = model(inputs.index_select(1, part))
+            gain = clipped_gain((new.log_prob(actions[part]) - old_log_probs[part]).exp(), credit[part], clip)
+            if learner.entropy_bonus:
+                gain = gain + learner.entropy_bonus * (visits[part] * new.entropy).mean()
+            return torch.autograd.grad(gain, model.weights)[0] * (len(part) / len(minibatch))
 
-        change = torch.zeros_like(scores.parameters)
-        count = min(learner.minibatches, len(taken))
-        for _ in range(learner.epochs):
-            for minibatch in torch.from_numpy(self._rng.permutation(taken)).tensor_split(count):
-                slopes = each(partial(slope, change, minibatch), parts(len(minibatch), _PART_ACTIONS))
-                gradient = reduce(torch.add, slopes)
-                change += self._adam(estimate._replace(gradient=gradient), shrink)
+        for minibatch in minibatches(experience.alive, learner, self._rng):
+            model.weights.data, work = old_weights + change, partial(gradient, minibatch)
+            shares = each(work, parts(len(minibatch), _PART_ACTIONS), in_turn=bool(network.users_file))
+            change += self._adam(estimate._replace(gradient=reduce(torch.add, shares)), iteration)
         return change
 
     def state_dict(self) -> StateDict:
@@ -116,10 +103,10 @@ class Ppo:
         restore_generator(self._rng, state["rng"])
 
 
-# Each is made from the number of parameters and a generator of its own.
+# Each is made from the number of weights and a generator of its own.
 UPDATES: dict[str, Callable[[int, np.random.Generator], Update]] = {
     "ascent": lambda size, rng: plain_ascent,
-    "adam": lambda size, rng: Adam(size),
+    "adam": lambda size, rng: AdamAscent(size),
     "natural": lambda size, rng: natural_step,
     "ppo": Ppo,
 }

@@ -1,13 +1,12 @@
 """π(a|s) in each state of a batch, from the network's outputs [outputs, n]. Actions are in force limits."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
 
-from swingup.policy.models.network import Network, squash
+from swingup.policy.models.network import Network
 
 _LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
 
@@ -52,12 +51,12 @@ class Softmax(NamedTuple):
         return self.log_probs.gather(0, self._chosen(actions))[0]
 
     def score(self, actions: Tensor) -> tuple[Tensor, Tensor]:
-        """∂ ln π(a)/∂logit_b = [a = b] − π(b), for the outputs and for the offsets.
+        """∂ ln π(a)/∂logit_b = [a = b] − π(b), for the outputs and for the offsets alike.
 
         With no hidden layer, this times the inputs is φ(s, a) − Σ_b π(b|s) φ(s, b).
         """
         slopes = torch.zeros_like(self.log_probs).scatter_(0, self._chosen(actions), 1) - self.log_probs.exp()
-        return self.network.mirrored(slopes, -1), self.network.mirrored(slopes, 1)
+        return slopes, slopes
 
     def kl(self, new: "Softmax") -> Tensor:
         """KL(self ‖ new) in each state."""
@@ -77,13 +76,10 @@ class Softmax(NamedTuple):
         return -(self.log_probs.exp() * self.log_probs).sum(0)
 
 
-def distribution_from(network: Network, parameters: Tensor, outputs: Tensor) -> Gaussian | Softmax:
+Distribution: TypeAlias = Gaussian | Softmax
+
+
+def distribution_of(network: Network, weights: Tensor, outputs: Tensor) -> Distribution:
     if network.forces:
-        return Softmax(network, network.logits(parameters, outputs).log_softmax(0))
-    return Gaussian(outputs[0], parameters[-1])
-
-
-def distribution_at(
-    network: Network, parameters: Tensor, observations: Tensor, activate: Callable[[Tensor], Tensor] = squash
-) -> Gaussian | Softmax:
-    return distribution_from(network, parameters, network.forward(parameters, observations, activate)[-1])
+        return Softmax(network, outputs.log_softmax(0))
+    return Gaussian(outputs[0], network.log_sigma(weights))

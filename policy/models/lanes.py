@@ -1,36 +1,65 @@
-"""The network inside compiled loops, for a group of worlds at a time. Arrays are flat [row, lane]."""
-
-from typing import Any
+"""The perceptron inside compiled loops, for a group of carts at a time. Arrays are flat [row, lane]."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from swingup.policy.config.shape import INPUTS
-from swingup.policy.models.network import observe, squash
+from swingup.policy.models.activations import ISRU, TANH
+from swingup.policy.single_pole.inputs import INPUTS, tailored_inputs
 from swingup.sim.compiled import inlined
-from swingup.sim.physics import Array
+from swingup.sim.lanes import LANES, copy, state_in
+from swingup.sim.physics import Array, Real, sin_cos, smooth_sign
 
-# Worlds advanced together. A constant, so that the compiler knows which rows cannot overlap.
-LANES = 64
-_ZERO = np.float32(0)
+_ZERO, _ONE, _QUARTER, _TEN = map(np.float32, (0, 1, 0.25, 10))
+_N0, _N2, _N4, _D2, _D4, _D6 = map(np.float32, (135135, 17325, 378, 62370, 3150, 28))
 
-inlined(squash)
-inlined(observe)
-
-
-@inlined
-def copy(source: Array, target: Array, count: int) -> None:
-    for i in range(count):  # a plain loop, with none of slice assignment's checks
-        target[i] = source[i]
+inlined(tailored_inputs)
 
 
 @inlined
-def observe_lanes(scale: tuple[Any, ...], now: Array, units: Array) -> None:
-    """From states to observations."""
+def tailored_input_lanes(scale: Array, centre: Real, now: Array, units: Array) -> None:
+    factors = scale[0], scale[1], scale[2], scale[3]
     for i in range(LANES):
-        seen = observe(scale, now[i], now[LANES + i], now[2 * LANES + i], now[3 * LANES + i])
+        x, x_dot, theta, theta_dot = state_in(now, i)
+        inputs = tailored_inputs(factors, x - centre, x_dot, theta, theta_dot)
         for row in range(INPUTS):
-            units[row * LANES + i] = seen[row]
+            units[row * LANES + i] = inputs[row]
+
+
+@inlined
+def plain_input_lanes(is_angle: NDArray[np.bool_], now: Array, units: Array) -> None:
+    row = 0
+    for part in range(len(is_angle)):
+        values, first, second = now[part * LANES :], units[row * LANES :], units[(row + 1) * LANES :]
+        if is_angle[part]:
+            for i in range(LANES):
+                first[i], second[i] = sin_cos(values[i])
+        else:
+            copy(values, first, LANES)
+        row += 2 if is_angle[part] else 1
+
+
+@inlined
+def _tanh(z: Real) -> Real:
+    """Lambert's fraction for a quarter of z, doubled twice; good to 1e-6. libm's would not vectorise."""
+    z = _QUARTER * np.minimum(np.maximum(z, -_TEN), _TEN)
+    s = z * z
+    t = z * (_N0 + s * (_N2 + s * (_N4 + s))) / (_N0 + s * (_D2 + s * (_D4 + s * _D6)))
+    t = (t + t) / (_ONE + t * t)
+    return (t + t) / (_ONE + t * t)
+
+
+@inlined
+def activate(activation: int, sums: Array, count: int) -> None:
+    """In place."""
+    if activation == ISRU:
+        for i in range(count):
+            sums[i] = smooth_sign(sums[i])
+    elif activation == TANH:
+        for i in range(count):
+            sums[i] = _tanh(sums[i])
+    else:
+        for i in range(count):
+            sums[i] = np.maximum(sums[i], _ZERO)
 
 
 @inlined
@@ -54,16 +83,16 @@ def _layer(matrix: Array, inputs: int, outputs: int, biased: bool, units: Array,
 
 @inlined
 def network_outputs(
-    parameters: Array, sizes: NDArray[np.int64], biased: bool, units: Array, sums: Array
+    weights: Array, sizes: NDArray[np.int64], biased: bool, activation: int, units: Array, sums: Array
 ) -> None:
-    """From observations in `units` to the network's outputs in the first rows of `sums`."""
+    """From the inputs in `units` to the network's outputs in the first rows of `sums`."""
     start = 0
     for layer in range(len(sizes) - 1):
         inputs, outputs = sizes[layer], sizes[layer + 1]
         if layer:
-            for i in range(inputs * LANES):
-                units[i] = squash(sums[i])
-        _layer(parameters[start:], inputs, outputs, biased, units, sums)
+            activate(activation, sums, inputs * LANES)
+            copy(sums, units, inputs * LANES)
+        _layer(weights[start:], inputs, outputs, biased, units, sums)
         start += outputs * (inputs + biased)
 
 

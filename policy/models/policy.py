@@ -1,4 +1,4 @@
-"""A policy, frozen at one moment of training. It needs neither torch nor numba."""
+"""A policy, frozen at one moment of training. With the built-in network, it needs neither torch nor numba."""
 
 import math
 from dataclasses import dataclass
@@ -9,15 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from swingup.policy.config import Config
-from swingup.policy.models.network import Network, input_scale, observe
-from swingup.sim.physics import Array, as_states, wrap
+from swingup.policy.models.inputs import Inputs
+from swingup.policy.models.network import Network
+from swingup.sim.physics import Array, as_states, wrapped
 from swingup.sim.plant import Plant
 
 _BINS = 31
-
-
-def network_of(config: Config) -> Network:
-    return Network(**vars(config.shape))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +37,27 @@ class Policy:
 
     @classmethod
     def random(cls, config: Config, rng: np.random.Generator) -> "Policy":
-        parameters = network_of(config).random_parameters(rng, config.learner.initial_sigma)
-        return cls(config, parameters, input_scale(config.plant))
+        parameters = config.build_network().initial_weights(rng, config.learner.initial_sigma)
+        return cls(config, parameters, Inputs.made_for(config.learner.inputs, config).scale)
 
     @cached_property
     def network(self) -> Network:
-        return network_of(self.config)
+        network: Network = self.config.build_network()
+        return network
+
+    def following(self, parameters: Array, config: Config) -> "Policy":
+        """One iteration on."""
+        policy = Policy(config, parameters, self.input_scale, self.iteration + 1)
+        vars(policy)["network"] = self.network  # which saves building it again
+        return policy
+
+    @property
+    def inputs(self) -> Inputs:
+        return Inputs(self.config.learner.inputs, self.plant, self.input_scale, self.config.centre)
+
+    @property
+    def users_file(self) -> str:
+        return self.network.users_file
 
     @cached_property
     def settings(self) -> Config:
@@ -60,7 +72,7 @@ class Policy:
     @property
     def sigma(self) -> float:
         """Of a Gaussian policy."""
-        return math.exp(self.parameters[-1])
+        return math.exp(self.network.log_sigma(self.parameters))
 
     def noise(self, rng: np.random.Generator, *shape: int) -> Array:
         """[outputs, *shape]."""
@@ -71,12 +83,17 @@ class Policy:
         return rng.standard_normal(shape, np.float32) * np.float32(self.sigma)
 
     def outputs(self, states: ArrayLike) -> Array:
-        """[outputs, n] for states [n, 4]: the mean, or the logits."""
-        x, speed, theta, spin = as_states(states).T
-        observations = np.stack(observe(self.input_scale, x, speed, wrap(theta), spin))
-        last = self.network.forward(self.parameters, observations)[-1]
-        outputs: Array = self.network.logits(self.parameters, last) if self.network.forces else last
+        """[outputs, n] for states [n, state size]: the mean, or the logits."""
+        inputs = self.inputs.of(wrapped(self.plant, as_states(self.plant, states).T))
+        outputs: Array = self.network.forward(self.parameters, inputs)
         return outputs
+
+    def actions(self, noisy_outputs: Array) -> Array:
+        """[n], before the force is clipped."""
+        actions: Array = (
+            self.network.levels[noisy_outputs.argmax(0)] if self.network.forces else noisy_outputs[0]
+        )
+        return actions
 
     def probs(self, state: Array) -> tuple[Array, Array]:
         """Forces in newtons, and the chance of each in one state. A Gaussian's are gathered into bins."""
@@ -90,10 +107,12 @@ class Policy:
         return self.config.plant.max_force * levels, weights / weights.sum()
 
     def act(self, states: ArrayLike, rng: np.random.Generator | None = None) -> Array:
-        """Forces [n] in newtons for states [n, 4]: the likeliest, or a sample if given a generator."""
+        """Forces [n] in newtons for n states: the likeliest, or a sample if given a generator."""
         outputs = self.outputs(states)
         if rng is not None:
-            outputs += self.noise(rng, outputs.shape[1])
-        actions = self.network.levels[outputs.argmax(0)] if self.network.forces else outputs[0]
-        forces: Array = self.config.plant.max_force * actions.clip(-1, 1).astype(np.float64)
+            outputs = outputs + self.noise(rng, outputs.shape[1])
+        forces: Array = self.plant.max_force * self.actions(outputs).clip(-1, 1).astype(np.float64)
         return forces
+
+    def reset(self) -> None:
+        """It has no memory."""

@@ -40,7 +40,8 @@ def parts(count: int, most: int, multiple: int = 1) -> list[slice]:
     return [slice(first, min(count, first + size)) for first in range(0, count, max(1, size))]
 
 
-def each(work: Callable[[Part], Result], items: Sequence[Part]) -> list[Result]:
-    threads = THREADS.get() or _cores
+def each(work: Callable[[Part], Result], items: Sequence[Part], *, in_turn: bool = False) -> list[Result]:
+    """A user's code needs `in_turn`, since it may not be safe on several threads at once."""
+    threads = 1 if in_turn else THREADS.get() or _cores
     mapping = map if len(items) == 1 or threads == 1 else _pool(threads, os.getpid()).map
     return list(mapping(work, items))

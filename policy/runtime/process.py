@@ -1,34 +1,48 @@
-"""The conditions under which the learner's arithmetic runs."""
+"""All tuning of the process: the allocator, threads and imports. Each piece gives its measured reason."""
 
 import ctypes
+import gc
+import importlib
+import importlib.util
+import itertools
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
-import torch
 
 from swingup.policy.runtime.parallel import THREADS
+
+_TIDY_EVERY = 200
+_computations = itertools.count()
 
 
 @contextmanager
 def computing(threads: int = 0) -> Iterator[None]:
-    """Work is shared among so many threads, or all the cores if 0, by `parallel` alone.
+    """Around the learner's arithmetic. `parallel` alone shares it among so many threads, or every core if 0.
 
     torch's own threads would change the last bits of its sums, and they spin while the window needs a core.
     Overflow is quiet here: whoever computes checks that the result is finite.
     """
+    import torch
+
+    if (count := next(_computations)) == 0:
+        _keep_freed_memory()
+    elif count % _TIDY_EVERY == 0:
+        _release_idle_memory()
     before, token = torch.get_num_threads(), THREADS.set(threads)
     torch.set_num_threads(1)
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), torch.inference_mode(False):  # whatever the caller has turned off
             yield
     finally:
         torch.set_num_threads(before)
         THREADS.reset(token)
 
 
-def keep_freed_memory() -> None:
+def _keep_freed_memory() -> None:
     """Stop glibc from handing each batch's arrays back to the system, which costs a third of an iteration.
 
     It holds on to twice the largest block ever freed, up to 32 MB, so free one nearly that large.
@@ -36,7 +50,38 @@ def keep_freed_memory() -> None:
     np.empty(31 * 2**20, np.uint8)
 
 
-def release_idle_memory() -> None:
+def _release_idle_memory() -> None:
     """Over minutes, batches wander through that kept memory and leave holes. glibc can hand those back."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+@contextmanager
+def switching_threads_quickly() -> Iterator[None]:
+    """The usual 5 ms would be paid at every GL call while another thread is running Python."""
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(before)
+
+
+def open_torch_library() -> None:
+    """`import torch` holds the GIL for 0.3 s while this library starts up. A call through ctypes does not."""
+    if "torch" not in sys.modules and os.name == "posix":
+        spec = importlib.util.find_spec("torch")
+        for library in Path(spec.origin).parent.glob("lib/libtorch_cpu.*") if spec and spec.origin else ():
+            ctypes.CDLL(None).dlopen(bytes(library), os.RTLD_NOW)
+
+
+def import_uncollected(module: str) -> None:
+    """A full collection over these libraries' objects takes 140 ms, so keep the collector away from them."""
+    if module in sys.modules:
+        return
+    gc.disable()
+    try:
+        importlib.import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()

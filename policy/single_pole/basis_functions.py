@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from swingup.policy.config.shape import INPUTS
+from swingup.policy.single_pole.inputs import INPUTS
 from swingup.sim.compiled import kernel
 from swingup.sim.physics import Array, sin_cos
 
@@ -15,22 +15,22 @@ _STRIP = 1024  # columns at a time, so that the inputs stay in the nearest cache
 
 
 @kernel("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8, i8)")
-def fill_polynomials(observations: Array, states: Array, features: Array, begin: int, end: int) -> None:
+def fill_polynomials(inputs: Array, states: Array, features: Array, begin: int, end: int) -> None:
     """A quadratic in the state, and a second that holds near upright alone. Odd terms if there is room."""
-    place, x_dot, lean, theta_dot = (
-        observations[0, begin:end],
-        observations[1, begin:end],
-        observations[2, begin:end],
-        observations[3, begin:end],
+    place, speed, lean, spin = (
+        inputs[0, begin:end],
+        inputs[1, begin:end],
+        inputs[2, begin:end],
+        inputs[3, begin:end],
     )
-    cos, theta = observations[INPUTS - 1, begin:end], states[2, begin:end]
+    cos, theta = inputs[INPUTS - 1, begin:end], states[2, begin:end]
     # The cost goes on growing with x where the policy's input saturates, so the value must too.
-    linear = (_QUARTER * states[0, begin:end], x_dot, lean, theta_dot)
+    linear = (_QUARTER * states[0, begin:end], speed, lean, spin)
     near_top = _HALF + _HALF * cos
     for _ in range(3):
         near_top *= near_top
     features[0, begin:end] = _ONE
-    for row, terms in ((1, cos), (2, theta * theta), (3, place * x_dot), (SWINGING, _ONE - near_top)):
+    for row, terms in ((1, cos), (2, theta * theta), (3, place * speed), (SWINGING, _ONE - near_top)):
         target = features[row, begin:end]
         for i in range(len(target)):
             target[i] = terms[i]
@@ -50,16 +50,14 @@ def fill_polynomials(observations: Array, states: Array, features: Array, begin:
 
 
 @kernel("void(f4[:, ::1], f4[:, ::1], f4[::1], f4[:, ::1], i8, i8)")
-def fill_waves(
-    waves: Array, observations: Array, gates: Array, features: Array, begin: int, end: int
-) -> None:
+def fill_waves(waves: Array, inputs: Array, gates: Array, features: Array, begin: int, end: int) -> None:
     """For each wave (a, b, c, d, p, e, q): gate · cos((a, b, c, d) · odd inputs + p) · cos(e cos θ + q)."""
     for first in range(begin, end, _STRIP):
-        place, x_dot = observations[0, first:], observations[1, first:]
-        lean, theta_dot = observations[2, first:], observations[3, first:]
-        cos, gate = observations[INPUTS - 1, first:], gates[first:]
+        place, speed = inputs[0, first:], inputs[1, first:]
+        lean, spin = inputs[2, first:], inputs[3, first:]
+        cos, gate = inputs[INPUTS - 1, first:], gates[first:]
         for wave in range(len(waves)):
             (a, b, c, d, p, e, q), row = waves[wave], features[wave, first:]
             for i in range(min(_STRIP, end - first)):
-                odd = a * place[i] + b * x_dot[i] + c * lean[i] + d * theta_dot[i]
+                odd = a * place[i] + b * speed[i] + c * lean[i] + d * spin[i]
                 row[i] = gate[i] * sin_cos(odd + p)[1] * sin_cos(e * cos[i] + q)[1]

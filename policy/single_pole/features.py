@@ -1,16 +1,11 @@
-"""The fixed features in which the critics are linear."""
-
-from typing import NamedTuple
+"""The fixed features in which the linear critic is linear."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from swingup.policy.config import Config
-from swingup.policy.config.shape import ODD_INPUTS
-from swingup.policy.learn.returns import accumulate
-from swingup.policy.models.scores import Scores
-from swingup.policy.rollout.worlds import Batch
+from swingup.policy.config.facts import NEEDS_Q
 from swingup.policy.runtime.parallel import each, parts
 from swingup.policy.single_pole.basis_functions import (
     ALL_TERMS,
@@ -20,9 +15,10 @@ from swingup.policy.single_pole.basis_functions import (
     fill_polynomials,
     fill_waves,
 )
+from swingup.policy.single_pole.inputs import ODD_INPUTS
 from swingup.sim.physics import Array
 
-_WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as the policy sees them
+_WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as they are among the inputs
 _SMOOTH_SPREAD = (
     0.2,
     0.3,
@@ -36,11 +32,6 @@ _PART_STATES = 8192
 _SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
 
 
-class Features(NamedTuple):
-    state: Tensor  # [count, steps + 1, worlds]; zero where nothing follows. With no horizon, the first is 1.
-    action: Tensor | None = None  # [count, steps, worlds]: what q has beyond the state's
-
-
 class Basis:
     """Quadratic near upright, where that is nearly exact, and random cosines through the swing.
 
@@ -49,27 +40,22 @@ class Basis:
 
     def __init__(self, config: Config, rng: np.random.Generator) -> None:
         learner = config.learner
-        self._mirror, self._is_timed = learner.mirror, learner.objective == "finite-horizon"
-        self._has_q = learner.estimator == "actor-critic"
-        spread = _SMOOTH_SPREAD if self._has_q else _WAVE_SPREAD
+        self._mirror, self._is_timed = config.is_mirrored, learner.objective == "finite-horizon"
+        self.has_q = config.holds(NEEDS_Q)
+        spread = _SMOOTH_SPREAD if self.has_q else _WAVE_SPREAD
         self._waves = rng.normal(0, spread, (learner.critic_features, 7)).astype(np.float32)
-        for phase in (6,) if learner.mirror else (4, 6):
+        for phase in (6,) if self._mirror else (4, 6):
             self._waves[:, phase] = rng.uniform(0, 2 * np.pi, learner.critic_features)
 
-    def of_batch(self, batch: Batch, scores: Scores, discount: float) -> Features:
-        state = self.of_states(batch.observations, batch.states, len(batch.rewards), discount)
-        if not batch.alive[-1].all():
-            state *= batch.alive
-        return Features(state, self._of_actions(batch, scores, batch.alive[:-1]) if self._has_q else None)
-
-    def of_states(self, observations: Tensor, states: Tensor, horizon: int, discount: float) -> Tensor:
-        """[count, times, worlds] for states [4, times, worlds], with `horizon` steps left at first."""
-        timeless = self._timeless(observations.flatten(1).numpy(), states.flatten(1).numpy())
+    def of_states(self, inputs: Tensor, states: Array, horizon: int, discount: float) -> Tensor:
+        """[count, times, worlds], from the states' tailored inputs, with `horizon` steps left at first."""
+        timeless = self._timeless(inputs.flatten(1).numpy(), states.reshape(len(states), -1))
         features = torch.from_numpy(timeless).view(-1, *states.shape[1:])
         if not self._is_timed:
             return features
         # What a reward of 1 a step still comes to.
-        left = accumulate(torch.cat([torch.ones(horizon, 1), torch.zeros(1, 1)]), discount)[: states.shape[1]]
+        left = torch.cat([torch.zeros(1), (discount ** torch.arange(horizon)).cumsum(0)]).flip(0)
+        left = left[: states.shape[1], None]
         share, fade = left / left[0], -torch.expm1(-left / _SETTLING_STEPS)
         growing = features[:PLAIN_TERMS] * share
         return torch.cat([features.mul_(fade), growing, growing[:2] * share])
@@ -85,18 +71,17 @@ class Basis:
         each(fill, parts(seen.shape[1], _PART_STATES))
         return features
 
-    def _of_actions(self, batch: Batch, scores: Scores, presence: Tensor) -> Tensor:
-        """One step's force barely moves the state, so q is close to linear in it.
+    def of_actions(self, inputs: Tensor, surplus: Tensor) -> Tensor:
+        """[count, steps, worlds]: what q has beyond the state's features.
 
-        The force is measured from the policy's mean, which leaves the rest of q to the state's features.
+        One step's force barely moves the state, so q is close to linear in it. `surplus` [steps, worlds] is
+        the action less the policy's mean, which leaves the rest of q to the state's features.
         """
-        seen = batch.observations.flatten(1).numpy()
+        seen, factors = inputs.flatten(1).numpy(), surplus.numpy().ravel()
         plain = ODD_INPUTS if self._mirror else len(seen)
         slopes = np.empty((plain + len(self._waves), seen.shape[1]), np.float32)
         quarter_turn = np.float32(np.pi / 2) * np.eye(7, dtype=np.float32)[4]
         waves, ungated = self._waves + quarter_turn, np.ones_like(seen[0])
-        surplus = batch.actions.clamp(-1, 1) - scores.distribution.mean.clamp(-1, 1).view_as(presence)
-        factors = (surplus * presence).numpy().ravel()
 
         def fill(part: slice) -> None:
             slopes[:plain, part] = seen[:plain, part]
@@ -104,4 +89,4 @@ class Basis:
             slopes[:, part] *= factors[part]
 
         each(fill, parts(len(factors), _PART_STATES))
-        return torch.from_numpy(slopes).view(-1, *batch.alive.shape)[:, :-1]
+        return torch.from_numpy(slopes).view(-1, *inputs.shape[1:])[:, :-1]

@@ -5,14 +5,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli_w
+from pydantic import TypeAdapter, ValidationError
 
-from swingup.policy.config import SECTION_OF, SECTIONS, SETTINGS, Change, Config, unknown
+from swingup.policy.config import SECTION_OF, SECTIONS, SETTINGS, Change, Config
 from swingup.policy.config.presets import DEFAULT_PRESET
+from swingup.policy.config.registry import Plugin
 from swingup.policy.store.folders import latest
 from swingup.policy.store.storage import read_text
 from swingup.sim.errors import SettingError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+_MOST_TYPED = 32  # settings; even the first version's own files list more
 # By the version that brought them: aids that presets have gained, and that earlier runs repeat without.
 _NEW_AIDS: dict[int, dict[str, Any]] = {
     2: {
@@ -33,6 +36,7 @@ class Document(NamedTuple):
     named: list[str]  # those of the values that the text holds
     changes: list[Change]
     fresh_at: Any
+    plugins: tuple[Plugin, ...]
 
     def scheduled(self, config: Config) -> Config:
         return config.with_changes(self.changes).with_fresh_starts(self.fresh_at)
@@ -51,6 +55,8 @@ def to_toml(config: Config) -> str:
         document.setdefault(section, {})[name] = config[name]
     if config.changes:
         document["changes"] = [change._asdict() for change in config.changes]
+    if config.plugins:
+        document["plugins"] = [plugin._asdict() for plugin in config.plugins]
     return tomli_w.dumps(document)
 
 
@@ -63,10 +69,11 @@ def parse(text: str) -> Document:
     if (version := document.pop("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
         raise SettingError(f"format_version is {version!r}, and this swingup reads 1 to {FORMAT_VERSION}")
     changes, fresh_at = _changes(document.pop("changes", [])), document.pop("fresh_at", [])
+    plugins = _plugins(document.pop("plugins", []))
     values: dict[str, Any] = {}
     for key, entry in document.items():
         if isinstance(entry, dict) and key not in SECTIONS:
-            raise unknown("section", key, SECTIONS)
+            raise SettingError.unknown("section", key, SECTIONS)
         for name, value in entry.items() if isinstance(entry, dict) else [(key, entry)]:
             if name in values:
                 raise SettingError(f"{name} is set twice")
@@ -75,7 +82,7 @@ def parse(text: str) -> Document:
     named = list(values)
     for since, turned_off in _NEW_AIDS.items():
         values = turned_off | values if version < since else values
-    return Document(None if preset is None else str(preset), values, named, changes, fresh_at)
+    return Document(None if preset is None else str(preset), values, named, changes, fresh_at, plugins)
 
 
 def _changes(entries: Any) -> list[Change]:
@@ -91,6 +98,18 @@ def _changes(entries: Any) -> list[Change]:
     raise SettingError("each of [[changes]] needs exactly an iteration (0 or more), a setting and a value")
 
 
+def _plugins(entries: Any) -> tuple[Plugin, ...]:
+    try:
+        plugins = TypeAdapter(tuple[Plugin, ...]).validate_python(entries) if entries else ()
+    except ValidationError:
+        raise SettingError(
+            "each of [[plugins]] needs exactly a setting, a name, a file and a sha256"
+        ) from None
+    for plugin in plugins:
+        plugin.warn_if_edited()
+    return plugins
+
+
 def read_settings(path: Path, preset: str | None = None) -> SettingsFile:
     """The file's settings, on top of the preset that it or the caller names."""
     text = read_text(latest(path))
@@ -98,6 +117,9 @@ def read_settings(path: Path, preset: str | None = None) -> SettingsFile:
         if not text.strip():
             raise SettingError("the file is empty")
         document = parse(text.replace("\N{NO-BREAK SPACE}", " "))  # as text pasted from a page has
+        for plugin in document.plugins:
+            if document.values.get(plugin.setting) == plugin.name and not plugin.is_loaded:
+                raise SettingError(plugin.advice)
         config = Config.preset(document.preset or preset or DEFAULT_PRESET, **document.values)
         if preset and Config.preset(preset).name != config.name:
             raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
@@ -105,10 +127,6 @@ def read_settings(path: Path, preset: str | None = None) -> SettingsFile:
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from None
     # A run's own file lists them all, whether or not anyone chose them.
-    is_complete = len(document.named) > len(SETTINGS) / 2
+    is_complete = len(document.named) > _MOST_TYPED
     chosen = config.departures() if is_complete else document.named
     return SettingsFile(config, [name for name in document.named if name in chosen])
-
-
-def load_config(path: Path, preset: str | None = None) -> Config:
-    return read_settings(path, preset).config

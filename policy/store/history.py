@@ -1,7 +1,6 @@
 """The immutable record of a run: what each iteration measured, and the policies along the way."""
 
 import dataclasses
-import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +11,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from swingup.policy.config import Config
+from swingup.policy.evaluation.metrics import CurveMetrics
+from swingup.policy.learn.stats import Stats
 from swingup.policy.models.policy import Policy
 from swingup.policy.runtime.state_dicts import StateDict
 from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
-from swingup.sim.plant import Task
 
 if TYPE_CHECKING:
-    from swingup.policy.learn.value_function import ValueFunction
+    from swingup.policy.learn.critic import ValueFunction
 
 NOT_RESUMABLE = (
     "this run has no learner to train on with, since it diverged or was saved before version 0.3.0; "
@@ -27,46 +27,7 @@ NOT_RESUMABLE = (
 )
 
 
-@dataclass(frozen=True)
-class Stats:
-    """What `Trainer.step` returns."""
-
-    iteration: int = 0
-    steps: int = 0  # of simulation, so far
-    seconds: float = 0.0  # inside `step`, so far
-    sigma: float = math.nan  # in force limits
-    entropy: float = math.nan
-    kl: float = math.nan  # from the policy before the step to the one after
-    gradient_norm: float = math.nan
-
-
-@dataclass(frozen=True)
-class CurveMetrics:
-    """A policy's true, unshaped result in the standard test. NaN does not apply, or was never measured."""
-
-    reward: float = math.nan
-    reward_p10: float = math.nan
-    reward_p90: float = math.nan
-    angle_cost: float = math.nan
-    position_cost: float = math.nan
-    success: float = math.nan
-    upright: float = math.nan
-    parked: float = math.nan
-    sampled_success: float = math.nan
-    rest_force: float = math.nan
-    hit_stop: float = math.nan
-    never_up: float = math.nan
-    whirls: float = math.nan
-    falls: float = math.nan
-    drifts: float = math.nan
-
-
 METRICS = tuple(field.name for group in (Stats, CurveMetrics) for field in dataclasses.fields(group))
-
-
-def lesser_success(task: Task) -> str:
-    """The metric for just standing up, which 0.3.0 and earlier measured alone and called success."""
-    return "sampled_success" if task.can_fail else "upright"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ import safetensors
 import safetensors.numpy
 
 from swingup.policy.config import SECTIONS, Config, by_section
-from swingup.policy.models.policy import Policy, network_of
+from swingup.policy.models.network import Network
+from swingup.policy.models.policy import Policy
 from swingup.policy.store import config_file
 from swingup.policy.store.folders import latest
 from swingup.policy.store.storage import explained, refuse_larger, write_atomically
@@ -18,16 +19,19 @@ from swingup.sim.errors import FileError
 from swingup.sim.physics import Array
 from swingup.sim.plant import Plant
 
-FORMAT, FORMAT_VERSIONS = "swingup-policy", ("1", "2")  # 1 is the same, with Gaussian policies only
+FORMAT, FORMAT_VERSIONS = (
+    "swingup-policy",
+    ("1", "2", "3"),
+)  # each is the one before, with more kinds of policy
 SUFFIX = ".safetensors"
 POLICY_FILE = "policy" + SUFFIX  # in a run's folder
 
 
 def _tensor_shapes(config: Config) -> dict[str, tuple[int, ...]]:
     """Every tensor in a file. All but the last are the policy's parameters, in order."""
-    network = network_of(config)
-    layers = {f"layer{index}": shape for index, shape in enumerate(network.shapes)}
-    return {**layers, "offsets" if network.forces else "log_sigma": (network.outputs,), "input_scale": (4,)}
+    network: Network = config.build_network()
+    last = "offsets" if network.forces else "log_sigma"
+    return {**network.shapes, last: (network.outputs,), "input_scale": (config.plant.state_size,)}
 
 
 def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -36,7 +40,7 @@ def save_policy(policy: Policy, path: str | os.PathLike[str], *, overwrite: bool
 
 def packed_policy(policy: Policy) -> bytes:
     network, parameters = policy.network, policy.parameters
-    arrays = [*network.layers(parameters), network.tail(parameters).ravel(), policy.input_scale]
+    arrays = [*network.tensors(parameters), parameters[-network.outputs :], policy.input_scale]
     metadata = {
         "format": FORMAT,
         "format_version": FORMAT_VERSIONS[-1],
@@ -78,7 +82,7 @@ def opened(
                     raise ValueError(f"it is not a {kind.replace('-', ' ')}")
                 if (version := metadata.get("format_version")) not in versions:
                     raise ValueError(
-                        f"its format version is {version}, and this swingup reads {' and '.join(versions)}"
+                        f"its format version is {version}, and this swingup reads up to {versions[-1]}"
                     )
                 yield file
     except safetensors.SafetensorError:
@@ -95,7 +99,7 @@ def stored_config(text: str) -> Config:
     sections = by_section(document.values)
     plant = Plant.as_stored(**sections.pop("plant"))
     groups = {section: SECTIONS[section](**given) for section, given in sections.items()}
-    return document.scheduled(Config(document.preset, plant=plant, **groups))
+    return document.scheduled(Config(document.preset, plant=plant, plugins=document.plugins, **groups))
 
 
 def _read_tensor(file: safetensors.safe_open, name: str, shape: tuple[int, ...]) -> Array:

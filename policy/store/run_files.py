@@ -12,11 +12,12 @@ import safetensors
 import safetensors.numpy
 
 from swingup.policy.config import Config
-from swingup.policy.models.policy import Policy, network_of
+from swingup.policy.evaluation.metrics import lesser_success
+from swingup.policy.models.policy import Policy
 from swingup.policy.runtime.state_dicts import StateDict, under
 from swingup.policy.store import config_file
 from swingup.policy.store.folders import latest
-from swingup.policy.store.history import METRICS, Checkpoint, History, lesser_success
+from swingup.policy.store.history import METRICS, Checkpoint, History
 from swingup.policy.store.policy_files import POLICY_FILE, load_policy, opened, packed_policy, stored_config
 from swingup.policy.store.storage import as_csv, read_text
 from swingup.sim.errors import FileError, SettingError
@@ -127,10 +128,7 @@ def load_run(folder: Path) -> History:
         if metadata.get("checksum") != _checksum(metadata["config"] + columns, tensors):
             raise ValueError("it is damaged: its checksum does not match")
         iterations, parameters = tensors["iterations"].tolist(), tensors["parameters"]
-        if (
-            parameters.shape != (len(iterations), network_of(config).size)
-            or not np.isfinite(parameters).all()
-        ):
+        if parameters.shape != (len(iterations), config.weight_count) or not np.isfinite(parameters).all():
             raise ValueError("its weights are not finite, or not those that its settings call for")
         table = _rows(columns.split() or _old_columns(config), tensors["metrics"].tolist())
         rows = {row[0]: row for row in table}

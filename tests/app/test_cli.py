@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, SWINGUP, eventually, rows, swingup, train
+from helpers import EXPERT, SWINGUP, eventually, load_config, rows, swingup, train
 
 from swingup.app.cli import run
 from swingup.policy import Config, load_policy
 from swingup.policy.config import SETTINGS
-from swingup.policy.store.config_file import load_config
 
 
 def weights(folder):

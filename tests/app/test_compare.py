@@ -16,7 +16,7 @@ from swingup.app.cli.compare import _plan, compare
 from swingup.app.compare.comparison import Comparison
 from swingup.app.compare.folder import load_plan
 from swingup.app.compare.form import Form, homework
-from swingup.app.compare.member import Result, perform
+from swingup.app.compare.member import Member, Result, perform
 from swingup.app.compare.plan import Plan
 from swingup.app.compare.summary import Summary
 from swingup.policy import Config, Trainer, load_policy
@@ -89,7 +89,7 @@ def test_ticked_presets_take_the_train_pages_plant_and_task(name):
 def test_a_late_divergence_is_tried_again_and_keeps_its_reason():
     config = Config.preset("baseline", worlds=8, iterations=90).changed_at(69, learning_rate=1e6)
     for _ in range(2):
-        *_, last = perform((config, Path("a")))
+        *_, last = perform(Member(config, Path("a")))
         assert "diverged at iteration 70" in last.error
 
 

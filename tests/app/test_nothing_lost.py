@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, STORED, SWINGUP, eventually, rows, swingup, train, trained_run
+from helpers import EXPERT, STORED, SWINGUP, eventually, load_config, rows, swingup, train, trained_run
 from offscreen import finish, pause_training
 
 from swingup.app.cli import run
@@ -19,7 +19,6 @@ from swingup.app.disk import kept
 from swingup.app.disk.kept import kept_comparisons_folder, kept_runs_folder
 from swingup.policy import Config, FileError, load_policy, save_policy
 from swingup.policy.store import run_files
-from swingup.policy.store.config_file import load_config
 from swingup.policy.store.folders import Writer, new_folder
 from swingup.policy.store.run_files import RUN_FILES, load_name, load_run
 from swingup.policy.store.run_writer import RunWriter, save_run

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, eventually, rows, train
+from helpers import EXPERT, eventually, load_config, rows, train
 from imgui_bundle.imgui import Key
 from offscreen import finish, pause_training
 
@@ -14,7 +14,6 @@ from swingup.app.commands.files import open_path
 from swingup.app.commands.training import edit_setting
 from swingup.app.disk.kept import kept_runs_folder
 from swingup.policy import Config, load_policy
-from swingup.policy.store.config_file import load_config
 
 
 def test_the_window_learns_the_same_weights_whatever_is_done_to_the_cart(launch):

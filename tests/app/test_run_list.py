@@ -99,7 +99,7 @@ def test_a_race_starts_both_alike_and_shoves_both(two_runs):
     screen.frames(30)
     ours, theirs = screen.session.simulations
     assert np.array_equal(ours.states[0], theirs.states[0])  # the same policy, so the same path
-    assert ours.trace.cost == theirs.trace.cost > 0
+    assert ours.trace.reward == theirs.trace.reward < 0
     screen.click("##race early")
     screen.frames(30)
     assert not np.allclose(ours.states[0], screen.session.race.simulation.states[0])

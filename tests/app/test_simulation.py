@@ -22,7 +22,7 @@ def test_each_logged_step_leads_to_the_next(trained):
     simulation, log = make_simulation(Control.POLICY)
     simulation.show(trained, trained.config)
     play(simulation, 2)
-    table = np.array([entry[1:6] for entry in log])
+    table = np.array([(*entry.state, entry.force) for entry in log])
     assert table[:, 4] == pytest.approx(trained.act(table[:, :4]))
     assert step(Plant(), table[:-1, :4], table[:-1, 4]) == pytest.approx(table[1:, :4])
 
@@ -43,7 +43,7 @@ def test_a_player_who_reacts_in_a_quarter_second_can_balance(anticipation, toler
 def test_with_no_player_the_pole_falls():
     simulation, log = make_simulation(Control.MANUAL)
     play(simulation, 10)
-    assert max(abs(entry.theta) for entry in log) > 2
+    assert max(abs(entry.state[2]) for entry in log) > 2
 
 
 def test_a_tap_between_two_steps_still_shoves():
@@ -88,6 +88,6 @@ def test_a_failed_episode_of_balancing_starts_again_upright():
     policy = Trainer(Config.preset("cartpole-v1")).policy
     simulation.show(policy, policy.config)
     play(simulation, 10)
-    starts = [entry for entry in log if entry.x == entry.x_dot == 0]
+    starts = [entry for entry in log if entry.state[0] == entry.state[1] == 0]
     assert len(starts) > 3
-    assert max(abs(entry.theta) for entry in starts) < 0.02
+    assert max(abs(entry.state[2]) for entry in starts) < 0.02

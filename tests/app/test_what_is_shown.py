@@ -157,7 +157,7 @@ def test_a_cart_that_runs_off_comes_back_by_itself(runaway):
     simulation.show(runaway, runaway.config)
     simulation.reset(Start.RANDOM)
     play(simulation, 30)
-    assert 10 < max(abs(entry.x) for entry in log) < 50
+    assert 10 < max(abs(entry.state[0]) for entry in log) < 50
 
 
 def test_the_next_policy_does_not_start_from_where_the_last_ran_to(runaway, trained):
@@ -178,7 +178,7 @@ def test_a_good_policy_is_left_to_recover_from_a_long_shove(trained):
     play(simulation, 0.2)
     simulation.press(0)
     play(simulation, 30)
-    assert np.abs(np.diff([entry.x for entry in log])).max() < 1
+    assert np.abs(np.diff([entry.state[0] for entry in log])).max() < 1
     assert abs(simulation.states[0, 0]) < 1
 
 

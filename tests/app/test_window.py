@@ -5,22 +5,11 @@ import signal
 import subprocess
 from pathlib import Path
 
-import pytest
 from helpers import SWINGUP, eventually, rows, swingup
 
 from swingup.app.disk.kept import kept_runs_folder
 from swingup.app.disk.preferences import Preferences
 from swingup.policy import load_policy
-
-
-@pytest.fixture
-def display(monkeypatch):
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
-        monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-        yield
-        server.terminate()
 
 
 def xdotool(*arguments):
@@ -86,4 +75,4 @@ def test_closing_during_compilation_leaves_no_process_behind(display):
         window.send_signal(signal.SIGINT)
         assert window.communicate(timeout=30)[0] == b""  # the pipe stays open while any child lives
     assert window.returncode == 0
-    assert not list(Path("cache").rglob("*_simulate*.nbc"))
+    assert not list(Path("cache").rglob("*simulate*.nbc"))

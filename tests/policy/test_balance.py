@@ -6,11 +6,11 @@ import gymnasium
 import numpy as np
 import pytest
 import torch
-from helpers import train
+from helpers import scores_of, train
 
 from swingup.app.cli import run
 from swingup.policy import Config, Trainer, save_policy
-from swingup.policy.models.scores import Scores
+from swingup.policy.learn.linear_critic import LinearCritic
 from swingup.policy.rollout.worlds import Worlds
 from swingup.policy.single_pole.features import Basis
 from swingup.sim import step
@@ -65,10 +65,9 @@ def test_only_a_discounted_time_limit_is_followed_by_a_value(objective):
     config = CARTPOLE.replace(objective=objective, step_limit=18)
     policy = Trainer(config).policy
     batch = Worlds(np.random.default_rng(0)).collect(config, policy)
-    scores = Scores(
-        policy.network, torch.tensor(policy.parameters), batch.observations[:, :-1], batch.actions
-    )
-    is_followed = Basis(config, np.random.default_rng(0)).of_batch(batch, scores, 0.9).state[:, -1].any(0)
+    scores = scores_of(batch, torch.tensor(policy.parameters), policy.network)
+    critic = LinearCritic(config, Basis(config, np.random.default_rng(0)))
+    is_followed = critic.features_of(batch, scores, 0.9).state[:, -1].any(0)
     assert 0 < batch.alive[-1].mean() < 1
     assert (is_followed == batch.alive[-1] * (objective == "discounted")).all()
 

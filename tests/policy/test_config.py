@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT
+from helpers import EXPERT, load_config
 
 from swingup.policy import Config, SettingError, SwingupError
 from swingup.policy.config import SETTINGS
-from swingup.policy.store.config_file import load_config, to_toml
+from swingup.policy.store.config_file import to_toml
 from swingup.sim import Plant
 
 

@@ -18,8 +18,8 @@ from swingup.policy.control.classical import design, linearised
 from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.standard import Standard
 from swingup.sim import Plant, step
-from swingup.sim.plant import Task
-from swingup.sim.task import HANGING
+from swingup.sim.episodes import HANGING
+from swingup.sim.task import Task
 
 
 def test_the_classical_controller_passes_the_judge(judge):
@@ -153,7 +153,7 @@ def test_the_control_page_redesigns_and_alters_only_the_plant_on_screen(watching
     screen.click("Phase and energy")
     screen.click("Hanging")
     screen.frames(100)
-    assert 0.25 < np.abs(screen.simulation.path(6)[1]).max() <= 0.3
+    assert 0.25 < np.abs(screen.simulation.path(6)[1][0]).max() <= 0.3
     assert session.draft.config.plant == screen.simulation.controller.plant == Plant()
     assert mismatch(screen.simulation.plant, Plant()) == "rail limit is 0.3 m, not 0"
     screen.click("Put it back")

@@ -113,7 +113,7 @@ def test_a_comparison_remembers_its_axis_until_given_another(capsys):
 
 @pytest.mark.parametrize(("samples", "steps"), [(9, 4), (3, 3)])
 def test_ppo_takes_as_many_steps_as_it_has_minibatches(samples, steps, monkeypatch):
-    calls, adam = [], updates.Adam.__call__
-    monkeypatch.setattr(updates.Adam, "__call__", lambda *parts: (calls.append(1), adam(*parts))[1])
+    calls, adam = [], updates.AdamAscent.__call__
+    monkeypatch.setattr(updates.AdamAscent, "__call__", lambda *parts: (calls.append(1), adam(*parts))[1])
     train(Config.preset("ppo", worlds=1, horizon=samples, epochs=1, minibatches=4), 1)
     assert len(calls) == steps

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 import safetensors
 import safetensors.numpy
-from helpers import EXPERT, STORED, any_states, rows, train
+from helpers import EXPERT, STORED, any_states, load_config, rows, train
 
 from swingup.policy import Config, FileError, load_policy, save_policy
-from swingup.policy.store.config_file import load_config
 from swingup.policy.store.run_files import load_run
 
 FILE = Path("policy é.safetensors")
@@ -63,7 +62,7 @@ def test_a_file_cut_short_is_refused(length):
     ("tensors", "metadata", "message"),
     [
         ({}, {"format": "pt"}, "not a swingup policy"),
-        ({}, {"format_version": "3"}, "format version is 3"),
+        ({}, {"format_version": "4"}, "format version is 4"),
         ({}, {"config": ""}, "settings are missing"),
         ({"layer1": np.zeros((1, 3), np.float32)}, {}, "layer1 of shape"),
         ({"input_scale": np.full(4, np.nan, np.float32)}, {}, "not finite"),

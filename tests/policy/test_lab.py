@@ -12,7 +12,7 @@ from swingup.policy import Config, SettingError, load_policy, save_policy
 from swingup.policy.evaluation.maps import CELLS, maps_of
 from swingup.policy.lab import statistics
 from swingup.policy.lab.findings import OFFSETS
-from swingup.policy.lab.question import VARIANTS, Setup
+from swingup.policy.lab.question import Setup, variants
 from swingup.policy.rollout.worlds import Worlds
 
 
@@ -51,7 +51,7 @@ def test_on_the_cart_each_idea_lowers_the_variance_and_trusting_a_critic_costs_b
     assert findings.rows["baseline-value"].errors.bias_interval[1] < 0.7
     assert findings.directions.gain > 1
     assert findings.rows["compatible"].cloud == pytest.approx(findings.rows["baseline-value"].cloud, abs=0.02)
-    weights = {name: row.weights for name, row in findings.rows.items()}
+    weights = {name: row.credit for name, row in findings.rows.items()}
     assert (weights["reinforce"] == weights["rewards-to-go"][0]).all()
     assert (np.diff(weights["rewards-to-go"]) >= 0).all()
 
@@ -142,10 +142,10 @@ def test_the_command(preset, capsys):
         outputs.append(capsys.readouterr().out)
     found = json.loads(outputs[0], parse_constant=pytest.fail)
     assert outputs[0] == outputs[1]
-    assert list(found["estimators"]) == list(VARIANTS)
+    assert list(found["estimators"]) == list(variants())
     assert list(found["estimators"]["gae"]) == ["variance", "bias", "bias_interval", "cosine", "mse"]
     assert ("variance_by_offset" in found) == (preset != "cartpole-v1")
-    assert all(name in outputs[2] for name in VARIANTS)
+    assert all(name in outputs[2] for name in variants())
 
 
 @pytest.mark.parametrize("is_from_training", [True, False])

@@ -5,19 +5,21 @@ import dataclasses
 import numpy as np
 import pytest
 import torch
-from helpers import any_states
+from helpers import any_states, estimate_gradient, scores_of
 
 from swingup.policy import Config
-from swingup.policy.learn.credit import clipped, estimate_gradient, normalised
-from swingup.policy.learn.estimators import Experience
+from swingup.policy.learn.credit import clipped, normalised
+from swingup.policy.learn.critic import Predictions
+from swingup.policy.learn.estimators import gae
+from swingup.policy.learn.experience import Experience
 from swingup.policy.learn.fisher import Fisher, conjugate_gradients
-from swingup.policy.learn.linear_critic import Predictions
-from swingup.policy.learn.returns import generalised_advantages, rewards_to_go
+from swingup.policy.learn.returns import rewards_to_go
 from swingup.policy.learn.updates import Ppo, clipped_gain, natural_step, plain_ascent
-from swingup.policy.models.distributions import distribution_at
+from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
-from swingup.policy.models.scores import Scores
+from swingup.policy.models.scores import AutogradScores
 from swingup.policy.rollout.worlds import Worlds
+from swingup.policy.trainer import policy_gradient
 
 POLICIES = [
     {},
@@ -27,11 +29,13 @@ POLICIES = [
     {"policy": "softmax", "forces": 4, "mirror": False, "depth": 2, "width": 5},
     {"policy": "linear-softmax"},
     {"policy": "linear-softmax", "forces": 2, "mirror": False},
+    {"activation": "tanh", "depth": 2, "width": 5},
+    {"activation": "relu", "inputs": "plain", "depth": 2, "width": 8},
 ]
 
 
 def acted_on(batch):
-    return batch.observations[:, :-1].flatten(1)
+    return batch.inputs[:, :-1].flatten(1)
 
 
 def sample(seed=1, **settings):
@@ -41,16 +45,18 @@ def sample(seed=1, **settings):
         moved = policy.parameters + rng.normal(0, 0.2, len(policy.parameters)).astype(np.float32)
         policy = dataclasses.replace(policy, parameters=moved)
     batch = Worlds(np.random.default_rng(seed)).collect(config, policy)
-    scores = Scores(
-        policy.network, torch.tensor(policy.parameters), batch.observations[:, :-1], batch.actions
-    )
+    scores = scores_of(batch, torch.tensor(policy.parameters), policy.network)
     return policy, Experience(batch, scores, Predictions(0 * batch.alive), config.learner, 1)
 
 
-def torchs_distribution(network, parameters, observations):
-    outputs = network.forward(parameters, observations)[-1]
+def distribution_at(network, parameters, inputs):
+    return Model(network, parameters).frozen_at(parameters, inputs.numpy())
+
+
+def torchs_distribution(network, parameters, inputs):
+    outputs = network.forward(parameters, inputs)
     if network.forces:
-        return torch.distributions.Categorical(logits=network.logits(parameters, outputs).T)
+        return torch.distributions.Categorical(logits=outputs.T)
     return torch.distributions.Normal(outputs[0], parameters[-1].exp())
 
 
@@ -64,12 +70,12 @@ def torchs_actions(network, actions):
 def test_targets_at_the_end_of_a_rollout(following, expected):
     rewards, values = torch.ones(2, 1), torch.tensor([[10.0], [10], [following]])
     assert rewards_to_go(rewards, values, 0.9).flatten().tolist() == pytest.approx(expected)
-    targets = generalised_advantages(rewards, values, 0.9, 1) + values[:-1]
+    targets = gae(rewards, values, 0.9, 1) + values[:-1]
     assert targets.flatten().tolist() == pytest.approx(expected)
 
 
 def test_gae_with_no_trace_is_the_one_step_error():
-    advantages = generalised_advantages(torch.tensor([[1.0], [2]]), torch.tensor([[3.0], [4], [6]]), 0.5, 0)
+    advantages = gae(torch.tensor([[1.0], [2]]), torch.tensor([[3.0], [4], [6]]), 0.5, 0)
     assert advantages.flatten().tolist() == [0, 1]
 
 
@@ -91,7 +97,7 @@ def test_a_batch_in_parts_gives_what_it_does_whole(monkeypatch):
         scores = sample(worlds=300)[1].scores
         fisher, direction = (
             Fisher(scores, torch.ones(10, 300), 0.1),
-            torch.linspace(1, -1, scores.network.size),
+            torch.linspace(1, -1, len(scores.model.weights)),
         )
         return len(scores._parts), (
             scores.along(direction),
@@ -100,7 +106,7 @@ def test_a_batch_in_parts_gives_what_it_does_whole(monkeypatch):
         )
 
     one, whole = products()
-    monkeypatch.setattr("swingup.policy.models.scores._PART_ENTRIES", 1)
+    monkeypatch.setattr("swingup.policy.models.closed_form._PART_ENTRIES", 1)
     several, in_parts = products()
     assert one == 1 < several
     torch.testing.assert_close(in_parts, whole, atol=1e-3, rtol=1e-3)
@@ -123,9 +129,9 @@ def test_closed_form_scores_equal_autograd(settings):
         )
 
     torch.testing.assert_close(
-        scores.distribution.log_prob(batch.actions.flatten()), log_pi(scores.parameters)
+        scores.distribution.log_prob(batch.actions.flatten()), log_pi(scores.model.weights.detach())
     )
-    psi = torch.autograd.functional.jacobian(log_pi, scores.parameters)
+    psi = torch.autograd.functional.jacobian(log_pi, scores.model.weights.detach())
     weights, direction = torch.linspace(-1, 2, len(psi)), torch.linspace(1, -1, psi.shape[1])
     close = {"atol": 1e-3, "rtol": 1e-4}
     torch.testing.assert_close(scores.weighted_sum(weights), weights @ psi, **close)
@@ -133,6 +139,28 @@ def test_closed_form_scores_equal_autograd(settings):
     product = fisher.times(direction)
     torch.testing.assert_close(fisher.solve(product, 0), direction, **close)
     torch.testing.assert_close(product, psi.T @ (psi @ direction) / len(psi) + 0.5 * direction, **close)
+
+
+@pytest.mark.parametrize("settings", POLICIES)
+def test_the_surrogate_loss_has_the_same_gradient_in_closed_form_and_by_the_modules_autograd(settings):
+    experience, credit = sample(**settings)[1], torch.linspace(-1, 2, 200).view(10, 20)
+    closed, model = experience.scores, experience.scores.model
+    auto, direction = (
+        AutogradScores(model, closed.inputs, closed.actions),
+        torch.linspace(1, -1, len(model.weights)),
+    )
+
+    def figures(scores):
+        gradient = policy_gradient(model, dataclasses.replace(experience, scores=scores), credit)
+        return (
+            gradient,
+            scores.weighted_sum(credit),
+            scores.along(direction),
+            scores.fisher_matrix(credit.abs()),
+        )
+
+    assert type(closed) is not type(auto)
+    torch.testing.assert_close(figures(closed), figures(auto), atol=2e-3, rtol=1e-4)
 
 
 def test_the_linear_softmaxs_score_is_its_features_less_their_mean():
@@ -154,7 +182,7 @@ def test_the_score_has_mean_zero(settings):
             policy, experience = sample(seed, worlds=200, **settings)
             batch, moved = experience.batch, torch.tensor(policy.parameters)
             moved[-1] += shift
-            scores = Scores(policy.network, moved, batch.observations[:, :-1], batch.actions)
+            scores = scores_of(batch, moved, policy.network)
             means.append(scores.weighted_sum(experience.alive))
         means = torch.stack(means)
         return (means.mean(0).abs() / (1e-6 + means.std(0) / len(means) ** 0.5)).max()
@@ -181,7 +209,7 @@ def test_rewards_to_go_estimates_the_slope_of_the_true_return():
 @pytest.mark.parametrize("settings", POLICIES[::3])
 def test_kl_and_entropy_equal_torchs(settings):
     policy, experience = sample(**settings)
-    pair = experience.scores.parameters, 1.5 * experience.scores.parameters - 0.1
+    pair = experience.scores.model.weights.detach(), 1.5 * experience.scores.model.weights.detach() - 0.1
     old, new = (distribution_at(policy.network, each, acted_on(experience.batch)) for each in pair)
     theirs = [torchs_distribution(policy.network, each, acted_on(experience.batch)) for each in pair]
     torch.testing.assert_close(old.kl(new).float(), torch.distributions.kl_divergence(*theirs))
@@ -196,7 +224,7 @@ def test_conjugate_gradients_solve_a_system():
 @pytest.mark.parametrize("settings", [{}, {"policy": "softmax"}, {"estimator": "compatible"}])
 def test_a_natural_step_has_the_kl_asked_for(settings):
     policy, experience = sample(worlds=2000, kl_radius=1e-5, damping=1e-6, **settings)
-    new = experience.scores.parameters + natural_step(estimate_gradient(experience), 1)
+    new = experience.scores.model.weights.detach() + natural_step(estimate_gradient(experience), 1)
     kl = experience.scores.distribution.kl(distribution_at(policy.network, new, acted_on(experience.batch)))
     assert float(kl.mean()) == pytest.approx(1e-5, rel=0.1)  # to second order, and with F from a sample
 
@@ -207,7 +235,7 @@ def test_a_natural_step_with_no_gradient_stays_put():
 
 
 def test_plain_ascent_is_the_rate_times_the_gradient():
-    estimate = estimate_gradient(sample(ascent_rate=0.5)[1])
+    estimate = estimate_gradient(sample(ascent_rate=0.5, step_decay=0.5)[1])
     torch.testing.assert_close(plain_ascent(estimate, 2), estimate.gradient / 4)
 
 
@@ -232,7 +260,9 @@ def test_the_clip_holds_ppo_back():
             worlds=100, epochs=30, normalise=True, learning_rate=0.003, clip_ratio=clip
         )
         step = Ppo(len(policy.parameters), np.random.default_rng(0))(estimate_gradient(experience), 1)
-        new = distribution_at(policy.network, experience.scores.parameters + step, acted_on(experience.batch))
+        new = distribution_at(
+            policy.network, experience.scores.model.weights.detach() + step, acted_on(experience.batch)
+        )
         return experience.scores.distribution.kl(new).mean()
 
     assert 5 * kl_after(0.1) < kl_after(10)

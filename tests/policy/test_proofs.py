@@ -6,16 +6,18 @@ import functools
 import numpy as np
 import pytest
 import torch
+from helpers import estimate_gradient
 from tabular import ACTIONS, DISCOUNT, HORIZON, NETWORK, STATES, Process, batch_of, scores_of
 
+from swingup.policy import Config
+from swingup.policy.config.registry import ESTIMATORS
 from swingup.policy.config.settings import Learner
-from swingup.policy.lab.question import VARIANTS
+from swingup.policy.lab.question import variants
 from swingup.policy.learn import estimators
-from swingup.policy.learn.credit import estimate_gradient
-from swingup.policy.learn.estimators import ESTIMATORS, Estimator, Experience
-from swingup.policy.learn.linear_critic import Critic, Predictions
+from swingup.policy.learn.critic import Predictions
+from swingup.policy.learn.experience import Experience
+from swingup.policy.learn.linear_critic import Features, LinearCritic
 from swingup.policy.learn.updates import UPDATES
-from swingup.policy.single_pole.features import Features
 
 CASES = [
     ("finite-horizon", False),
@@ -27,13 +29,13 @@ CASES = [
 
 
 @functools.cache
-def experience(objective, can_fail=False, worlds=5000, repeats=24):
+def experiences(objective, can_fail=False, worlds=5000, repeats=24):
     process, rng = Process(objective, can_fail), np.random.default_rng(0)
     return process, [list(process.batches(rng, worlds)) for _ in range(repeats)]
 
 
 def estimates(process, repeats, variant, alter=lambda experience: experience, **settings):
-    settings |= {"estimator": VARIANTS[variant].estimator, "baseline": VARIANTS[variant].baseline}
+    settings |= {"estimator": variants()[variant].estimator, "baseline": variants()[variant].baseline}
 
     def estimate(batch):
         return estimate_gradient(alter(process.experience(batch, **settings))).gradient
@@ -53,13 +55,13 @@ def is_exact(samples, gradient):
     [
         (*case, name)
         for case in CASES
-        for name in VARIANTS
+        for name in variants()
         if (case[0], name) != ("average-reward", "reinforce")
     ],
 )
 def test_each_estimators_mean_is_the_exact_gradient(objective, can_fail, variant):
     """actor-critic and GAE too, since here their critics are exact."""
-    process, repeats = experience(objective, can_fail)
+    process, repeats = experiences(objective, can_fail)
     assert is_exact(estimates(process, repeats, variant), process.gradient)
 
 
@@ -92,22 +94,26 @@ def with_predictions(**fields):
     ids=["no γᵗ", "no bootstrap", "no V at the end", "GAE with a wrong V", "a wrong q", "normalised"],
 )
 def test_the_known_sources_of_bias_show(objective, variant, options):
-    process, repeats = experience(objective)
+    process, repeats = experiences(objective)
     assert not is_exact(estimates(process, repeats, variant, **options), process.gradient)
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", variants())
 @pytest.mark.parametrize("fault", [lambda w: 0.85 * w, lambda w: w.roll(1, 1)], ids=["scaled", "wrong world"])
 def test_the_proof_fails_for_a_broken_estimator(variant, fault, monkeypatch):
-    name = VARIANTS[variant].estimator
+    name = variants()[variant].estimator
     right = ESTIMATORS[name]
-    monkeypatch.setitem(ESTIMATORS, name, Estimator(lambda e: fault(right.weights(e)), *right[1:]))
-    process, repeats = experience("finite-horizon")
+    monkeypatch.setitem(
+        ESTIMATORS,
+        name,
+        dataclasses.replace(right, function=lambda **arrays: fault(right.function(**arrays))),
+    )
+    process, repeats = experiences("finite-horizon")
     assert not is_exact(estimates(process, repeats, variant), process.gradient)
 
 
 def test_gae_at_lambda_one_needs_no_exact_v_under_a_finite_horizon():
-    process, repeats = experience("finite-horizon")
+    process, repeats = experiences("finite-horizon")
     wrong = with_predictions(values=lambda predictions: 0.5 * predictions.values)
     assert is_exact(estimates(process, repeats, "gae", wrong, gae_lambda=1), process.gradient)
 
@@ -115,12 +121,12 @@ def test_gae_at_lambda_one_needs_no_exact_v_under_a_finite_horizon():
 def test_a_leave_one_out_baseline_leaves_its_own_world_and_the_failed_ones_out():
     batch = batch_of([[0] * 4] * 2, [[0] * 4], [[1, 2, 6, 0]], [[1, 1, 1, 0], [0] * 4])
     experience = Experience(batch, None, Predictions(torch.zeros(2, 4)), Learner(), 1)
-    assert estimators.leave_one_out(experience)[0, :3].tolist() == [4, 3.5, 1.5]
+    assert estimators.leave_one_out(experience.returns, experience.alive)[0, :3].tolist() == [4, 3.5, 1.5]
 
 
 @pytest.mark.parametrize("objective", ["finite-horizon", "discounted"])
 def test_rewards_to_go_and_then_a_baseline_lower_the_variance(objective):
-    process, repeats = experience(objective, worlds=30, repeats=150)
+    process, repeats = experiences(objective, worlds=30, repeats=150)
     whole, later, less_mean, less_v = (
         estimates(process, repeats, name).var(0).sum()
         for name in ("reinforce", "rewards-to-go", "baseline-leave-one-out", "baseline-value")
@@ -158,7 +164,7 @@ def test_the_compatible_critic_on_exact_values_gives_the_gradient_and_the_natura
 
 
 def test_on_its_own_batch_the_compatible_critic_gives_the_gradient_of_any_returns():
-    process, repeats = experience("finite-horizon", worlds=30, repeats=150)
+    process, repeats = experiences("finite-horizon", worlds=30, repeats=150)
     batch = dataclasses.replace(
         repeats[0][0], rewards=torch.rand(HORIZON, 30, generator=torch.Generator().manual_seed(0))
     )
@@ -168,9 +174,9 @@ def test_on_its_own_batch_the_compatible_critic_gives_the_gradient_of_any_return
 
 @pytest.mark.parametrize(("objective", "can_fail"), CASES[2:])
 def test_the_critics_find_the_exact_values(objective, can_fail):
-    process, critic = Process(objective, can_fail), Critic(objective)
+    process, critic = Process(objective, can_fail), LinearCritic(Config.preset(objective=objective), None)
     batch = next(process.batches(np.random.default_rng(0), 100_000))
-    state = batch.observations[:STATES] * batch.alive
+    state = batch.inputs[:STATES] * batch.alive
     action = torch.cat([state[:, :-1] * (batch.actions == level) for level in (0, 1)])
     features = Features(torch.cat([batch.alive[None], state[1:]]), action)
     critic.fit(features, batch.rewards, Learner(gae_lambda=0.5), process.discount)
@@ -182,7 +188,7 @@ def test_the_critics_find_the_exact_values(objective, can_fail):
 
 # Sutton and Barto's short corridor: three cells that look alike, with the actions swapped in the second.
 
-CORRIDOR = dataclasses.replace(NETWORK, forces=2)
+CORRIDOR = dataclasses.replace(NETWORK, outputs=2)
 
 
 def corridor(rng, parameters, worlds, steps=120):
@@ -194,13 +200,18 @@ def corridor(rng, parameters, worlds, steps=120):
         alive.append(cell < 3)
     batch = batch_of(np.zeros((steps + 1, worlds), int), actions, -np.array(alive[:-1]), alive)
     learner = Learner(
-        estimator="baseline", baseline="leave-one-out", ascent_rate=0.01, learning_rate=0.03, kl_radius=0.01
+        estimator="baseline",
+        baseline="leave-one-out",
+        ascent_rate=0.01,
+        learning_rate=0.03,
+        kl_radius=0.01,
+        step_decay=0.1,
     )
     return Experience(batch, scores_of(batch, parameters, CORRIDOR), Predictions(0 * batch.alive), learner, 1)
 
 
 def chance_of_right(parameters):
-    (matrix,) = CORRIDOR.layers(parameters)
+    (matrix,) = CORRIDOR.tensors(parameters)
     return (matrix[:, 0] + matrix[:, -1] + parameters[-2:]).softmax(0)[1]
 
 
@@ -225,8 +236,6 @@ def test_every_update_finds_the_corridors_stochastic_optimum(name):
     parameters[-2] = 1.5  # right with chance 0.18
     update = UPDATES[name](len(parameters), rng)
     for iteration in range(100):
-        parameters = parameters + update(
-            estimate_gradient(corridor(rng, parameters, 200)), 1 + iteration / 10
-        )
+        parameters = parameters + update(estimate_gradient(corridor(rng, parameters, 200)), iteration)
         probs.append(chance_of_right(parameters))
     assert np.mean(probs[50:]) == pytest.approx(0.585786, abs=0.02)

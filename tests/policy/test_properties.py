@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import any_states, difference, energy
+from helpers import any_states, difference, energy, load_config
 
 from swingup.app.cli.options import read_request
 from swingup.app.cli.train import train
@@ -18,7 +18,7 @@ from swingup.policy.config import SETTINGS
 from swingup.policy.config.presets import PRESETS
 from swingup.policy.control.classical import design
 from swingup.policy.models.policy import Policy
-from swingup.policy.store.config_file import load_config, to_toml
+from swingup.policy.store.config_file import to_toml
 from swingup.sim import Plant, step
 
 SEEDS = pytest.mark.parametrize("seed", range(12))
@@ -35,11 +35,8 @@ def any_config(seed):
         settings = {}
         for name in rng.choice(list(SETTINGS), 15, replace=False):
             setting = SETTINGS[name]
-            value = (
-                rng.uniform(*setting.slider)
-                if setting.slider
-                else rng.choice(setting.choices or [True, False])
-            )
+            choices = ["-cos(theta)*x - 1.0"] if setting.is_text else setting.choices or [True, False]
+            value = rng.uniform(*setting.slider) if setting.slider else rng.choice(choices)
             settings[name] = round(value) if setting.kind is int else value
         try:
             config = Config.preset(rng.choice(list(PRESETS)), **settings).with_fresh_starts([2] * (seed % 2))

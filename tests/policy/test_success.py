@@ -16,15 +16,16 @@ from swingup.app.cart import headlines
 from swingup.app.cart.simulation import Control, LiveSimulation
 from swingup.app.cli import run
 from swingup.app.plots.curves import Curve, reward_plot
-from swingup.policy import Config, load_policy
+from swingup.policy import Config, evaluate, load_policy
 from swingup.policy.control.classical import design
 from swingup.policy.evaluation.diagnosis import diagnosis
-from swingup.policy.evaluation.evaluator import curve_metrics, evaluate
-from swingup.policy.evaluation.outcomes import Metrics, Outcomes
+from swingup.policy.evaluation.evaluator import curve_metrics
+from swingup.policy.evaluation.metrics import Metrics
+from swingup.policy.evaluation.outcomes import Outcomes
 from swingup.policy.evaluation.standard import Standard
 from swingup.policy.store.run_files import load_run
 from swingup.sim import Plant
-from swingup.sim.plant import Task
+from swingup.sim.task import Task
 
 TIMES = 0.02 * np.arange(1001)
 
@@ -60,7 +61,7 @@ def verdict_on(x=0.0, theta=0.0, spin=0.0, force=0.0, touch=None):
 )
 def test_each_way_of_ending_badly_has_its_sentence(path, success, sentence):
     metrics = verdict_on(**path)
-    assert (metrics.success, diagnosis(metrics._asdict())) == (success, sentence)
+    assert (metrics.success, diagnosis(metrics._asdict(), Task())) == (success, sentence)
 
 
 def test_a_pole_that_whirls_through_the_top_as_the_test_ends_has_no_swing_up_time():
@@ -100,11 +101,11 @@ def test_train_eval_and_the_curve_agree(arguments, capsys):
 
 def test_compare_and_the_window_say_the_same(launch, capsys):
     policy = train(Config.preset(), 3).policy
-    sentence = diagnosis(evaluate(policy, 128)._asdict())
+    sentence = diagnosis(evaluate(policy, 128)._asdict(), Task())
     assert run(["compare", "--seeds", "1", "--iterations", "3", "--out", "a"]) == 0
     assert f"1 of 1 ended badly. Seed 0: {sentence}" in capsys.readouterr().out
     point = finish(launch(Config.preset(iterations=3))).history.checkpoints[-1]
-    assert diagnosis(vars(point.metrics)) == sentence != ""
+    assert diagnosis(vars(point.metrics), Task()) == sentence != ""
     assert headlines.of_checkpoint(point).subtitle.endswith("success 0%")
 
 

@@ -5,14 +5,14 @@ import pytest
 import torch
 from helpers import EXAMPLES, train
 
-from swingup.policy import Config, DivergedError, SettingError, Trainer, load_policy
+from swingup.policy import Config, DivergedError, SettingError, Trainer, evaluate, load_policy
 from swingup.policy.config import SETTINGS
 from swingup.policy.config.combinations import SENSELESS
 from swingup.policy.config.effects import objection
 from swingup.policy.config.presets import PRESETS
 from swingup.policy.config.schedules import worlds_at
-from swingup.policy.evaluation.evaluator import curve_metrics, evaluate
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.evaluation.evaluator import curve_metrics
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.store.history import is_milestone
 from swingup.sim import Plant, step
 
@@ -88,7 +88,7 @@ def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset
     ).replace(initial_sigma=1.3)  # more than a step above the floor, so that a cap there must bite
     usual = train(config, 3).policy.parameters
     for name, setting in SETTINGS.items():
-        if setting.choices or name in ("iterations", "pace", "threads"):
+        if setting.choices or setting.is_text or name in ("iterations", "pace", "threads"):
             continue
         others = {bool: not config[name], int: config[name] + 3, float: 0.6 * config[name] + 0.03}
         other = {
@@ -101,6 +101,8 @@ def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset
             "wild_starts": 1,
             "weight_clip": 1,
             "solver_steps": 2,
+            "depth": 3,
+            "minibatch_size": 7,
         }.get(name, others[setting.kind])
         changed = train(config.replace(**{name: other}), 3).policy.parameters
         assert np.array_equal(changed, usual) == ("no effect" in objection(config, name)), name
@@ -174,7 +176,7 @@ def test_log_sigma_is_bounded(shove, monkeypatch):
     trainer = Trainer(Config.preset("rewards-to-go", worlds=8))
     change = torch.zeros(len(trainer.policy.parameters))
     change[-1] = shove
-    monkeypatch.setattr("swingup.policy.learn.updates.Adam.__call__", lambda *_: change)
+    monkeypatch.setattr("swingup.policy.learn.updates.AdamAscent.__call__", lambda *_: change)
     for _ in range(3):
         stats = trainer.step()
         assert 0.0099 < stats.sigma < 3.01

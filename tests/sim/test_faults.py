@@ -5,16 +5,16 @@ import pytest
 from engine import mujoco_path
 from helpers import EXPERT, any_states, train
 
-from swingup.policy import Config, load_policy
+from swingup.policy import Config, evaluate, load_policy
 from swingup.policy.control.classical import design
-from swingup.policy.evaluation.evaluator import evaluate, own_standard, try_out
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.evaluation.evaluator import own_standard, try_out
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.rollout.worlds import Worlds
 from swingup.sim import Plant, step
+from swingup.sim.episodes import hanging_starts
 from swingup.sim.hardware import LiveHardware
 from swingup.sim.physics import Coefficients, stop_at_ends, wrap
 from swingup.sim.substeps import substeps
-from swingup.sim.task import hanging_starts
 
 
 @pytest.mark.parametrize(

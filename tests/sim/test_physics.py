@@ -4,7 +4,7 @@ from helpers import any_states, difference, energy
 
 from swingup.policy import Config
 from swingup.policy.models.policy import Policy
-from swingup.policy.rollout.compiled import Restarts, roll_out
+from swingup.policy.rollout.trajectories import Restarts, roll_out
 from swingup.sim import Plant, step
 from swingup.sim.physics import Coefficients, accelerations, wrap
 
@@ -64,6 +64,8 @@ def test_a_step_agrees_with_the_judge(judge):
         {"depth": 0},
         {"width": 1},
         vars(OTHER_PLANT),
+        {"activation": "tanh", "depth": 2},
+        {"activation": "relu", "inputs": "plain"},
         {"policy": "softmax", "integrator": "euler"},
         {"policy": "linear-softmax", "forces": 21, "mirror": False},
     ],

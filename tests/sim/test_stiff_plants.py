@@ -11,7 +11,7 @@ from swingup.app.commands.files import open_path
 from swingup.policy import Config, SettingError, load_policy
 from swingup.policy.control.classical import design
 from swingup.policy.models.policy import Policy
-from swingup.policy.rollout.compiled import roll_out
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.store.run_files import load_run
 from swingup.sim import Plant
 from swingup.sim.physics import FLIGHTS, Coefficients, advance_to_stop

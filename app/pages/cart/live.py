@@ -10,8 +10,9 @@ from swingup.app.plots.plot import Axis, Plot, Series, phase_axes
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import share_of_line
 from swingup.app.widgets.charts import Charts
+from swingup.policy.evaluation.phase_plane import phase_limits
 from swingup.sim.physics import Array, Coefficients, plotted_degrees, pole_energy
-from swingup.sim.task import phase_limits
+from swingup.sim.plant import THETA, THETA_DOT, X_DOT, X
 
 _ANGLES = np.linspace(-np.pi, np.pi, 91)
 _PHASE_TIP = "On the faint curve, a free pole would coast to a stop exactly upright."
@@ -19,8 +20,9 @@ _PHASE_TIP = "On the faint curve, a free pole would coast to a stop exactly upri
 
 def live_panel(session: Session, charts: Charts) -> None:
     simulation, width = session.simulation, share_of_line(3)
-    c, (times, xs, speeds, thetas, spins) = Coefficients.of(simulation.plant), simulation.path(TRACE_SECONDS)
-    angle, spin = phase_limits(simulation.plant, simulation.goal)
+    c, (times, states) = Coefficients.of(simulation.plant), simulation.path(TRACE_SECONDS)
+    xs, speeds, thetas, spins = states[[X, X_DOT, THETA, THETA_DOT]]
+    angle, spin = phase_limits(simulation.plant, simulation.task)
     coasting = np.sqrt(-2 * pole_energy(c, _ANGLES, 0.0) / c.inertia)
     loop = np.degrees([*_ANGLES, *_ANGLES[::-1]]), np.array([*coasting, *-coasting])
     series = [Series("zero energy", *loop, faded(palette.MUTED, 0.5), size=1)]

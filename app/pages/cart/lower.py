@@ -27,8 +27,9 @@ VIEWS = {"Progress": _progress, "Inside the policy": maps_panel, "Phase and ener
 
 
 def lower_panel(session: Session, charts: Charts) -> None:
-    view, names = session.preferences, list(VIEWS)
-    shown = view.lower_view if view.lower_view in VIEWS else names[0]
+    has_code_alone = session.code.name and not session.selection.subject  # the others need a policy
+    view, names = session.preferences, ["Phase and energy"] if has_code_alone else list(VIEWS)
+    shown = view.lower_view if view.lower_view in names else names[0]
     if (pressed := choice(names, names.index(shown))) is not None:
         view.set(lower_view=names[pressed])
     imgui.same_line(0, px(16))

@@ -11,6 +11,7 @@ from swingup.app.widgets.basic import share_of_line
 from swingup.app.widgets.charts import Charts, placeholder
 from swingup.policy.models.policy import Policy
 from swingup.sim.physics import plotted_degrees
+from swingup.sim.plant import THETA, THETA_DOT
 
 _PATH_SECONDS = 4.0
 _MAP_TIP = "The white line is the cart on screen. Force and value are for a cart at rest at the origin."
@@ -22,8 +23,8 @@ def maps_panel(session: Session, charts: Charts) -> None:
     if not (pictures and simulation.policy):
         placeholder("Drawing the maps." if simulation.policy else "Waiting for a policy.")
         return
-    width, (*_, thetas, spins) = share_of_line(len(pictures.maps) + 1), simulation.path(_PATH_SECONDS)
-    angles = plotted_degrees(thetas)
+    width, (_, states) = share_of_line(len(pictures.maps) + 1), simulation.path(_PATH_SECONDS)
+    angles, spins = plotted_degrees(states[THETA]), states[THETA_DOT]
     path = (
         Series("shadow", angles, spins, faded(palette.TYRE, 0.6), size=3.5),
         Series("the cart", angles, spins, palette.CHALK, size=1.5),
@@ -32,7 +33,10 @@ def maps_panel(session: Session, charts: Charts) -> None:
     for slot, plot in enumerate(pictures.maps):
         charts.show(f"map {slot}", plot._replace(series=path), (width, -1), _MAP_TIP)
         imgui.same_line()
-    charts.show("probs", _probs(simulation, simulation.policy), tip=_PROBS_TIP)
+    if simulation.policy.users_file:  # its code must not run on the window's own thread
+        placeholder("Not drawn for a plugin's network.")
+    else:
+        charts.show("probs", _probs(simulation, simulation.policy), tip=_PROBS_TIP)
 
 
 def _probs(simulation: LiveSimulation, policy: Policy) -> Plot:

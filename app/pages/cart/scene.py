@@ -61,6 +61,8 @@ def _headline(session: Session) -> Headline:
     if simulation.control is Control.LQR:
         about = session.lqr.error or "Energy shaping swings it up, and LQR holds it there."
         return headlines.of_racer("LQR", simulation) if session.race else Headline("LQR", about)
+    if simulation.control is Control.CODE:
+        return _code_headline(session)
     if simulation.control is Control.NONE:
         return Headline("No control", "The motor is off.")
     if session.retraining.stand_in:
@@ -78,6 +80,17 @@ def _headline(session: Session) -> Headline:
             "This is slow only once." if is_compiling else "Training starts by itself.",
         )
     return Headline("No policy yet", "Press Start to train one.")
+
+
+def _code_headline(session: Session) -> Headline:
+    code, simulation = session.code, session.simulation
+    if code.error or simulation.background.error:
+        return Headline(
+            code.name, "The motor is off until you " + ("save it again." if code.path else "press R.")
+        )
+    if not code.controller:
+        return Headline(code.name, "Loading…")
+    return headlines.of_racer(code.name, simulation)
 
 
 def _hint(simulation: LiveSimulation) -> str:

@@ -9,10 +9,11 @@ from swingup.app.widgets.basic import SLIDER, button, caption, choice, enabled, 
 from swingup.app.widgets.theme import px
 
 _CONTROLS = {
-    "Policy": "The policy drives; the keys shove (M)",
-    "LQR": "The classical controller drives; the Control page has its design",
-    "Manual": "You drive with the keys (M)",
-    "None": "No motor at all",
+    Control.POLICY: ("Policy", "The policy drives; the keys shove (M)"),
+    Control.LQR: ("LQR", "The classical controller drives; the Control page has its design"),
+    Control.CODE: ("Yours", "Your own controller drives"),
+    Control.MANUAL: ("Manual", "You drive with the keys (M)"),
+    Control.NONE: ("None", "No motor at all"),
 }
 _ACTION_TIPS = ("Apply the policy's likeliest force", "Add the exploration noise, as in training")
 _GAP = 10
@@ -20,8 +21,9 @@ _GAP = 10
 
 def toolbar_panel(session: Session) -> None:
     simulation = session.simulation
-    controls = list(Control)
-    pressed = choice(list(_CONTROLS), controls.index(simulation.control), list(_CONTROLS.values()))
+    controls = [control for control in Control if control is not Control.CODE or session.code.name]
+    labels, tips = zip(*(_CONTROLS[control] for control in controls), strict=True)
+    pressed = choice(labels, controls.index(simulation.control), tips)
     if pressed is not None:
         simulation.set_control(controls[pressed])
     imgui.same_line()

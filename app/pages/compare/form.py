@@ -15,7 +15,7 @@ from swingup.app.widgets.theme import px
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.config.presets import PRESETS
 
-_VARIABLE = sorted(set(SETTINGS) - {"seed", "pace", "threads"})
+_VARIABLE = sorted(set(SETTINGS) - {"seed", "pace", "threads", "reward"})
 
 
 def compare_form_panel(session: Session, charts: Charts) -> None:

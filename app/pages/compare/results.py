@@ -115,7 +115,6 @@ def _seeds(session: Session, comparison: Comparison, group: int, summary: Summar
     for repeat, result in enumerate(summary.results):
         reward = f": reward {result.columns['reward'][-1]:,.1f}" if result.columns else ""
         is_saved = result.columns and (result.has_ended or not session.comparing.is_training)
-        if menu_item(
-            f"seed {comparison.plan.seed_of(group, repeat)}{reward}  {result.diagnosis}".rstrip(), is_saved
-        ):
+        seed, shortfall = comparison.plan.seed_of(group, repeat), result.diagnosis(comparison.plan.task)
+        if menu_item(f"seed {seed}{reward}  {shortfall}".rstrip(), is_saved):
             open_path(session, comparison.folder_of(group, repeat))

@@ -1,4 +1,4 @@
-"""The lab's lower row: weights along a trajectory, variance by reward offset, and the natural gradient."""
+"""The lab's lower row: credit along a trajectory, variance by reward offset, and the natural gradient."""
 
 import numpy as np
 from imgui_bundle import imgui, implot
@@ -10,9 +10,9 @@ from swingup.app.widgets.basic import share_of_line
 from swingup.app.widgets.charts import Charts, placeholder
 from swingup.app.widgets.theme import px
 from swingup.policy.lab.findings import OFFSETS, Directions, Findings
-from swingup.policy.lab.question import VARIANTS
+from swingup.policy.lab.question import variants
 
-_WEIGHT_TICKS = ticks_at(0, *(sign * 10.0**power for power in range(1, 8) for sign in (-1, 1)))
+_CREDIT_TICKS = ticks_at(0, *(sign * 10.0**power for power in range(1, 8) for sign in (-1, 1)))
 _DIRECTIONS_TIP = (
     "Every step to the ellipse changes the policy by the same KL divergence.\n"
     "The further right it ends, the more it raises the objective."
@@ -30,7 +30,7 @@ def lab_charts_panel(findings: Findings, singled_out: str | None, charts: Charts
     imgui.begin_group()
     implot.begin_aligned_plots("trajectory")
     charts.show(
-        "weights", _weights(findings, colours), (1.2 * width, max(1, min(0.68 * height, height - px(84))))
+        "credit", _credit(findings, colours), (1.2 * width, max(1, min(0.68 * height, height - px(84))))
     )
     charts.show("angle", _angle(findings), (1.2 * width, -1))
     implot.end_aligned_plots()
@@ -46,16 +46,16 @@ def lab_charts_panel(findings: Findings, singled_out: str | None, charts: Charts
     charts.show("directions", _directions(findings.directions), tip=_DIRECTIONS_TIP)
 
 
-def _weights(findings: Findings, colours: dict[str, Colour]) -> Plot:
+def _credit(findings: Findings, colours: dict[str, Colour]) -> Plot:
     return Plot(
-        "The weight of each step of one trajectory",
+        "The credit of each step of one trajectory",
         Axis("time (s)", on_screen="nothing"),
-        Axis("weight", None, _WEIGHT_TICKS, "symlog", on_screen="ticks"),
+        Axis("credit", None, _CREDIT_TICKS, "symlog", on_screen="ticks"),
         [
             Series(
-                VARIANTS[name].label,
+                variants()[name].label,
                 findings.times,
-                findings.rows[name].weights,
+                findings.rows[name].credit,
                 colour,
                 size=1.3,
                 is_named=True,
@@ -74,9 +74,12 @@ def _angle(findings: Findings) -> Plot:
 
 
 def _offsets(findings: Findings, colours: dict[str, Colour]) -> Plot:
+    colours = {
+        name: colour for name, colour in colours.items() if findings.rows[name].offset_variances is not None
+    }
     curves = np.array([findings.rows[name].offset_variances for name in colours]).clip(1e-9)
     series = [
-        Series(VARIANTS[name].label, OFFSETS, curve, colour, size=1.8, is_named=True)
+        Series(variants()[name].label, OFFSETS, curve, colour, size=1.8, is_named=True)
         for (name, colour), curve in zip(colours.items(), curves, strict=True)
     ]
     chosen = point(findings.setup.question.reward_offset)

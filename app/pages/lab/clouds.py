@@ -11,7 +11,7 @@ from swingup.app.plots.plot import Axis, Plot, Series, point
 from swingup.app.widgets.basic import share_of_line
 from swingup.app.widgets.charts import Charts
 from swingup.policy.lab.findings import Findings, Row
-from swingup.policy.lab.question import VARIANTS
+from swingup.policy.lab.question import variants
 
 _ROWS = 2
 _MIDDLE = 0.5  # of the reference, which runs from (0, 0) to (1, 0)
@@ -28,7 +28,7 @@ def _reach(row: Row) -> float:
 def _cloud(name: str, row: Row, reach: float) -> Plot:
     along, across = row.cloud
     return Plot(
-        VARIANTS[name].label,
+        variants()[name].label,
         Axis("along the reference (its lengths)", (_MIDDLE - reach, _MIDDLE + reach), on_screen="nothing"),
         Axis("across it", (-reach, reach), on_screen="nothing"),
         [

@@ -11,7 +11,7 @@ from swingup.app.widgets.basic import note
 from swingup.app.widgets.charts import Charts
 from swingup.app.widgets.setting_widget import setting_widget
 from swingup.app.widgets.theme import px
-from swingup.policy.lab.question import VARIANTS, Question
+from swingup.policy.lab.question import Question, variants
 
 
 def lab_controls_panel(session: Session, charts: Charts) -> None:
@@ -29,9 +29,9 @@ def lab_controls_panel(session: Session, charts: Charts) -> None:
             imgui.spacing()
     if imgui.checkbox("Draw all clouds to one scale", lab.shares_scale)[0]:
         lab.toggle_scale()
-    imgui.separator_text("What multiplies each action's score")
+    imgui.separator_text("The credit that each action gets")
     for name in setup.variants:
         left = imgui.get_cursor_pos_x()
-        note(VARIANTS[name].label, palette.estimator_colour(name))
+        note(variants()[name].label, palette.estimator_colour(name))
         imgui.same_line(left + px(112))
-        note(VARIANTS[name].weight, palette.TEXT)
+        note(variants()[name].credit, palette.TEXT)

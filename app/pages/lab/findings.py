@@ -11,7 +11,7 @@ from swingup.app.widgets.basic import font_size, note, table_cells
 from swingup.app.widgets.charts import Charts, placeholder
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.policy.lab.findings import Findings
-from swingup.policy.lab.question import VARIANTS
+from swingup.policy.lab.question import variants
 
 _TABLE_WIDTH = 404
 _STALE_OPACITY = 0.45
@@ -80,7 +80,7 @@ def _table(findings: Findings) -> str | None:
         for name, row in findings.rows.items():
             imgui.table_next_column()
             imgui.push_style_color(imgui.Col_.text, palette.estimator_colour(name).now)
-            imgui.selectable(VARIANTS[name].label, False, imgui.SelectableFlags_.span_all_columns)
+            imgui.selectable(variants()[name].label, False, imgui.SelectableFlags_.span_all_columns)
             imgui.pop_style_color()
             hovered = name if imgui.is_item_hovered() else hovered
             cells = reports.error_cells(row.errors)

@@ -28,7 +28,7 @@ def library_panel(session: Session, charts: Charts) -> None:
         f"{icons.ICON_FA_FOLDER_OPEN}  Load…", f"A policy, a run or a comparison ({COMMAND}+O)", width=width
     ):
         pick_to_load(session)
-    note("You can also drop any of those, or a settings file, on the window.")
+    note("You can also drop any of those, a settings file or a controller's .py file on the window.")
 
     imgui.separator_text("Examples")
     for path, detail in EXAMPLES.items():

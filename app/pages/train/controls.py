@@ -8,6 +8,7 @@ from swingup.app.commands.view import view_run
 from swingup.app.flags import train_command
 from swingup.app.jobs.phase import Phase
 from swingup.app.pages.clipboard import copy
+from swingup.app.pages.train.reward_field import reward_field_panel
 from swingup.app.pages.train.settings import settings_panel
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import button, caption, enabled, icons, note, packed, row, share_of_line
@@ -42,6 +43,8 @@ def _controls(session: Session) -> None:
     imgui.same_line()
     if button(f"{icons.ICON_FA_TERMINAL}##copy", "Copy these settings as a command", width=-1):
         copy(session, train_command(draft.config))
+
+    reward_field_panel(session)
 
     width = share_of_line(3)
     run = session.to_resume
@@ -87,7 +90,7 @@ def _controls(session: Session) -> None:
 
 def _remarks(session: Session) -> None:
     run, point, live = session.selection.run, session.selection.checkpoint, session.runs.live
-    if run and point and run.has_ended and (text := diagnosis(vars(point.metrics))):
+    if run and point and run.has_ended and (text := diagnosis(vars(point.metrics), point.policy.config.task)):
         note(text, palette.WARNING)
     if live and live is not run and session.runs.is_training(live):
         if row("meanwhile", f"Training meanwhile: {live.title}", False, colour=palette.MUTED):

@@ -19,7 +19,7 @@ FOLDS = {"learner": "Method", "plant": "Plant", "task": "Task", "run": "Run"}
 
 def settings_panel(session: Session) -> None:
     config = session.draft.config
-    in_use = [setting for name, setting in SETTINGS.items() if config.uses(name)]
+    in_use = [setting for name, setting in SETTINGS.items() if config.uses(name) and not setting.is_text]
     note(f"{icons.ICON_FA_BOLT} applies at the next iteration. The others need a restart.")
     for setting in in_use:
         if setting.primary:

@@ -16,8 +16,9 @@ from swingup.app.evaluate.evaluation import (
 from swingup.app.jobs import loading
 from swingup.app.jobs.worker import Priority, Work, Worker
 from swingup.app.plots.plot import Plot
-from swingup.sim.errors import SettingError
-from swingup.sim.plant import Plant, Task
+from swingup.sim.errors import SettingError, UserCodeError
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task
 
 START_COUNTS = 256, 1024, 10_000
 _VALUES = 11
@@ -39,7 +40,7 @@ def usual_values(name: str, plant: Plant) -> str:
 
 class EvaluationState:
     def __init__(self, worker: Worker) -> None:
-        self.chosen: set[object] = {"cart", "lqr"}  # by the keys of `Session.candidates`
+        self.chosen: set[object] = {"cart", "lqr", "code"}  # by the keys of `Session.candidates`
         self.starts = START_COUNTS[1]
         self.varied = "delay", usual_values("delay", Plant())
         self.error = ""
@@ -97,4 +98,8 @@ class EvaluationState:
 
     def _work(self, evaluation: Evaluation) -> Work:
         yield from loading.wait_for_compiler()
-        yield from evaluation.work()
+        try:
+            yield from evaluation.work()
+        except (SettingError, UserCodeError) as error:  # of the user's reward, or the user's controller
+            if evaluation is self._evaluation:
+                self._evaluation, self._settled, self.error = None, None, str(error)

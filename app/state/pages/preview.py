@@ -9,8 +9,9 @@ from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, quantity
 from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.models.policy import Policy
+from swingup.sim.episodes import HANGING, alive_in, starts_of
 from swingup.sim.physics import Array, plotted_degrees
-from swingup.sim.task import GOALS, HANGING
+from swingup.sim.plant import THETA, X
 
 _COUNT, _POINTS = 6, 250
 
@@ -37,23 +38,23 @@ class Preview:
 
     def _work(self, policy: Policy) -> Work:
         yield from loading.wait_for_compiler()
-        from swingup.policy.rollout.compiled import roll_out
+        from swingup.policy.rollout.trajectories import roll_out
 
-        goal = GOALS[policy.config.task.goal]
-        starts = goal.starts(np.random.default_rng(1), _COUNT, policy.plant)
-        if not goal.fails:
+        task = policy.config.task
+        starts = starts_of(task, policy.plant, np.random.default_rng(1), _COUNT)
+        if not task.can_fail:
             starts[0] = HANGING
         steps = round(RETURN_SECONDS / policy.plant.dt)
         states, stride = roll_out(policy.plant, policy, starts, steps).states, max(1, steps // _POINTS)
-        states = np.where(goal.alive(states), states, np.nan)[:, ::stride]
-        x, _, theta, _ = np.ascontiguousarray(states.transpose(0, 2, 1), np.float64)
+        states = np.where(alive_in(task, states), states, np.nan)[:, ::stride]
+        x, theta = np.ascontiguousarray(states[[X, THETA]].transpose(0, 2, 1), np.float64)
         times = stride * policy.config.plant.dt * np.arange(x.shape[1])
-        title, time = "Angle (°)" if goal.fails else "Angle (°); bold is from hanging", Axis("time (s)")
+        title, time = "Angle (°)" if task.can_fail else "Angle (°); bold is from hanging", Axis("time (s)")
         self.plots = (
             Plot(
                 title,
                 time,
-                angle_axis(not goal.fails, 5),
+                angle_axis(not task.can_fail, 5),
                 _bundle(times, plotted_degrees(theta), palette.ANGLE),
             ),
             Plot("Position (m)", time, quantity("position (m)"), _bundle(times, x, palette.POSITION)),

@@ -1,0 +1,25 @@
+"""All that a rollout, an evaluation or the window knows of whatever drives the cart."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from swingup.sim.physics import Array
+from swingup.sim.plant import Plant
+
+
+class Controller(Protocol):
+    @property
+    def plant(self) -> Plant | None:
+        """What it was made for, if that is known. It never asks for more force than that plant could give."""
+
+    @property
+    def users_file(self) -> str:
+        """Empty unless it runs a user's code, which may be slow, and is never run on two threads at once."""
+
+    def act(self, states: ArrayLike, rng: np.random.Generator | None = None) -> Array:
+        """Forces [n] in newtons for states [n, state size]. A policy samples them if given a generator."""
+
+    def reset(self) -> None:
+        """New carts follow, so any memory of the last ones is void."""

@@ -1,0 +1,97 @@
+"""The textbook critic: a network for V, which Adam fits to the λ-returns."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from swingup.policy.config import Config
+from swingup.policy.config.schedules import discount_at, step_size_at
+from swingup.policy.learn.critic import Critic, Predictions, ValueFunction
+from swingup.policy.learn.estimators import gae
+from swingup.policy.learn.optimiser import Adam, minibatches, no_longer_than
+from swingup.policy.models.inputs import Inputs, input_count
+from swingup.policy.models.perceptron import Perceptron
+from swingup.policy.models.scores import Scores
+from swingup.policy.rollout.batch import Batch
+from swingup.policy.runtime.state_dicts import StateDict, gathered, generator_state, restore_generator, under
+from swingup.sim.physics import Array
+
+
+class NeuralCritic(Critic):
+    """It sees the policy's kind of inputs, and the share of a finite horizon that is left."""
+
+    def __init__(self, config: Config, rng: np.random.Generator) -> None:
+        learner = config.learner
+        self._inputs, self._is_timed = (
+            Inputs.made_for(learner.inputs, config),
+            learner.objective == "finite-horizon",
+        )
+        count = input_count(learner.inputs, config.plant) + self._is_timed
+        self._network = Perceptron(count, 1, learner.critic_width, depth=2, activation="tanh")
+        self._weights = torch.from_numpy(self._network.random_weights(rng)).float()
+        self._adam, self._rng = Adam(len(self._weights)), rng
+        # The network gives V in this many steps' rewards, so that its outputs are of the size of one.
+        self._unit = _steps_in_sight(config)
+
+    def predict_and_learn(self, batch: Batch, scores: Scores, config: Config, iteration: int) -> Predictions:
+        learner, inputs = config.learner, self._with_time(batch.inputs, len(batch.rewards))
+        values = self._values(self._weights, inputs.flatten(1)).view_as(batch.alive) * batch.alive
+        if self._is_timed:
+            values[-1] = 0
+        average_reward = float(batch.rewards.mean()) if learner.objective == "average-reward" else 0.0
+        advantages = gae(
+            batch.rewards - average_reward, values, discount_at(learner, iteration), learner.gae_lambda
+        )
+        targets, inputs = (values[:-1] + advantages).flatten(), inputs[:, :-1].flatten(1)
+
+        rate = step_size_at(learner, iteration, learner.critic_learning_rate)
+        for minibatch in minibatches(batch.alive[:-1], learner, self._rng):
+            weights = self._weights.clone().requires_grad_()
+            errors = (
+                self._values(weights, inputs.index_select(1, minibatch)) - targets[minibatch]
+            ) / self._unit
+            (gradient,) = torch.autograd.grad(errors.square().mean(), weights)
+            self._weights = self._weights - self._adam.ascent(
+                no_longer_than(gradient, learner.max_grad_norm), rate
+            )
+        return Predictions(values, average_reward)
+
+    def _values(self, weights: Tensor, inputs: Tensor) -> Tensor:
+        values: Tensor = self._unit * self._network.forward(weights, inputs)[0]
+        return values
+
+    def _with_time(self, inputs: Tensor, horizon: int) -> Tensor:
+        """For inputs [count, times, worlds]."""
+        if not self._is_timed:
+            return inputs
+        left = 1 - torch.arange(inputs.shape[1]) / horizon
+        return torch.cat([inputs, left[None, :, None].expand(1, *inputs.shape[1:])])
+
+    def value_function(self, config: Config, iteration: int) -> ValueFunction:
+        weights = self._weights
+
+        def at(states: Array) -> Array:
+            inputs = torch.from_numpy(self._inputs.of(states.T[:, None])).float()
+            values: Array = self._values(weights, self._with_time(inputs, 1).flatten(1)).numpy()
+            return values
+
+        return ValueFunction(at, config.batch_length, discount_at(config.learner, iteration))
+
+    def state_dict(self) -> StateDict:
+        return {
+            **gathered({"adam": self._adam}),
+            "weights": self._weights.numpy(),
+            "rng": generator_state(self._rng),
+        }
+
+    def load_state_dict(self, state: StateDict) -> None:
+        self._adam.load_state_dict(under("adam", state))
+        self._weights = torch.tensor(state["weights"])
+        restore_generator(self._rng, state["rng"])
+
+
+def _steps_in_sight(config: Config) -> float:
+    learner = config.learner
+    if learner.objective == "discounted":
+        return min(1 / (1 - learner.discount), config.task.step_limit if config.task.can_fail else 1000)
+    return config.batch_length if learner.objective == "finite-horizon" else learner.episode_steps

@@ -1,0 +1,52 @@
+"""What is measured of each iteration, and the check that it did not diverge."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from swingup.sim.errors import OVERFLOW, DivergedError
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from swingup.policy.learn.experience import Experience
+
+MEASURED_STATES = 512  # about this many give σ, the entropy and the KL divergence
+_DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
+
+
+@dataclass(frozen=True)
+class Stats:
+    """What `Trainer.step` returns."""
+
+    iteration: int = 0
+    steps: int = 0  # of simulation, so far
+    seconds: float = 0.0  # inside `step`, so far
+    sigma: float = math.nan  # in force limits
+    entropy: float = math.nan
+    kl: float = math.nan  # from the policy before the step to the one after
+    gradient_norm: float = math.nan
+
+    def following(
+        self, experience: "Experience", weights: "Tensor", gradient: "Tensor", seconds: float
+    ) -> "Stats":
+        """After a step to these weights. Raises DivergedError if that went wrong."""
+        taken = np.flatnonzero(experience.alive.numpy())
+        stride = len(taken) // MEASURED_STATES | 1  # odd, so that it does not keep to a few worlds
+        inputs = experience.batch.inputs.numpy()
+        sample = inputs.reshape(len(inputs), -1).take(taken[::stride], 1)
+        model = experience.scores.model
+        before, after = (model.frozen_at(each.detach(), sample) for each in (model.weights, weights))
+        kl = float(before.kl(after).mean())  # type: ignore[arg-type]  # both are of one kind
+        norm = math.sqrt(np.square(gradient.numpy(), dtype=np.float64).sum())
+        if not (kl < _DIVERGED_KL and math.isfinite(norm) and np.isfinite(weights.numpy()).all()):
+            cause = OVERFLOW
+            if math.isfinite(norm):
+                cause = "the update was far too large; try a smaller learning rate, ascent rate or KL radius"
+            raise DivergedError(f"training diverged at iteration {self.iteration + 1}: {cause}")
+        sigma, entropy = float(after.sigma.mean()), float(after.entropy.mean())
+        return Stats(
+            self.iteration + 1, self.steps + len(taken), self.seconds + seconds, sigma, entropy, kl, norm
+        )

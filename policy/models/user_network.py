@@ -1,0 +1,73 @@
+"""A user's `torch.nn.Module` as a policy's network."""
+
+import copy
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from swingup.policy.models.network import Network
+from swingup.policy.runtime.user_code import guarded
+from swingup.sim.errors import SettingError
+from swingup.sim.physics import Array, Real
+
+
+class UserNetwork(Network):
+    """The module takes [n, inputs] and gives [n, outputs]. Its buffers are stored, but never trained."""
+
+    def __init__(
+        self, build: Callable[[], object], file: str, line: int | None, inputs: int, outputs: int, seed: int
+    ) -> None:
+        self.inputs, self.outputs, self.users_file, self._line = inputs, outputs, file, line
+        with (
+            guarded(file, line, is_timed=False),
+            torch.random.fork_rng(devices=[]),
+            torch.inference_mode(False),
+        ):
+            torch.default_generator.manual_seed(seed)
+            if not isinstance(module := build(), nn.Module):
+                raise SettingError(f"a network must be a torch.nn.Module, not {type(module).__name__}")
+            # Dropout would make the policy that acts differ from the one that is scored.
+            self._module = module.float().eval()
+            module(torch.zeros(3, inputs))  # a lazy layer makes its weights now
+        every = {**dict(module.named_parameters()), **dict(module.named_buffers())}
+        self._tensors = {name: tensor for name, tensor in every.items() if tensor.is_floating_point()}
+        self._idle: list[nn.Module] = []  # copies, since a call swaps the weights of the one that it uses
+
+    @cached_property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        return {f"network.{name}": tuple(tensor.shape) for name, tensor in self._tensors.items()}
+
+    def random_weights(self, rng: np.random.Generator) -> Array:
+        """Those that the module gave itself, under the run's seed."""
+        return np.concatenate([[], *(tensor.detach().numpy().ravel() for tensor in self._tensors.values())])
+
+    def forward(self, weights: Real, inputs: Real) -> Real:
+        if isinstance(inputs, np.ndarray):
+            return self.forward(torch.tensor(weights), torch.tensor(inputs, dtype=torch.float32)).numpy()
+        tensors = {
+            name: view if own.requires_grad else view.detach()
+            for (name, own), view in zip(self._tensors.items(), self.tensors(weights), strict=True)
+        }
+        try:
+            module = self._idle.pop()
+        except IndexError:
+            module = copy.deepcopy(self._module)
+        with guarded(self.users_file, self._line):
+            outputs = self._checked(
+                torch.func.functional_call(module, tensors, (inputs.T.contiguous(),)), inputs.shape[1]
+            )
+        self._idle.append(module)
+        return outputs + self.offsets(weights) if self.forces else outputs
+
+    def _checked(self, outputs: object, count: int) -> Tensor:
+        """As [outputs, n]."""
+        if not isinstance(outputs, Tensor):
+            raise SettingError(f"the network must give a tensor, not {type(outputs).__name__}")
+        if outputs.shape != (count, self.outputs) and (self.forces or outputs.shape != (count,)):
+            raise SettingError(
+                f"the network must give shape [{count}, {self.outputs}], not {list(outputs.shape)}"
+            )
+        return outputs.reshape(count, self.outputs).T.float()

@@ -1,0 +1,51 @@
+"""Where a task's episodes start, and when they end. Starts are [count, state size]."""
+
+import numpy as np
+
+from swingup.sim.physics import Array, wrap
+from swingup.sim.plant import THETA, Plant, X
+from swingup.sim.task import Task
+
+START_RANGE: Array = np.array([2.0, 1.0, np.pi, 1.0])
+HANGING: Array = np.array([0.0, 0.0, -np.pi, 0.0])
+
+
+def random_starts(rng: np.random.Generator, count: int) -> Array:
+    """At any angle, near the origin and moving gently."""
+    return rng.uniform(-1, 1, (count, len(START_RANGE))) * START_RANGE
+
+
+def upright_starts(rng: np.random.Generator, count: int) -> Array:
+    """Standing nearly still."""
+    return rng.uniform(-0.05, 0.05, (count, len(START_RANGE)))
+
+
+def hanging_starts(rng: np.random.Generator, count: int) -> Array:
+    """Hanging nearly still."""
+    states = HANGING + upright_starts(rng, count)
+    states[:, THETA] = wrap(states[:, THETA])
+    return states
+
+
+def fitted_to(plant: Plant, starts: Array) -> Array:
+    """On a short rail, the usual starts shrink to its middle half, and none is beyond its stops."""
+    if plant.rail_limit:
+        shrunk = starts[:, X] * min(1, plant.rail_limit / (2 * START_RANGE[X]))
+        starts[:, X] = shrunk.clip(-0.9 * plant.rail_limit, 0.9 * plant.rail_limit)
+    return starts
+
+
+def usual_starts(task: Task, rng: np.random.Generator, count: int) -> Array:
+    """On an endless track."""
+    return upright_starts(rng, count) if task.can_fail else random_starts(rng, count)
+
+
+def starts_of(task: Task, plant: Plant, rng: np.random.Generator, count: int) -> Array:
+    return fitted_to(plant, usual_starts(task, rng, count))
+
+
+def alive_in(task: Task, states: Array) -> Array:
+    """For states [state size, steps + 1, carts]: 1 until an episode fails, and 0 from that state on."""
+    if not task.can_fail:
+        return np.ones(states.shape[1:], np.float32)
+    return np.logical_and.accumulate(~task.has_failed(states)).astype(np.float32)
