@@ -1,7 +1,7 @@
 """Start-up, frames, memory and exit of the real window. Needs a display: xvfb-run -s '-screen 0 1280x720x24'.
 
 Usage: python bench/frames.py [SECONDS [SCENE [swingup's own arguments]]]
-SCENE is one of: watch, full-speed, maps, lab, paused, dragging, evaluating, compare-10, compare-200.
+SCENE is one of: watch, full-speed, maps, lab, paused, dragging, reward, evaluating, compare-10, compare-200.
 Processor time and memory are Linux's.
 """
 
@@ -20,7 +20,7 @@ import numpy as np
 
 from swingup.app.commands.cart import alter_plant
 from swingup.app.commands.pages import start_comparison
-from swingup.app.commands.training import edit_setting
+from swingup.app.commands.training import edit_setting, retrain_on_reward
 from swingup.app.commands.view import turn_to, view_run
 
 _SETTLED = 8  # seconds from launch
@@ -64,6 +64,11 @@ class Director:
                 lambda: edit_setting(session, "pole_length", np.random.default_rng().uniform(0.5, 1.5)),
             )
 
+        elif self.scene == "reward":
+            formula = f"cos(theta) - 0.1*(x - {age:.3f})**2"
+            self._repeat(
+                age, session.runs.current.history.iteration, lambda: retrain_on_reward(session, formula)
+            )
         elif self.scene == "evaluating":
             turn_to(session, "Evaluate")
             evaluating, plant = session.evaluating, session.simulation.plant

@@ -5,6 +5,7 @@ Usage: python bench/manual.py [PAGE…]
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -40,6 +41,7 @@ if __name__ == "__main__":
     ):
         with tempfile.TemporaryDirectory() as folder:
             env = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+            shutil.copytree(ROOT / "examples", Path(folder, "examples"))
             env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
             for command in examples(page):
                 began = time.perf_counter()

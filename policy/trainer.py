@@ -1,4 +1,8 @@
-"""One iteration of a policy gradient: collect, estimate, step."""
+"""One iteration of a policy gradient: collect, estimate, step.
+
+config/presets.py says which estimator, critic and update each preset takes. The default one, `fast`, takes
+`gae` in learn/estimators.py, and `natural_step` in learn/updates.py.
+"""
 
 import time
 
@@ -7,16 +11,18 @@ import torch
 from torch import Tensor
 
 from swingup.policy.config import Config
+from swingup.policy.config.facts import NEEDS_BASELINE
 from swingup.policy.config.schedules import discount_at
-from swingup.policy.learn.credit import credit_of
-from swingup.policy.learn.critic import ValueFunction
+from swingup.policy.critics.critic import ValueFunction
+from swingup.policy.learn.credit import credit_of, entropy_gradient
 from swingup.policy.learn.experience import Experience
-from swingup.policy.learn.memory import Memory
 from swingup.policy.learn.stats import MEASURED_STATES, Stats
 from swingup.policy.learn.updates import Estimate
+from swingup.policy.learner_state import LearnerState
 from swingup.policy.models.closed_form import ClosedFormScores
 from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
+from swingup.policy.models.scores import Scores
 from swingup.policy.runtime.process import computing
 from swingup.policy.runtime.state_dicts import StateDict
 from swingup.policy.store.history import NOT_RESUMABLE, History
@@ -24,19 +30,18 @@ from swingup.sim.episodes import starts_of
 from swingup.sim.errors import SwingupError
 
 
-def policy_gradient(model: Model, experience: Experience, credit: Tensor) -> Tensor:
-    """∇J ≈ Σₜ creditₜ · ∇ ln π(aₜ|sₜ), for the mean world. The credit is [steps, worlds]."""
-    scores, bonus, worlds = experience.scores, experience.learner.entropy_bonus, credit.shape[1]
-    if isinstance(scores, ClosedFormScores) and not bonus:
-        return (
-            scores.weighted_sum(credit) / worlds
-        )  # a shortcut to what follows; delete it to try another loss
+def policy_gradient(model: Model, scores: Scores, credit: Tensor) -> Tensor:
+    """Σₜ creditₜ · ∇ ln π(aₜ|sₜ), averaged over the carts. With an unbiased credit, its mean is ∇J.
+
+    PPO only reports this one's length. It climbs a loss of its own: `clipped_gain` in learn/updates.py.
+    """
+    carts = credit.shape[1]
+    # The built-in network takes a shortcut to the same numbers. Delete it, and the loss below is in charge.
+    if isinstance(scores, ClosedFormScores):
+        return scores.weighted_sum(credit) / carts
 
     # The surrogate loss. Its value means nothing, but lowering it makes each action likelier by its credit.
-    loss = -(model.log_probs(scores.inputs, scores.actions) * credit).sum() / worlds
-    if bonus:
-        entropy = model(scores.inputs.flatten(1)).entropy
-        loss = loss - bonus * (entropy * experience.visits.flatten()).sum() / worlds
+    loss = -(model.log_probs(scores.inputs, scores.actions) * credit).sum() / carts
     return -torch.autograd.grad(loss, model.weights)[0]
 
 
@@ -50,7 +55,7 @@ class Trainer:
         self.policy = Policy.random(config, rng)  # the model's weights, frozen, for acting and for saving
         self.model = Model(self.policy.network, torch.tensor(self.policy.parameters))
         self._now = config.after(0)  # the settings in force
-        self._memory = Memory(config, 0)  # the training carts, the critic and the optimiser
+        self._state = LearnerState(config, 0)  # the training carts, the critic and the optimiser
         self._is_in_mid_step = False
         starts = starts_of(config.task, config.plant, rng, MEASURED_STATES).T.astype(np.float32)
         with computing():
@@ -61,29 +66,30 @@ class Trainer:
         """One iteration. If it raises DivergedError, `policy` and `stats` are those from before it."""
         began, iteration = time.perf_counter(), self.stats.iteration
         self._begin(iteration)
-        config, learner, memory, model = self._now, self._now.learner, self._memory, self.model
+        config, learner, state, model = self._now, self._now.learner, self._state, self.model
 
         with computing(config.run.threads):
             # 1. Collect: run the carts under the policy, with its noise.
-            batch = memory.worlds.collect(config, self.policy, iteration)
+            batch = state.worlds.collect(config, self.policy, iteration)
 
-            # 2. Estimate: give each action its credit, which says how well things went after it.
+            # 2. Estimate: give each action its credit, which says how well things went after it. Once the
+            # critic's V is taken off, that is the advantage. An action's score is its ∇ ln π.
             scores = model.scores(batch.inputs[:, :-1], batch.actions)
-            predictions = memory.critic.predict_and_learn(batch, scores, config, iteration)
+            predictions = state.critic.predict_and_learn(batch, scores, config, iteration)
             discount = discount_at(learner, iteration)
-            experience = Experience(batch, scores, predictions, learner, discount, memory.usual_return)
+            experience = Experience(batch, scores, predictions, learner, discount, state.usual_return)
             credit = credit_of(experience, learner.upright_focus if config.uses("upright_focus") else 0)
-
-            gradient = policy_gradient(model, experience, credit)
+            gradient = policy_gradient(model, scores, credit)
+            if learner.entropy_bonus:
+                gradient += learner.entropy_bonus * entropy_gradient(experience)
 
             # 3. Step: by plain ascent, by Adam, along the natural gradient, or by PPO.
-            weights = model.weights.detach() + memory.update(
-                Estimate(gradient, credit, experience), iteration
-            )
+            change = state.update(Estimate(gradient, credit, experience), iteration)
+            weights = model.weights.detach() + change
             model.network.keep_sigma_within(weights.numpy(), learner.min_sigma, learner.max_sigma)
 
-            if config.uses("baseline"):
-                memory.usual_return = experience.mean_return
+            if config.holds(NEEDS_BASELINE):  # a constant one is this batch's mean, for the next batch
+                state.usual_return = experience.mean_return
             self.stats = self.stats.following(experience, weights, gradient, time.perf_counter() - began)
 
         model.weights.data = weights
@@ -96,7 +102,7 @@ class Trainer:
         if any(change.iteration == iteration for change in self.config.changes):
             self._now = self.config.after(iteration)
         if iteration in self.config.fresh_at:
-            self._memory = Memory(self.config, iteration)
+            self._state = LearnerState(self.config, iteration)
         self._is_in_mid_step = True
 
     def change(self, **settings: object) -> None:
@@ -106,11 +112,11 @@ class Trainer:
     @property
     def value_function(self) -> ValueFunction | None:
         """The critic's V as last fitted, on the rewards that training uses."""
-        return self._memory.critic.value_function(self._now, self.stats.iteration)
+        return self._state.critic.value_function(self._now, self.stats.iteration)
 
     def state_dict(self) -> StateDict:
         """All that the next step depends on, but for the config and the policy. Lost if a step failed."""
-        return {} if self._is_in_mid_step else self._memory.state_dict()
+        return {} if self._is_in_mid_step else self._state.state_dict()
 
     @classmethod
     def resuming(cls, history: History) -> "Trainer":
@@ -124,5 +130,5 @@ class Trainer:
             trainer.model.weights.data = torch.tensor(last.policy.parameters)
             trainer._now = history.config.after(history.iteration)
         if history.iteration and history.learner_state:
-            trainer._memory.load_state_dict(history.learner_state)
+            trainer._state.load_state_dict(history.learner_state)
         return trainer

@@ -89,12 +89,10 @@ class SwingUp(gymnasium.Env[Vector, Vector]):
     def __init__(self, render_mode: str | None = None, **settings: Any) -> None:
         """Any setting of the plant, `reward`, or either weight of the built-in cost."""
         self._carts = carts = Carts(1, render_mode, settings)
-        self.plant, self.task, self.render_mode, self.metadata = (
-            carts.plant,
-            carts.task,
-            render_mode,
-            carts.metadata,
-        )
+        self.plant = carts.plant
+        self.task = carts.task
+        self.render_mode = render_mode
+        self.metadata = carts.metadata
         self.observation_space, self.action_space = carts.observation_space, carts.action_space
 
     @property

@@ -85,6 +85,11 @@ class Task(Group):
         # The ends of the track are not alike about it, but a cart that keeps near it meets neither.
         return centre if centre is not None and abs(centre) < reach else None
 
+    def wanted_x(self, plant: Plant) -> float | None:
+        """Roughly where it wants the cart. None if the reward takes no notice of x."""
+        formula = self.formula(plant)
+        return formula.term.centre if formula else 0.0
+
     def rewards(self, plant: Plant, states: Any, forces: Any, alive: Any = None) -> Any:
         """For reaching these states under these forces: the motor's, after its limit and its delay.
 

@@ -5,8 +5,7 @@ import numpy as np
 import torch
 
 from swingup.policy.config.settings import Learner
-from swingup.policy.learn.critic import Predictions
-from swingup.policy.learn.experience import Experience
+from swingup.policy.learn.experience import Experience, Predictions
 from swingup.policy.models.perceptron import Perceptron
 from swingup.policy.rollout.batch import Batch
 

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 ORDER = """
     sim shaders
     policy.runtime policy.config policy.single_pole policy.models policy.control policy.rollout policy.learn
-    policy.evaluation policy.lab policy.store policy.trainer policy assets
+    policy.critics policy.evaluation policy.lab policy.store policy.learner_state policy.trainer policy assets
     app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate app.disk
     app.state app.commands app.scene app.widgets app.pages app.window app.film app.cli app
 """

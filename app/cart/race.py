@@ -17,10 +17,8 @@ class Race:
         """Before either moves on."""
         rival = self.simulation
         rival.paused, rival.sampled, rival.speeds[rival.control] = leader.paused, leader.sampled, leader.speed
-        rival.user_input.wants_assistance, rival.user_input.target = (
-            leader.is_assisted,
-            leader.user_input.target,
-        )
+        rival.user_input.wants_assistance = leader.is_assisted
+        rival.user_input.target = leader.user_input.target
         if rival.alterations != leader.alterations:
             rival.alter_if_possible(leader.alterations)
         if leader.trace is self._traces[0] and rival.trace is not self._traces[1] and not rival.task.can_fail:

@@ -147,10 +147,10 @@ class LiveSimulation:
     def show(self, policy: Policy | None, config: Config, *, keeps_place: bool = False) -> None:
         is_new, has_new_goal = policy is not self.policy, config.task.goal != self.task.goal
         self.policy, self.task = policy, config.task
-        is_astray = is_new and self._runaway.is_astray(
+        can_stray = is_new and self.control is Control.POLICY and not self.task.reward  # which may ask for it
+        if can_stray and self._runaway.is_astray(
             self.plant, self.states[0], self.user_input.target, self.time
-        )
-        if is_astray and self.control is Control.POLICY:
+        ):
             self._place(self.start)
         if config.plant != self.nominal:
             self.nominal = config.plant
@@ -166,13 +166,11 @@ class LiveSimulation:
         """The cart as something else has moved it."""
         if time <= 0 or time < self.time:
             self.trace = Trace(time)
-        self.states[0], self.force, self.steady_force, self.time, self.paused = (
-            state,
-            force,
-            force,
-            time,
-            True,
-        )
+        self.states[0] = state
+        self.force = force
+        self.steady_force = force
+        self.time = time
+        self.paused = True
         self.trace.add(time, state)
 
     def replay(self) -> None:
@@ -191,11 +189,9 @@ class LiveSimulation:
         self.set_control(before if self.control is Control.MANUAL else Control.MANUAL)
 
     def toggle_assistance(self) -> None:
-        self.user_input.wants_assistance, self.user_input.target, self.touched = (
-            not self.is_assisted,
-            0.0,
-            True,
-        )
+        self.user_input.wants_assistance = not self.is_assisted
+        self.user_input.target = 0.0
+        self.touched = True
         if self.control is Control.MANUAL:
             self.switch_driver()
 
@@ -346,7 +342,8 @@ class LiveSimulation:
             self.states[old] = self._previous[old] = self._starts(len(old))
             self._fallen_seconds[old] = 0
             self._hardware.clear(old)
-        is_lost = self._runaway.has_lost(self.plant, self.states[0], self.user_input.target, self.time)
+        home = self.user_input.target if self.is_assisted else self.task.wanted_x(self.plant)
+        is_lost = home is not None and self._runaway.has_lost(self.plant, self.states[0], home, self.time)
         if is_lost and self.control.is_automatic:
             self._place(self.start)
         elif is_over[0] or (self.is_replaying and self.time - self.trace.began >= REPLAY_SECONDS):

@@ -51,6 +51,8 @@ class UserInput:
         The task's position cost is so faint that a policy would dawdle, so its distance is exaggerated.
         It is also capped, so that it is always one that the controller knows.
         """
-        plant, eagerness = controller.plant or plant, _EAGERNESS if isinstance(controller, Policy) else 1
+        plant, eagerness, home = controller.plant or plant, 1.0, 0.0
+        if isinstance(controller, Policy):
+            eagerness, home = _EAGERNESS, controller.config.centre
         most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
-        return min(max(eagerness * (x - self.target), -most), most)
+        return home + min(max(eagerness * (x - self.target), -most), most)

@@ -15,6 +15,7 @@ from swingup.app.state.session import Session
 from swingup.app.state.view import CONTROL, EVALUATE, LAB, POLICIES
 from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SwingupError
+from swingup.sim.plant import Plant
 
 
 def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> Session:
@@ -26,6 +27,7 @@ def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> S
         open_path(session, launch.file)
     elif isinstance(launch.controller, Policy):
         session.selection.load(Path("Your policy"), launch.controller)
+        session.simulation.alter({name: launch.config[name] for name in launch.named if hasattr(Plant, name)})
     elif launch.controller:
         session.code.take(launch.controller)
         session.simulation.set_control(Control.CODE)
@@ -34,7 +36,7 @@ def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> S
         return session
     session.draft.propose(launch.config, launch.named)
     worker.submit("loading", loading.load_learner(), Priority.TRAINING)  # for the lab and the maps
-    if (policy := session.selection.policy) and policy.plant != launch.config.plant:
+    if launch.file and (policy := session.selection.policy) and policy.plant != launch.config.plant:
         session.notices.tell("A saved policy runs on its own plant. Restart trains on the one asked for.")
     return session
 

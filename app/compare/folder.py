@@ -14,12 +14,11 @@ from swingup.policy.store.storage import read_text, write_atomically
 from swingup.sim.errors import FileError
 
 PLAN_FILE, RUNS_FOLDER, FAILURE_FILE = "comparison.json", "runs", "failure.txt"
-CURVES_FILE, SUMMARY_FILE, PICTURE_FILE, COMMANDS_FILE = REPORT_FILES = (
-    "curves.csv",
-    "summary.csv",
-    "curves.png",
-    "commands.txt",
-)
+CURVES_FILE = "curves.csv"
+SUMMARY_FILE = "summary.csv"
+PICTURE_FILE = "curves.png"
+COMMANDS_FILE = "commands.txt"
+REPORT_FILES = CURVES_FILE, SUMMARY_FILE, PICTURE_FILE, COMMANDS_FILE
 COMPARISON_ENTRIES = PLAN_FILE, RUNS_FOLDER, *REPORT_FILES
 
 

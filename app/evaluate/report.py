@@ -22,13 +22,12 @@ from swingup.policy.store.storage import explained, write_table
 from swingup.sim.plant import THETA, THETA_DOT
 from swingup.sim.task import UPRIGHT_ANGLE
 
-SUMMARY_FILE, STARTS_FILE, STARTS_PICTURE, SWEEP_FILE, SWEEP_PICTURE = FILES = (
-    "summary.csv",
-    "starts.csv",
-    "starts.png",
-    "sweep.csv",
-    "sweep.png",
-)
+SUMMARY_FILE = "summary.csv"
+STARTS_FILE = "starts.csv"
+STARTS_PICTURE = "starts.png"
+SWEEP_FILE = "sweep.csv"
+SWEEP_PICTURE = "sweep.png"
+FILES = SUMMARY_FILE, STARTS_FILE, STARTS_PICTURE, SWEEP_FILE, SWEEP_PICTURE
 _COST = f"mean over the starts, of the first {RETURN_SECONDS} s"
 
 
@@ -189,10 +188,8 @@ def sweep(findings: Findings) -> Plot | None:
         series.append(
             Series(name, xs, shares, palette.series_colour(index), band=(lows, highs), is_named=True)
         )
-    x, y = (
-        Axis(f"{setting.label.lower()} ({setting.unit})"),
-        Axis("share of starts that succeed", (-0.04, 1.04)),
-    )
+    x = Axis(f"{setting.label.lower()} ({setting.unit})")
+    y = Axis("share of starts that succeed", (-0.04, 1.04))
     return Plot(
         f"Success against {setting.label.lower()}, with 95% intervals", x, y, series, legend="on paper"
     )

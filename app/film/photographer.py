@@ -35,9 +35,8 @@ class Photographer:
     def picture(self, state: Array, force: float, time: float) -> NDArray[np.uint8]:
         """[height, width, RGB], so many seconds into an episode."""
         simulation, (gl, renderer, target) = self._simulation, _canvas()
-        elapsed = (
-            time - simulation.time if time > 0 and time >= simulation.time else np.inf
-        )  # a cut is instant
+        # At the start of an episode, the camera jumps.
+        elapsed = time - simulation.time if time > 0 and time >= simulation.time else np.inf
         self._camera.follow(Box(0, 0, WIDTH, HEIGHT), state[X], simulation.plant.pole_length, 1, elapsed)
         simulation.show_moment(state, force, time)
         with gl:

@@ -12,9 +12,7 @@ from swingup.app.jobs.worker import POLL_SECONDS, Work
 from swingup.policy.runtime.process import import_uncollected, open_torch_library
 
 _ROLLOUT = "swingup.policy.rollout.compiled"
-_LEARNER = (
-    "swingup.policy.models.loops, swingup.policy.learn.loops, swingup.policy.single_pole.basis_functions"
-)
+_LEARNER = "swingup.policy.models.loops, swingup.policy.learn.loops, swingup.policy.single_pole.loops"
 _WARM_SECONDS = 2.0  # a child that takes longer is compiling, not just reading the cache
 
 

@@ -55,9 +55,8 @@ class Camera:
 
     def marks(self, least_gap: float) -> list[float]:
         """The round positions in view: every metre, or as few more as keep them apart."""
-        finest = min(
-            0, math.floor(math.log10(self.half_width))
-        )  # less than a metre only in a view that narrow
+        # Less than a metre only in a view that narrow.
+        finest = min(0, math.floor(math.log10(self.half_width)))
         gaps = (n * 10.0**power for power in range(finest, 12) for n in (1, 2, 5))
         gap = next(gap for gap in gaps if gap * self.scale >= least_gap)
         first, last = (round((self.x + side * self.half_width) / gap) for side in (-1, 1))

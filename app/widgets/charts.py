@@ -208,10 +208,8 @@ def _legend(named: Sequence[Series], is_at_top: bool) -> None:
 
 def _key(image: Image, width: float) -> None:
     corner, draw = imgui.get_cursor_screen_pos() - imgui.ImVec2(0, px(2)), imgui.get_window_draw_list()
-    left, right = (
-        corner.x + max(px(62), imgui.calc_text_size(image.ends[0]).x + px(8)),
-        corner.x + width - max(px(46), imgui.calc_text_size(image.ends[1]).x + px(8)),
-    )
+    left = corner.x + max(px(62), imgui.calc_text_size(image.ends[0]).x + px(8))
+    right = corner.x + width - max(px(46), imgui.calc_text_size(image.ends[1]).x + px(8))
     low, high = image.ends
     draw.add_text((left - imgui.calc_text_size(low).x - px(5), corner.y), packed(palette.MUTED), low)
     draw.add_text((right + px(5), corner.y), packed(palette.MUTED), high)

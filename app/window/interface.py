@@ -138,10 +138,8 @@ class Interface:
         self._scenes = list(zip(session.simulations, (self.camera, self._rivals_camera), strict=False))
         pitch = (scene.width + px(2)) // len(self._scenes)
         for index, (simulation, camera) in enumerate(self._scenes):
-            box, pose = (
-                scene._replace(left=scene.left + index * pitch, width=pitch - px(2)),
-                simulation.pose(),
-            )
+            box = scene._replace(left=scene.left + index * pitch, width=pitch - px(2))
+            pose = simulation.pose()
             camera.follow(box, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time)
             with region(f"scene {index}", box):
                 scene_panel(session, simulation, camera)

@@ -48,7 +48,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Estimator(Entry):
-    is_whole: bool
+    uses_whole_return: bool
     fits_critic_first: bool
 
 

@@ -266,7 +266,7 @@ class Learner(Group):
         400,
         Setting(
             "Episode length",
-            "A cart runs this long before it restarts.",
+            "A cart restarts after this, on average.",
             "steps",
             (1, 1_000_000),
             (50, 2000),
@@ -501,7 +501,7 @@ class Learner(Group):
         0.0,
         Setting(
             "Wild starts",
-            "Far out and whirling, to learn to recover.",
+            "Far out and whirling, once the batch is grown.",
             "share",
             (0, 1),
             (0, 0.5),

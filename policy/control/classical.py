@@ -48,14 +48,14 @@ class Classical:
     @property
     def gains(self) -> Array:
         """K, for force = −K·(x, ẋ, θ, θ̇)."""
-        return np.array(self.law[:4])
+        return np.array(self.law[: self.plant.state_size])
 
     @property
     def period(self) -> float:
         return self.plant.dt * self.plant.hold_steps
 
     def act(self, states: ArrayLike, rng: np.random.Generator | None = None) -> Array:
-        """Forces [n] in newtons for states [n, 4]. It draws nothing at random."""
+        """Forces [n] in newtons for n states. It draws nothing at random."""
         c, parts = Coefficients.of(self.plant), wrapped(self.plant, as_states(self.plant, states).T)
         forces: Array = limit_force(c, classical_force(self.law, c, *parts))
         return forces
@@ -65,13 +65,14 @@ class Classical:
 
 
 def linearised(plant: Plant) -> tuple[Array, Array]:
-    """A [4, 4] and B [4, 1] about upright, from one command to the next, by central differences."""
-    c, nudges = Coefficients.of(plant)._replace(rail_limit=0), _NUDGE * np.vstack([np.eye(5), -np.eye(5)])
-    states: Array = nudges[:, :4]
+    """A and B of s′ = A s + B force about upright, from one command to the next, by central differences."""
+    c, size = Coefficients.of(plant)._replace(rail_limit=0), plant.state_size
+    nudges = _NUDGE * np.vstack([np.eye(size + 1), -np.eye(size + 1)])
+    states: Array = nudges[:, :size]
     for _ in range(plant.hold_steps):
-        states = move(c, states, nudges[:, 4])
-    slopes = (states[:5] - states[5:]).T / (2 * _NUDGE)
-    return slopes[:, :4], slopes[:, 4:]
+        states = move(c, states, nudges[:, size])
+    slopes = (states[: size + 1] - states[size + 1 :]).T / (2 * _NUDGE)
+    return slopes[:, :size], slopes[:, size:]
 
 
 def design(plant: Plant, tuning: Tuning | None = None, swing: Swing | None = None) -> Classical:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from swingup.policy.critics.critic import ValueFunction
 from swingup.policy.evaluation.evaluator import own_standard, try_out
 from swingup.policy.evaluation.phase_plane import phase_grid, phase_limits
-from swingup.policy.learn.critic import ValueFunction
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.trajectories import roll_out, work_of_step
 from swingup.policy.runtime.process import computing

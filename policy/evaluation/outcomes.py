@@ -82,9 +82,8 @@ def _of_swinging_up(
     distances, is_up = np.abs(states[X]), np.abs(states[THETA]) < UPRIGHT_ANGLE
     is_home = is_up & (distances < standard.home)
     stays_up, parked, hit_stop = is_up[resting:].all(0), is_home[resting:].all(0), touches.any(0)
-    whirls = ~stays_up & ~(
-        np.abs(states[THETA_DOT, resting:].sum(0)) * plant.dt < 2 * np.pi
-    )  # as an overflow does
+    # An overflow counts as whirling.
+    whirls = ~stays_up & ~(np.abs(states[THETA_DOT, resting:].sum(0)) * plant.dt < 2 * np.pi)
     falls = ~stays_up & ~whirls & (np.count_nonzero(is_up, 0) > _UP_FOR_A_WHILE * len(is_up))
     rest_force = np.sqrt(_squares(forces[resting:]) / len(forces[resting:])) / plant.max_force
 

@@ -8,8 +8,8 @@ import torch
 
 from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
+from swingup.policy.critics.linear import Features, LinearCritic
 from swingup.policy.learn.experience import Experience
-from swingup.policy.learn.linear_critic import Features, LinearCritic
 from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
 from swingup.policy.models.scores import Scores
@@ -64,11 +64,9 @@ class FittedCritic:
         learner = dataclasses.replace(
             source.config.learner, gae_lambda=_FITTING_TRACE, thinning=4, critic_ridge=1e-5
         )
-        self.critic, self._discount, self._usual_return = (
-            LinearCritic(source.config, source.basis),
-            source.discount,
-            0.0,
-        )
+        self.critic = LinearCritic(source.config, source.basis)
+        self._discount = source.discount
+        self._usual_return = 0.0
         self.critic.fit(draw.features, draw.batch.rewards, learner, source.discount)
         self._usual_return = self.experience(draw, learner).mean_return
 

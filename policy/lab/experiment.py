@@ -93,10 +93,8 @@ class Experiment:
             if not unit:
                 raise SwingupError("the gradient is zero here: no action makes a difference to the return")
             gradients, references = gradients.div_(unit), references / unit
-            clouds, credit = (
-                torch.tensordot(mixture, gradients, 1),
-                torch.tensordot(mixture, self._credit, 1),
-            )
+            clouds = torch.tensordot(mixture, gradients, 1)
+            credit = torch.tensordot(mixture, self._credit, 1)
             axes = statistics.cloud_axes(references.mean(0), list(clouds))
             noise, rows = statistics.resampled_noise(references, rng), {}
             for index, name in enumerate(setup.variants):

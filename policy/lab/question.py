@@ -183,7 +183,7 @@ class Setup:
         return {
             name: row
             for name, row in variants().items()
-            if not (is_endless and ESTIMATORS[row.estimator].is_whole)
+            if not (is_endless and ESTIMATORS[row.estimator].uses_whole_return)
         }
 
     def config(self, **settings: object) -> Config:

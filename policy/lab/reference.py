@@ -34,8 +34,10 @@ class Reference:
         self._source = BatchSource(config, policy, discount, rng)
         draw = self._source.draw_for_fitting()
         self._critic = FittedCritic(self._source, draw)
-        visits = self._critic.experience(draw, config.learner).visits[::_FISHER_THINNING]
-        self.fisher = Fisher(draw.scores.thinned(_FISHER_THINNING), visits, setup.trained.learner.damping)
+        step_weights = self._critic.experience(draw, config.learner).step_weights[::_FISHER_THINNING]
+        self.fisher = Fisher(
+            draw.scores.thinned(_FISHER_THINNING), step_weights, setup.trained.learner.damping
+        )
         self.samples: list[Tensor] = []
 
     @property

@@ -1,1 +1,1 @@
-"""From a batch to a step: returns, critics, estimators, the Fisher matrix and updates."""
+"""From a batch to a step: returns, estimators, the Fisher matrix and updates."""

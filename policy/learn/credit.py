@@ -14,8 +14,9 @@ from swingup.sim.errors import UserCodeError
 
 
 def credit_of(experience: Experience, upright_focus: float = 0) -> Tensor:
-    """[steps, worlds]."""
+    """[steps, worlds]. The aids make learning quicker, and each of them biases the gradient."""
     learner, alive = experience.learner, experience.alive
+    # A function in estimators.py or a plugin, given what it names: gae(rewards=…, values=…, …), say.
     estimator = ESTIMATORS[learner.estimator]
     arguments = {
         name: getattr(experience if name in OFFERED else learner, name) for name in estimator.arguments
@@ -29,12 +30,21 @@ def credit_of(experience: Experience, upright_focus: float = 0) -> Tensor:
         credit = normalised(credit, alive)
     if upright_focus:
         credit = credit * upright_emphasis(experience.states[:, :-1], upright_focus)
-    return credit * (alive * experience.visits[0] if estimator.is_whole else experience.visits)
+    return credit * (
+        alive * experience.step_weights[0] if estimator.uses_whole_return else experience.step_weights
+    )
 
 
 def gradient_of(experience: Experience, credit: Tensor) -> Tensor:
-    """Σₜ creditₜ ψₜ for the mean world. It is what the trainer's loss gives, with no graph to build."""
+    """The trainer's `policy_gradient`, for the lab, which asks it of many credits for one batch."""
     return experience.scores.weighted_sum(credit) / credit.shape[1]
+
+
+def entropy_gradient(experience: Experience) -> Tensor:
+    """Of the policy's entropy in each state, summed as the policy gradient is."""
+    model, step_weights = experience.scores.model, experience.step_weights
+    total = (model(experience.scores.inputs.flatten(1)).entropy * step_weights.flatten()).sum()
+    return torch.autograd.grad(total, model.weights)[0] / step_weights.shape[1]
 
 
 def normalised(credit: Tensor, alive: Tensor) -> Tensor:

@@ -27,25 +27,25 @@ OFFERED = (
 
 
 def estimator(
-    name: str, *, is_whole: bool = False, fits_critic_first: bool = False
+    name: str, *, uses_whole_return: bool = False, fits_critic_first: bool = False
 ) -> Callable[[Function], Function]:
     """Register one, under the name that the setting `estimator` then takes.
 
     A whole return has γᵗ inside it already. A critic that has seen the batch's own actions is more up to
-    date, but would bias an estimator that is otherwise unbiased.
+    date, but would bias an estimator that is otherwise unbiased. Only the linear critic can be fitted first.
     """
     path, _, sha256 = source_of_caller(name)
 
     def add(function: Function) -> Function:
         arguments = arguments_of(function, [*OFFERED, *(setting.name for setting in Learner.settings())])
-        entry = Estimator(function, arguments, path, sha256, is_whole, fits_critic_first)
+        entry = Estimator(function, arguments, path, sha256, uses_whole_return, fits_critic_first)
         register(ESTIMATORS, name, entry)
         return function
 
     return add
 
 
-@estimator("reinforce", is_whole=True)
+@estimator("reinforce", uses_whole_return=True)
 def whole_return(returns: Tensor) -> Tensor:
     """R̂₀: every action is credited with all of its trajectory's rewards (Williams, 1992).
 

@@ -2,17 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from swingup.policy.config.settings import Learner
-from swingup.policy.learn.critic import Predictions
 from swingup.policy.learn.estimators import leave_one_out
 from swingup.policy.learn.fisher import Fisher
 from swingup.policy.learn.returns import rewards_to_go
 from swingup.policy.models.scores import Scores
 from swingup.policy.rollout.batch import Batch
+
+
+class Predictions(NamedTuple):
+    """A critic's."""
+
+    values: Tensor  # V, [steps + 1, worlds]
+    average_reward: float = 0.0  # r̄; zero under the other objectives
+    action_values: Tensor | None = None  # q, [steps, worlds]
 
 
 @dataclass(frozen=True)
@@ -71,11 +79,11 @@ class Experience:
     @property
     def mean_return(self) -> float:
         """The constant that leaves least variance. A step's noise counts by the square of its share."""
-        shares = self.visits.double().square()
+        shares = self.step_weights.double().square()
         return float((self.returns * shares).sum() / shares.sum().clamp(min=1e-300))
 
     @cached_property
-    def visits(self) -> Tensor:
+    def step_weights(self) -> Tensor:
         """How much each step counts in the objective: 1, or γᵗ, or 1/steps in an average."""
         if self.learner.objective == "average-reward":
             return self.alive / len(self.alive)
@@ -86,6 +94,6 @@ class Experience:
     @cached_property
     def compatible_weights(self) -> Tensor:
         """The u whose u · ψ best fits R̂ − V. The normal equations are F u = E[ψ (R̂ − V)]."""
-        target = self.scores.weighted_sum(self.visits * (self.returns - self.values[:-1]))
-        fisher = Fisher(self.scores, self.visits, self.learner.damping)
-        return fisher.solve(target / self.visits.sum().clamp(min=1e-30), self.learner.solver_steps)
+        target = self.scores.weighted_sum(self.step_weights * (self.returns - self.values[:-1]))
+        fisher = Fisher(self.scores, self.step_weights, self.learner.damping)
+        return fisher.solve(target / self.step_weights.sum().clamp(min=1e-30), self.learner.solver_steps)

@@ -31,11 +31,11 @@ def conjugate_gradients(times: Callable[[Array], Array], target: Array, steps: i
 
 
 class Fisher:
-    """F + damping. `visits` [steps, worlds] weights the states as the objective does."""
+    """F + damping. `step_weights` [steps, worlds] weights the states as the objective does."""
 
-    def __init__(self, scores: Scores, visits: Tensor, damping: float) -> None:
+    def __init__(self, scores: Scores, step_weights: Tensor, damping: float) -> None:
         self._scores, self._damping = scores, np.float32(damping)
-        self._shares = visits / max(float(visits.sum()), 1e-30)
+        self._shares = step_weights / max(float(step_weights.sum()), 1e-30)
         columns = scores.columns(self._shares.sqrt())
         self._columns = None if columns is None else columns.numpy()
 

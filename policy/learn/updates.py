@@ -1,7 +1,7 @@
 """How a gradient becomes a step."""
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -47,13 +47,14 @@ def natural_step(estimate: Estimate, iteration: int) -> Tensor:
     """The step along (F + damping)⁻¹∇J whose KL divergence is, to second order, at most the radius."""
     experience, learner = estimate.experience, estimate.experience.learner
     stride, radius = learner.thinning, step_size_at(learner, iteration, learner.kl_radius)
-    fisher = Fisher(experience.scores.thinned(stride), experience.visits[::stride], learner.damping)
+    fisher = Fisher(experience.scores.thinned(stride), experience.step_weights[::stride], learner.damping)
     is_aided = learner.upright_focus or learner.normalise or learner.weight_clip or learner.entropy_bonus
     if learner.estimator == "compatible" and not is_aided:
         direction = experience.compatible_weights  # which is the natural gradient already
     else:
         direction = fisher.solve(estimate.gradient, learner.solver_steps)
-    direction = direction / direction.abs().max().clamp(min=1e-30)
+    direction = direction / direction.abs().max().clamp(min=1e-30)  # or its square could overflow
+    # A step d changes the policy by a KL divergence of about ½ dᵀF d. Scale it so that this is the radius.
     curvature = (direction @ fisher.times(direction)).clamp(min=1e-30)
     return direction * (2 * radius / curvature).sqrt()
 
@@ -72,27 +73,25 @@ class Ppo:
     def __call__(self, estimate: Estimate, iteration: int) -> Tensor:
         experience, learner = estimate.experience, estimate.experience.learner
         scores, clip = experience.scores, clip_ratio_at(learner, iteration)
-        network, old_weights = scores.model.network, scores.model.weights.detach()
-        inputs, actions, credit = (
-            scores.inputs.flatten(1),
-            scores.actions.flatten(),
-            estimate.credit.flatten(),
-        )
-        old_log_probs, visits = scores.distribution.log_prob(actions), experience.visits.flatten()
-        model, change = Model(network, old_weights), torch.zeros_like(old_weights)
+        inputs = scores.inputs.flatten(1)
+        actions = scores.actions.flatten()
+        credit = estimate.credit.flatten()
+        old_weights, old_log_probs = scores.model.weights.detach(), scores.distribution.log_prob(actions)
+        model, change = Model(scores.model.network, old_weights), torch.zeros_like(old_weights)
 
-        def gradient(minibatch: Tensor, some: slice) -> Tensor:
-            part = minibatch[some]
-            new = model(inputs.index_select(1, part))
-            gain = clipped_gain((new.log_prob(actions[part]) - old_log_probs[part]).exp(), credit[part], clip)
+        def gain(steps: Tensor) -> Tensor:
+            new = model(inputs.index_select(1, steps))
+            ratios = (new.log_prob(actions[steps]) - old_log_probs[steps]).exp()
+            total = clipped_gain(ratios, credit[steps], clip)
             if learner.entropy_bonus:
-                gain = gain + learner.entropy_bonus * (visits[part] * new.entropy).mean()
-            return torch.autograd.grad(gain, model.weights)[0] * (len(part) / len(minibatch))
+                entropy = (experience.step_weights.flatten()[steps] * new.entropy).mean()
+                total = total + learner.entropy_bonus * entropy
+            return total
 
         for minibatch in minibatches(experience.alive, learner, self._rng):
-            model.weights.data, work = old_weights + change, partial(gradient, minibatch)
-            shares = each(work, parts(len(minibatch), _PART_ACTIONS), in_turn=bool(network.users_file))
-            change += self._adam(estimate._replace(gradient=reduce(torch.add, shares)), iteration)
+            model.weights.data = old_weights + change
+            gradient = _gradient_of_mean(gain, minibatch, model)
+            change += self._adam(estimate._replace(gradient=gradient), iteration)
         return change
 
     def state_dict(self) -> StateDict:
@@ -101,6 +100,16 @@ class Ppo:
     def load_state_dict(self, state: StateDict) -> None:
         self._adam.load_state_dict(under("adam", state))
         restore_generator(self._rng, state["rng"])
+
+
+def _gradient_of_mean(mean: Callable[[Tensor], Tensor], steps: Tensor, model: Model) -> Tensor:
+    """Plain autograd, but that a large minibatch is shared among the cores."""
+
+    def share(part: slice) -> Tensor:
+        return torch.autograd.grad(mean(steps[part]), model.weights)[0] * (len(steps[part]) / len(steps))
+
+    slices = parts(len(steps), _PART_ACTIONS)
+    return reduce(torch.add, each(share, slices, in_turn=bool(model.network.users_file)))
 
 
 # Each is made from the number of weights and a generator of its own.

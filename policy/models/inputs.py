@@ -44,7 +44,7 @@ class Inputs(NamedTuple):
         """The same for float32 states, by a compiled loop where that is much quicker."""
         if self.kind == "plain":
             return self.of(states)
-        from swingup.policy.models.loops import all_tailored_inputs  # numba is slow to load
+        from swingup.policy.single_pole.loops import all_tailored_inputs  # numba is slow to load
 
         flat = np.ascontiguousarray(self.centred(states)).reshape(len(states), -1)
         return all_tailored_inputs(self.scale.copy(), flat).reshape(-1, *states.shape[1:])

@@ -4,25 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swingup.policy.models.activations import ISRU, TANH
-from swingup.policy.single_pole.inputs import INPUTS, tailored_inputs
 from swingup.sim.compiled import inlined
-from swingup.sim.lanes import LANES, copy, state_in
+from swingup.sim.lanes import LANES, copy
 from swingup.sim.physics import Array, Real, sin_cos, smooth_sign
 
 _ZERO, _ONE, _QUARTER, _TEN = map(np.float32, (0, 1, 0.25, 10))
 _N0, _N2, _N4, _D2, _D4, _D6 = map(np.float32, (135135, 17325, 378, 62370, 3150, 28))
-
-inlined(tailored_inputs)
-
-
-@inlined
-def tailored_input_lanes(scale: Array, centre: Real, now: Array, units: Array) -> None:
-    factors = scale[0], scale[1], scale[2], scale[3]
-    for i in range(LANES):
-        x, x_dot, theta, theta_dot = state_in(now, i)
-        inputs = tailored_inputs(factors, x - centre, x_dot, theta, theta_dot)
-        for row in range(INPUTS):
-            units[row * LANES + i] = inputs[row]
 
 
 @inlined

@@ -3,28 +3,11 @@
 import numpy as np
 
 from swingup.policy.models.activations import ISRU, TANH
-from swingup.policy.models.lanes import activate, tailored_input_lanes
-from swingup.policy.single_pole.inputs import INPUTS
+from swingup.policy.models.lanes import activate
 from swingup.sim.compiled import kernel
-from swingup.sim.lanes import LANES, copy
 from swingup.sim.physics import Array
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
-
-
-@kernel("f4[:, ::1](f4[::1], f4[:, ::1])")
-def all_tailored_inputs(scale: Array, states: Array) -> Array:
-    """[INPUTS, n] for states [state size, n]."""
-    inputs = np.empty((INPUTS, states.shape[1]), np.float32)
-    now, units = np.zeros(len(states) * LANES, np.float32), np.empty(INPUTS * LANES, np.float32)
-    for first in range(0, states.shape[1], LANES):
-        used = min(LANES, states.shape[1] - first)
-        for row in range(len(states)):
-            copy(states[row, first:], now[row * LANES :], used)
-        tailored_input_lanes(scale, _ZERO, now, units)
-        for row in range(INPUTS):
-            copy(units[row * LANES :], inputs[row, first:], used)
-    return inputs
 
 
 @kernel("void(i8, f4[::1])")

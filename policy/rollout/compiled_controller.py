@@ -11,9 +11,10 @@ from swingup.policy.control.classical import Classical
 from swingup.policy.control.classical_law import Law, classical_force, within
 from swingup.policy.control.controller import Controller
 from swingup.policy.models.activations import ACTIVATIONS
-from swingup.policy.models.lanes import likeliest, network_outputs, plain_input_lanes, tailored_input_lanes
+from swingup.policy.models.lanes import likeliest, network_outputs, plain_input_lanes
 from swingup.policy.models.perceptron import Perceptron
 from swingup.policy.models.policy import Policy
+from swingup.policy.single_pole.lanes import tailored_input_lanes
 from swingup.sim.compiled import inlined
 from swingup.sim.lanes import LANES, copy, state_in
 from swingup.sim.physics import Array, Coefficients
@@ -82,10 +83,8 @@ def compiled_form(controller: Controller, made_for: Plant) -> CompiledController
     )
     if network.forces:  # a softmax's mirroring is linear, so it folds into the last layer and the offsets
         last = network.tensors(weights)[-1]
-        last[:], form.offsets[:] = (
-            network.mirrored(last, -1),
-            network.mirrored(network.offsets(weights), 1)[:, 0],
-        )
+        last[:] = network.mirrored(last, -1)
+        form.offsets[:] = network.mirrored(network.offsets(weights), 1)[:, 0]
     if controller.inputs.kind == "plain":
         return form._replace(is_angle=np.isin(range(made_for.state_size), made_for.angles))
     return form._replace(scale=controller.input_scale.copy(), centre=np.float32(controller.inputs.centre))
@@ -103,9 +102,8 @@ def act_lanes(
     sums: Array,
 ) -> None:
     """Put the actions of step t, for the carts from `first` on, in the first row of `sums`."""
-    kind, made_for, law, scale, centre, is_angle, weights, sizes, biased, activation, offsets, levels = (
-        controller
-    )
+    kind, made_for, law, scale, centre, is_angle = controller[:6]
+    weights, sizes, biased, activation, offsets, levels = controller[6:]
     if kind == _GIVEN:
         copy(noise[0, t, first:], sums, used)
     elif kind == _CLASSICAL:

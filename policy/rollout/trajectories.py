@@ -66,10 +66,8 @@ def roll_out(
     The generator also gives the sensors' errors, which are otherwise always the same.
     """
     worlds, hardware, made_for = len(starts), Hardware.of(plant), controller.plant or plant
-    states, forces = (
-        np.empty((plant.state_size, steps + 1, worlds), np.float32),
-        np.empty((steps, worlds), np.float32),
-    )
+    states = np.empty((plant.state_size, steps + 1, worlds), np.float32)
+    forces = np.empty((steps, worlds), np.float32)
     states[:, 0] = starts.T
     if restarts:
         states[:, 1:][:, restarts.where] = restarts.starts.T
@@ -107,10 +105,8 @@ def _faults(
     if hardware.is_noisy:
         faults = faults._replace(errors=hardware.errors(rng or np.random.default_rng(0), steps + 1, worlds))
     if hardware.memory:
-        commands, (earlier, clock) = (
-            np.zeros((hardware.memory + steps, worlds), np.float32),
-            pending or (0, 0),
-        )
+        commands = np.zeros((hardware.memory + steps, worlds), np.float32)
+        (earlier, clock) = pending or (0, 0)
         commands[: hardware.memory] = earlier
         faults = faults._replace(
             commands=commands, rows=hardware.rows(clock, steps), share=np.float32(hardware.share)

@@ -2,14 +2,14 @@
 
 import ctypes
 import inspect
-import itertools
 import math
 import sys
 import threading
 import time
 import traceback
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 
@@ -18,7 +18,6 @@ from swingup.sim.errors import FileError, SettingError, UserCodeError
 NO_ANSWER = "it was stopped there, since it gave no answer"
 
 _calls: dict[int, tuple[str, float]] = {}  # for each thread inside a user's code: the file, and since when
-_numbers = itertools.count(1)
 
 
 class _InterruptedError(UserCodeError):
@@ -74,7 +73,7 @@ def run_file(path: Path) -> ModuleType:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
     if b"\0" in source:
         raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
-    module = ModuleType(f"swingup_user_code_{next(_numbers)}")
+    module = ModuleType(f"swingup_user_code_{zlib.crc32(bytes(path)):x}")  # it replaces its last version
     module.__file__, sys.modules[module.__name__] = str(path), module
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
@@ -96,5 +95,15 @@ def where_stuck(thread: threading.Thread) -> str:
 
 def interrupt(thread: threading.Thread) -> None:
     """If it is in a user's code, raise an error there. That ends a loop, but not a sleep or a read."""
-    if (ident := thread.ident or 0) in _calls:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(_InterruptedError))
+    if thread.ident and thread.ident in _calls:
+        _raise_in(thread.ident)
+        # While an error waits for a thread that sleeps, Python 3.11 is slow in all the others, and hangs in
+        # any that is being debugged. Taking one here puts that right, and the sleeper still gets its own.
+        with suppress(_InterruptedError):
+            _raise_in(threading.get_ident())
+            while True:
+                time.sleep(0)
+
+
+def _raise_in(thread: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_InterruptedError))

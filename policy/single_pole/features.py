@@ -7,7 +7,8 @@ from torch import Tensor
 from swingup.policy.config import Config
 from swingup.policy.config.facts import NEEDS_Q
 from swingup.policy.runtime.parallel import each, parts
-from swingup.policy.single_pole.basis_functions import (
+from swingup.policy.single_pole.inputs import ODD_INPUTS
+from swingup.policy.single_pole.loops import (
     ALL_TERMS,
     EVEN_TERMS,
     PLAIN_TERMS,
@@ -15,19 +16,11 @@ from swingup.policy.single_pole.basis_functions import (
     fill_polynomials,
     fill_waves,
 )
-from swingup.policy.single_pole.inputs import ODD_INPUTS
 from swingup.sim.physics import Array
 
 _WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as they are among the inputs
-_SMOOTH_SPREAD = (
-    0.2,
-    0.3,
-    0.9,
-    1.3,
-    0,
-    1.9,
-    0,
-)  # for a critic with a q, whose ripples the policy would chase
+# For a critic with a q, whose ripples the policy would chase.
+_SMOOTH_SPREAD = (0.2, 0.3, 0.9, 1.3, 0, 1.9, 0)
 _PART_STATES = 8192
 _SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
 

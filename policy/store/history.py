@@ -19,7 +19,7 @@ from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
 
 if TYPE_CHECKING:
-    from swingup.policy.learn.critic import ValueFunction
+    from swingup.policy.critics.critic import ValueFunction
 
 NOT_RESUMABLE = (
     "this run has no learner to train on with, since it diverged or was saved before version 0.3.0; "

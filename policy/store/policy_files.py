@@ -19,10 +19,9 @@ from swingup.sim.errors import FileError
 from swingup.sim.physics import Array
 from swingup.sim.plant import Plant
 
-FORMAT, FORMAT_VERSIONS = (
-    "swingup-policy",
-    ("1", "2", "3"),
-)  # each is the one before, with more kinds of policy
+# Each version is the one before, with more kinds of policy.
+FORMAT = "swingup-policy"
+FORMAT_VERSIONS = ("1", "2", "3")
 SUFFIX = ".safetensors"
 POLICY_FILE = "policy" + SUFFIX  # in a run's folder
 

@@ -145,7 +145,8 @@ def test_a_plugin_trains_drives_and_gets_a_row_in_the_lab(launch):
 
 def test_watch_takes_every_kind_of_controller(launch):
     policy = load_policy(EXPERT)
-    assert launch(policy.config, controller=launch_for(policy, {}).controller).simulation.controller is policy
+    simulation = launch(**launch_for(policy, {"delay": 0.1})._asdict()).simulation
+    assert (simulation.controller, simulation.plant.delay) == (policy, 0.1)
     assert launch_for("lqr", {"pole_length": 0.5}).config.plant.pole_length == 0.5
     assert launch_for(EXAMPLE_CODE / "pid.py", {}).file.name == "pid.py"
     assert launch_for(str(EXPERT), {}).controller.iteration == policy.iteration
@@ -169,3 +170,18 @@ def test_watch_opens_the_real_window_and_returns_when_it_is_closed(display):
     Path("program.py").write_text(head + written("program.py", program).read_text())
     done = subprocess.run([sys.executable, "program.py"], capture_output=True, text=True, timeout=90)
     assert (done.stdout, done.stderr, done.returncode) == ("True\nTrue\n", "", 0)
+
+
+def test_interrupting_code_that_sleeps_harms_no_other_thread():
+    program = """
+        import sys, threading, time
+        from swingup.policy.runtime.user_code import guarded, interrupt, stuck_for
+        (sleeper := threading.Thread(target=guarded("mine.py")(lambda: time.sleep(999)), daemon=True)).start()
+        while stuck_for(sleeper) < 0.05:
+            time.sleep(0.01)
+        interrupt(sleeper)
+        sys.setprofile(lambda *_: None)
+        (lambda: print("alive"))()
+    """
+    command = [sys.executable, written("program.py", program)]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=30).stdout == "alive\n"

@@ -10,7 +10,7 @@ from helpers import scores_of, train
 
 from swingup.app.cli import run
 from swingup.policy import Config, Trainer, save_policy
-from swingup.policy.learn.linear_critic import LinearCritic
+from swingup.policy.critics.linear import LinearCritic
 from swingup.policy.rollout.worlds import Worlds
 from swingup.policy.single_pole.features import Basis
 from swingup.sim import step

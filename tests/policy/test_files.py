@@ -87,6 +87,8 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
         "format-3-run",
         "run-1-ppo",
         "run-2-branch",
+        "format-4-reward",
+        "format-4-plain",
     ],
 )
 def test_a_stored_run_still_gives_its_forces(name):

@@ -9,9 +9,8 @@ from helpers import any_states, estimate_gradient, scores_of
 
 from swingup.policy import Config
 from swingup.policy.learn.credit import clipped, normalised
-from swingup.policy.learn.critic import Predictions
 from swingup.policy.learn.estimators import gae
-from swingup.policy.learn.experience import Experience
+from swingup.policy.learn.experience import Experience, Predictions
 from swingup.policy.learn.fisher import Fisher, conjugate_gradients
 from swingup.policy.learn.returns import rewards_to_go
 from swingup.policy.learn.updates import Ppo, clipped_gain, natural_step, plain_ascent
@@ -135,7 +134,7 @@ def test_closed_form_scores_equal_autograd(settings):
     weights, direction = torch.linspace(-1, 2, len(psi)), torch.linspace(1, -1, psi.shape[1])
     close = {"atol": 1e-3, "rtol": 1e-4}
     torch.testing.assert_close(scores.weighted_sum(weights), weights @ psi, **close)
-    fisher = Fisher(scores, experience.visits, 0.5)
+    fisher = Fisher(scores, experience.step_weights, 0.5)
     product = fisher.times(direction)
     torch.testing.assert_close(fisher.solve(product, 0), direction, **close)
     torch.testing.assert_close(product, psi.T @ (psi @ direction) / len(psi) + 0.5 * direction, **close)
@@ -151,7 +150,7 @@ def test_the_surrogate_loss_has_the_same_gradient_in_closed_form_and_by_the_modu
     )
 
     def figures(scores):
-        gradient = policy_gradient(model, dataclasses.replace(experience, scores=scores), credit)
+        gradient = policy_gradient(model, scores, credit)
         return (
             gradient,
             scores.weighted_sum(credit),

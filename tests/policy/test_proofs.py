@@ -12,11 +12,10 @@ from tabular import ACTIONS, DISCOUNT, HORIZON, NETWORK, STATES, Process, batch_
 from swingup.policy import Config
 from swingup.policy.config.registry import ESTIMATORS
 from swingup.policy.config.settings import Learner
+from swingup.policy.critics.linear import Features, LinearCritic
 from swingup.policy.lab.question import variants
 from swingup.policy.learn import estimators
-from swingup.policy.learn.critic import Predictions
-from swingup.policy.learn.experience import Experience
-from swingup.policy.learn.linear_critic import Features, LinearCritic
+from swingup.policy.learn.experience import Experience, Predictions
 from swingup.policy.learn.updates import UPDATES
 
 CASES = [

@@ -8,7 +8,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, STORED, SWINGUP, eventually, rows, swingup, train, trained_run
+from helpers import (
+    EXAMPLE_CODE,
+    EXPERT,
+    STORED,
+    SWINGUP,
+    eventually,
+    load_config,
+    rows,
+    swingup,
+    train,
+    trained_run,
+)
 from offscreen import finish
 
 from swingup.app.cli import run
@@ -33,6 +44,8 @@ def longer(history, iterations):
         *(Config.preset(name, worlds=24) for name in PRESETS),
         Config.preset("baseline", worlds=24, baseline="constant", update="ascent"),
         Config.preset("cartpole-v1", batch_steps=500, estimator="gae"),
+        load_config(EXAMPLE_CODE / "rl_zoo_cartpole.toml"),
+        Config.preset(reward="cos(theta) - abs(x + 1)", critic="neural", entropy_bonus=0.1),
         Config.preset(delay=0.03, hold_steps=5, angle_noise=0.01, rail_limit=2),
         Config.preset().changed_at(2, worlds=20).changed_at(3, kl_radius=0.01).changed_at(5, horizon=30),
     ],
@@ -156,6 +169,8 @@ def test_the_window_saves_as_it_goes(launch):
     [
         ("run-1-ppo", 1e-3),  # not exactly, since another processor may round otherwise
         ("run-2-branch", 1e-3),
+        ("format-4-reward", 1e-3),
+        ("format-4-plain", 1e-3),
         ("format-3-run", 2e-2),  # some of its carts meet the stops, which 0.3.0 got wrong
     ],
 )

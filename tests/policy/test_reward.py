@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXAMPLE_CODE, load_config, rows, train
+from helpers import EXAMPLE_CODE, load_config, play, rows, train
 from imgui_bundle.imgui import Key
 from offscreen import finish
 
+from swingup.app.cart.simulation import Control, LiveSimulation
 from swingup.app.cli import run
 from swingup.policy import Config, Trainer, evaluate, load_policy
 from swingup.policy.config.effects import objection
@@ -113,3 +114,14 @@ def test_in_the_window_enter_retrains_and_a_mistake_stays_in_the_field(launch):
     screen.press(Key.delete)
     screen.press(Key.enter)
     assert session.runs.current.history.config == first.history.config
+
+
+@pytest.mark.parametrize(
+    ("reward", "is_put_back"),
+    [("", True), ("-theta**2 - x**2", True), ("x_dot", False), ("-abs(x - 99)", False)],
+)
+def test_the_cart_on_screen_is_left_to_go_where_the_reward_sends_it(reward, is_put_back):
+    simulation = LiveSimulation(Config.preset(reward=reward), Control.LQR)
+    simulation.states[0] = 20, 3, np.pi, 0
+    play(simulation, 3)
+    assert (simulation.states[0, 0] < 20) == is_put_back

@@ -81,7 +81,7 @@ def test_the_neural_critic_learns_the_returns_of_a_policy_that_stands_still(obje
 @pytest.mark.parametrize("policy", ["gaussian", "softmax"])
 def test_an_entropy_bonus_keeps_the_policy_random(update, policy):
     settings = {"update": update, "policy": policy, "worlds": 32, "horizon": 40, "normalise": True}
-    settings |= {"ascent_rate": 0.01, "learning_rate": 0.03, "min_sigma": 0.01}
+    settings |= {"ascent_rate": 0.03, "learning_rate": 0.03, "min_sigma": 0.01}
     without, with_bonus = (
         train(Config.preset(entropy_bonus=bonus, **settings), 15).stats for bonus in (0, 3)
     )

@@ -65,7 +65,7 @@ def test_the_textbook_presets_have_nothing_added(preset):
 
 
 def test_every_combination_trains_or_is_refused_with_its_reason():
-    names, reasons = ("objective", "policy", "estimator", "update", "goal"), set()
+    names, reasons = ("objective", "policy", "estimator", "update", "goal", "critic"), set()
     for values in itertools.product(*(SETTINGS[name].choices for name in names)):
         small = {"worlds": 3, "horizon": 8, "step_limit": 20, "critic_features": 4, "epochs": 1}
         try:

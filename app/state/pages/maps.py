@@ -11,8 +11,8 @@ from swingup.app.plots.plot import Image, Plot, phase_axes
 from swingup.policy.models.policy import Policy
 
 if TYPE_CHECKING:
+    from swingup.policy.critics.critic import ValueFunction
     from swingup.policy.evaluation.maps import Maps
-    from swingup.policy.learn.critic import ValueFunction
 
 _RAREST = -5.0  # log10 of the share of steps that shows faintest on the map of visits
 

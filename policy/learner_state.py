@@ -3,19 +3,20 @@
 import numpy as np
 
 from swingup.policy.config import Config
-from swingup.policy.learn.critic import Critic
-from swingup.policy.learn.linear_critic import LinearCritic
-from swingup.policy.learn.neural_critic import NeuralCritic
+from swingup.policy.critics.critic import Critic
+from swingup.policy.critics.linear import LinearCritic
+from swingup.policy.critics.neural import NeuralCritic
 from swingup.policy.learn.updates import UPDATES
 from swingup.policy.rollout.worlds import Worlds
 from swingup.policy.runtime.state_dicts import StateDict, gathered, hand_out
 from swingup.policy.single_pole.features import Basis
 
 
-class Memory:
+class LearnerState:
     def __init__(self, config: Config, iteration: int) -> None:
         """As it is when a run begins, or when a branch starts afresh after so many iterations."""
-        _policys, critic_rng, worlds_rng, update_rng = np.random.default_rng(config.run.seed).spawn(4)
+        # The first of these gives the policy its weights.
+        _, critic_rng, worlds_rng, update_rng = np.random.default_rng(config.run.seed).spawn(4)
         if iteration:
             worlds_rng, update_rng = np.random.default_rng([config.run.seed, iteration]).spawn(2)
         self.worlds = Worlds(worlds_rng)

@@ -10,9 +10,10 @@ from swingup.policy.config import Config
 from swingup.policy.config.registry import ESTIMATORS
 from swingup.policy.config.schedules import discount_at
 from swingup.policy.config.settings import Learner
-from swingup.policy.learn.critic import Critic, Predictions, ValueFunction
+from swingup.policy.critics.critic import Critic, ValueFunction
+from swingup.policy.critics.least_squares import LeastSquares
 from swingup.policy.learn.estimators import gae
-from swingup.policy.learn.least_squares import LeastSquares
+from swingup.policy.learn.experience import Predictions
 from swingup.policy.learn.loops import trace_features
 from swingup.policy.learn.returns import discounted_sums
 from swingup.policy.models.inputs import Inputs
@@ -73,8 +74,9 @@ class LinearCritic(Critic):
         """LSTD(λ): the V whose GAE(λ) advantages are uncorrelated with every feature."""
         factor, stride = discount * learner.gae_lambda, learner.thinning
         returns = discounted_sums(rewards, factor)[::stride]
-        now, drops = torch.empty(2, len(features), *returns.shape)
-        every, *traced = (tensor.numpy() for tensor in (features, now, drops))
+        # Each feature where it is sampled, and how far it falls from there on, faded as the rewards are.
+        sampled, drops = torch.empty(2, len(features), *returns.shape)
+        every, *traced = (tensor.numpy() for tensor in (features, sampled, drops))
         each(
             lambda rows: trace_features(
                 every[rows], discount, factor, stride, traced[0][rows], traced[1][rows]
@@ -84,7 +86,7 @@ class LinearCritic(Critic):
         if self._is_average:
             # A constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can stand for r̄.
             drops[0] = discounted_sums(torch.ones_like(rewards), factor)[::stride]
-        self._v.fit(now, drops, returns, learner)
+        self._v.fit(sampled, drops, returns, learner)
         if self._is_average and self._v.weights is not None:
             self._average_reward = float(self._v.weights[0])
             self._v.weights[0] = 0

@@ -1,28 +1,46 @@
-"""The functions of a state that a critic adds up. Each fills columns begin:end of features [count, n]."""
+"""Compiled loops for the tailored inputs, and for the functions of a state that the linear critic adds up.
+
+Each of those fills columns begin:end of features [count, n].
+"""
 
 import numpy as np
 
 from swingup.policy.single_pole.inputs import INPUTS
+from swingup.policy.single_pole.lanes import tailored_input_lanes
 from swingup.sim.compiled import kernel
+from swingup.sim.lanes import LANES, copy
 from swingup.sim.physics import Array, sin_cos
 
 PLAIN_TERMS = 14  # the first, which hold everywhere
 SWINGING = 14  # the row that is 0 upright and 1 well away from it
 EVEN_TERMS, ALL_TERMS = 25, 33
 
-_ONE, _HALF, _QUARTER = map(np.float32, (1, 0.5, 0.25))
+_ZERO, _ONE, _HALF, _QUARTER = map(np.float32, (0, 1, 0.5, 0.25))
 _STRIP = 1024  # columns at a time, so that the inputs stay in the nearest cache
+
+
+@kernel("f4[:, ::1](f4[::1], f4[:, ::1])")
+def all_tailored_inputs(scale: Array, states: Array) -> Array:
+    """[INPUTS, n] for states [state size, n]."""
+    inputs = np.empty((INPUTS, states.shape[1]), np.float32)
+    now, units = np.zeros(len(states) * LANES, np.float32), np.empty(INPUTS * LANES, np.float32)
+    for first in range(0, states.shape[1], LANES):
+        used = min(LANES, states.shape[1] - first)
+        for row in range(len(states)):
+            copy(states[row, first:], now[row * LANES :], used)
+        tailored_input_lanes(scale, _ZERO, now, units)
+        for row in range(INPUTS):
+            copy(units[row * LANES :], inputs[row, first:], used)
+    return inputs
 
 
 @kernel("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8, i8)")
 def fill_polynomials(inputs: Array, states: Array, features: Array, begin: int, end: int) -> None:
     """A quadratic in the state, and a second that holds near upright alone. Odd terms if there is room."""
-    place, speed, lean, spin = (
-        inputs[0, begin:end],
-        inputs[1, begin:end],
-        inputs[2, begin:end],
-        inputs[3, begin:end],
-    )
+    place = inputs[0, begin:end]
+    speed = inputs[1, begin:end]
+    lean = inputs[2, begin:end]
+    spin = inputs[3, begin:end]
     cos, theta = inputs[INPUTS - 1, begin:end], states[2, begin:end]
     # The cost goes on growing with x where the policy's input saturates, so the value must too.
     linear = (_QUARTER * states[0, begin:end], speed, lean, spin)

@@ -4,18 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
 
 from swingup.policy.config import Config
+from swingup.policy.learn.experience import Predictions
 from swingup.policy.models.scores import Scores
 from swingup.policy.rollout.batch import Batch
 from swingup.sim.physics import Array
-
-
-class Predictions(NamedTuple):
-    values: Tensor  # V, [steps + 1, worlds]
-    average_reward: float = 0.0  # r̄; zero under the other objectives
-    action_values: Tensor | None = None  # q, [steps, worlds]
 
 
 class ValueFunction(NamedTuple):

@@ -6,8 +6,9 @@ from torch import Tensor
 
 from swingup.policy.config import Config
 from swingup.policy.config.schedules import discount_at, step_size_at
-from swingup.policy.learn.critic import Critic, Predictions, ValueFunction
+from swingup.policy.critics.critic import Critic, ValueFunction
 from swingup.policy.learn.estimators import gae
+from swingup.policy.learn.experience import Predictions
 from swingup.policy.learn.optimiser import Adam, minibatches, no_longer_than
 from swingup.policy.models.inputs import Inputs, input_count
 from swingup.policy.models.perceptron import Perceptron
@@ -22,10 +23,8 @@ class NeuralCritic(Critic):
 
     def __init__(self, config: Config, rng: np.random.Generator) -> None:
         learner = config.learner
-        self._inputs, self._is_timed = (
-            Inputs.made_for(learner.inputs, config),
-            learner.objective == "finite-horizon",
-        )
+        self._inputs = Inputs.made_for(learner.inputs, config)
+        self._is_timed = learner.objective == "finite-horizon"
         count = input_count(learner.inputs, config.plant) + self._is_timed
         self._network = Perceptron(count, 1, learner.critic_width, depth=2, activation="tanh")
         self._weights = torch.from_numpy(self._network.random_weights(rng)).float()
