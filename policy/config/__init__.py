@@ -256,7 +256,7 @@ class Config:
     def _in_use(self) -> frozenset[str]:
         known = self.values() | self._facts
         in_use = {name for name, setting in SETTINGS.items() if setting.has_effect(known)}
-        for plugin in self.plugins:  # it uses whichever settings it names
+        for plugin in self.plugins:  # it uses whichever settings it names, such as width or gae_lambda
             if plugin.setting in in_use and (entry := REGISTRIES[plugin.setting].get(plugin.name)):
-                in_use |= SETTINGS.keys() & entry.arguments
+                in_use |= (SETTINGS.keys() & entry.arguments) - {"discount"}  # which the objective governs
         return frozenset(in_use)

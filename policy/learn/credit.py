@@ -6,7 +6,6 @@ import torch
 from torch import Tensor
 
 from swingup.policy.config.registry import ESTIMATORS, Estimator
-from swingup.policy.learn.estimators import OFFERED
 from swingup.policy.learn.experience import Experience
 from swingup.policy.runtime.user_code import guarded, origin_of, place
 from swingup.policy.single_pole.emphasis import upright_emphasis
@@ -18,9 +17,7 @@ def credit_of(experience: Experience, upright_focus: float = 0) -> Tensor:
     learner, alive = experience.learner, experience.alive
     # A function in estimators.py or a plugin, given what it names: gae(rewards=…, values=…, …), say.
     estimator = ESTIMATORS[learner.estimator]
-    arguments = {
-        name: getattr(experience if name in OFFERED else learner, name) for name in estimator.arguments
-    }
+    arguments = {name: getattr(experience, name) for name in estimator.arguments}
     credit: Tensor = (
         _from_user(estimator, arguments, alive) if estimator.path else estimator.function(**arguments)
     )

@@ -1,7 +1,7 @@
 """How each action gets its credit, which is what multiplies its score ψ = ∇ ln π.
 
 An estimator is a function from arrays to the credit [steps, worlds]. It is given whatever it names of
-`OFFERED`, which `Experience` describes, and of the learner's settings. Naming `values` asks for a critic.
+`OFFERED`, which `Experience` describes. Naming `values` asks for a critic.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from swingup.policy.config.registry import ESTIMATORS, Estimator, arguments_of, register, source_of_caller
-from swingup.policy.config.settings import Learner
 from swingup.policy.learn.returns import discounted_sums
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 OFFERED = (
     "rewards", "returns", "values", "action_values", "baselines", "states", "actions", "alive", "discount",
-    "scores", "compatible_weights",
+    "gae_lambda", "scores", "compatible_weights",
 )  # fmt: skip
 
 
@@ -37,7 +36,7 @@ def estimator(
     path, _, sha256 = source_of_caller(name)
 
     def add(function: Function) -> Function:
-        arguments = arguments_of(function, [*OFFERED, *(setting.name for setting in Learner.settings())])
+        arguments = arguments_of(function, OFFERED)
         entry = Estimator(function, arguments, path, sha256, uses_whole_return, fits_critic_first)
         register(ESTIMATORS, name, entry)
         return function

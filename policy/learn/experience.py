@@ -35,6 +35,10 @@ class Experience:
     usual_return: float = 0.0  # the constant baseline: `mean_return` of an earlier batch
 
     @property
+    def gae_lambda(self) -> float:
+        return self.learner.gae_lambda
+
+    @property
     def states(self) -> Tensor:
         """[state size, steps + 1, worlds]."""
         return self.batch.states

@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -31,6 +32,10 @@ class Network(ABC):
     @abstractmethod
     def forward(self, weights: Real, inputs: Real) -> Real:
         """The mean or the logits [outputs, n] for inputs [count, n]: all arrays, or all tensors."""
+
+    def frozen(self, weights: Array) -> Callable[[Array], Array]:
+        """`forward` on arrays, for one thread that will call it many times."""
+        return partial(self.forward, weights)
 
     @property
     def forces(self) -> int:

@@ -32,8 +32,7 @@ class UserNetwork(Network):
             # Dropout would make the policy that acts differ from the one that is scored.
             self._module = module.float().eval()
             module(torch.zeros(3, inputs))  # a lazy layer makes its weights now
-        every = {**dict(module.named_parameters()), **dict(module.named_buffers())}
-        self._tensors = {name: tensor for name, tensor in every.items() if tensor.is_floating_point()}
+        self._tensors = _tensors_of(module)
         self._idle: list[nn.Module] = []  # copies, since a call swaps the weights of the one that it uses
 
     @cached_property
@@ -62,6 +61,20 @@ class UserNetwork(Network):
         self._idle.append(module)
         return outputs + self.offsets(weights) if self.forces else outputs
 
+    def frozen(self, weights: Array) -> Callable[[Array], Array]:
+        """A copy that holds the weights, since swapping them in at each call takes most of the time."""
+        module, offsets = copy.deepcopy(self._module).requires_grad_(False), self.offsets(weights)
+        for tensor, values in zip(_tensors_of(module).values(), self.tensors(weights), strict=True):
+            tensor.copy_(torch.tensor(values))
+
+        def forward(inputs: Array) -> Array:
+            with guarded(self.users_file, self._line):
+                given = torch.from_numpy(np.ascontiguousarray(inputs.T, np.float32))
+                outputs = self._checked(module(given), len(given)).numpy()
+            return outputs + offsets if self.forces else outputs
+
+        return forward
+
     def _checked(self, outputs: object, count: int) -> Tensor:
         """As [outputs, n]."""
         if not isinstance(outputs, Tensor):
@@ -71,3 +84,8 @@ class UserNetwork(Network):
                 f"the network must give shape [{count}, {self.outputs}], not {list(outputs.shape)}"
             )
         return outputs.reshape(count, self.outputs).T.float()
+
+
+def _tensors_of(module: nn.Module) -> dict[str, Tensor]:
+    every = {**dict(module.named_parameters()), **dict(module.named_buffers())}
+    return {name: tensor for name, tensor in every.items() if tensor.is_floating_point()}

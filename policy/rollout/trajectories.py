@@ -1,5 +1,7 @@
 """Running carts under any controller."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.compiled import Faults, simulate
 from swingup.policy.rollout.compiled_controller import compiled_form, narrowed
 from swingup.policy.runtime.parallel import each, parts
+from swingup.policy.runtime.process import computing
 from swingup.sim.hardware import Hardware
 from swingup.sim.lanes import LANES
 from swingup.sim.physics import Array, Coefficients
@@ -88,10 +91,11 @@ def roll_out(
         )
 
     if controller.users_file:  # Python chooses each action, and the compiled loop does the rest of the step
-        controller.reset()
-        for t in range(steps):
-            noise[0, t] = _actions(controller, made_for, sensed(t).T, noise[:, t])
-            run(t, t + 1, 0, worlds)
+        choose = _chooser(controller, made_for)
+        with computing(1) if isinstance(controller, Policy) else nullcontext():
+            for t in range(steps):
+                noise[0, t] = choose(sensed(t), noise[:, t])
+                run(t, t + 1, 0, worlds)
     else:
         most = _PART_WORK // (steps * work_of_step(plant, controller))
         each(lambda part: run(0, steps, part.start, part.stop), parts(worlds, most, LANES))
@@ -122,8 +126,11 @@ def _noise(controller: Controller, rng: np.random.Generator | None, *shape: int)
     )
 
 
-def _actions(controller: Controller, made_for: Plant, states: Array, noise: Array) -> Array:
-    if isinstance(controller, Policy):  # training needs them as they were before the force limit
-        inputs = controller.inputs.of_many(states.T)
-        return controller.actions(controller.network.forward(controller.parameters, inputs) + noise)
-    return controller.act(states) / made_for.max_force
+def _chooser(controller: Controller, made_for: Plant) -> Callable[[Array, Array], Array]:
+    """For new carts: their actions, from their states [state size, worlds] and their noise."""
+    controller.reset()
+    if not isinstance(controller, Policy):
+        return lambda states, noise: controller.act(states.T) / made_for.max_force
+    # Not `act`, since training needs the actions as they were before the force limit.
+    forward, inputs = controller.network.frozen(controller.parameters), controller.inputs
+    return lambda states, noise: controller.actions(forward(inputs.of_many(states)) + noise)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, eventually, load_config, rows, train
+from helpers import EXAMPLE_CODE, EXPERT, eventually, load_config, rows, train
 from imgui_bundle.imgui import Key
 from offscreen import finish, pause_training
 
@@ -290,8 +290,9 @@ def test_the_layout_is_remembered(launch):
 @pytest.mark.parametrize(
     ("size", "scale"), [((1280, 720), 1), ((1920, 1080), 2), ((3840, 2160), 2), ((900, 500), 1)]
 )
-def test_no_widget_is_off_screen_or_on_another(launch, size, scale):
-    screen = launch(file=EXPERT, size=size, scale=scale)
+@pytest.mark.parametrize("file", [EXPERT, EXAMPLE_CODE / "pid.py"], ids=["policy", "code"])
+def test_no_widget_is_off_screen_or_on_another(launch, size, scale, file):
+    screen = launch(file=file, size=size, scale=scale)
     boxes = {label: box for label, box in screen.rects.items() if "edge" not in label and label != "##scene"}
     for label, (left, top, right, bottom) in boxes.items():
         assert 0 <= left < right <= size[0], label

@@ -46,11 +46,14 @@ def test_an_estimator_that_is_written_again_learns_the_same_weights():
 
 
 def test_what_an_estimator_names_decides_its_critic_and_its_settings():
-    estimator("plain")(lambda returns, clip_ratio: returns * clip_ratio)
+    estimator("plain")(lambda returns, gae_lambda: returns * gae_lambda)
     estimator("with-v")(lambda returns, values: returns - values[:-1])
     plain, with_v = (Config.of("plain", {"estimator": name}) for name in ("plain", "with-v"))
     assert [config.uses("critic_features") for config in (plain, with_v)] == [False, True]
-    assert [bool(objection(config, "clip_ratio")) for config in (plain, with_v)] == [False, True]
+    assert [bool(objection(config, "gae_lambda")) for config in (plain, Config.of("plain", {}))] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("update", ["adam", "natural", "ppo"])

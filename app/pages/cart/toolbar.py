@@ -56,12 +56,15 @@ def toolbar_panel(session: Session) -> None:
     if button(f"{icons.ICON_FA_FORWARD_STEP}##step cart", "One time step (.)", width=px(28)):
         step_carts(session)
     imgui.same_line()
-    imgui.set_next_item_width(px(98))
-    simulation.set_speed(_slider("##speed", simulation.speeds[simulation.control], 0.05, 1, "speed %.2f×"))
+    is_crowded = Control.CODE in controls
+    imgui.set_next_item_width(px(62 if is_crowded else 98))
+    text = "%.2f×" if is_crowded else "speed %.2f×"
+    simulation.set_speed(_slider("##speed", simulation.speeds[simulation.control], 0.05, 1, text))
     imgui.set_item_tooltip("Slow motion")
 
     imgui.same_line(0, px(_GAP))
-    caption(icons.ICON_FA_ROTATE_LEFT)
+    if not is_crowded:
+        caption(icons.ICON_FA_ROTATE_LEFT)
     starts = list(Start)
     if (pressed := choice([start.title() for start in starts], None, ["Reset the cart (R)"] * 3)) is not None:
         simulation.reset(starts[pressed])
