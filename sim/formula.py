@@ -106,6 +106,8 @@ class _Reader:
                 return self._term(ast.parse(self._source, mode="eval").body, 0)
         except SyntaxError as error:
             column = (error.offset or len(self._source)) - 1
+            if "decimal literal" in error.msg:  # as in 0.1x
+                self._refuse("a * is missing after the number", column, column + 2)
             cause = "an operator or a value is missing"
             self._refuse("a bracket has no partner" if "'" in error.msg else cause, column, column + 1)
 
@@ -138,6 +140,8 @@ class _Reader:
                 self._refuse(cause, span[0], node.func.end_col_offset or 0)
             case ast.Call(ast.Constant() | ast.BinOp()):
                 self._refuse("a * is missing before the bracket", *span)
+            case ast.Compare(_, [_, _]):
+                self._refuse("write a < b < c as (a < b) * (b < c)", *span)
             case ast.Tuple():
                 self._refuse("a comma is out of place; decimals take a point", *span)
             case _:

@@ -37,6 +37,9 @@ class Carts:
     def __init__(self, count: int, render_mode: str | None, settings: dict[str, Any]) -> None:
         if render_mode not in (None, "rgb_array"):
             raise SettingError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
+        known = [*_TASK_SETTINGS, *(setting.name for setting in Plant.settings())]
+        for name in settings.keys() - known:
+            raise SettingError.unknown("setting of the environment", name, known)
         self.task = Task(**{name: settings.pop(name) for name in _TASK_SETTINGS if name in settings})
         self.plant = plant = Plant(**settings)
         self.task.formula(plant)  # so that a mistake in it is reported now
@@ -61,6 +64,8 @@ class Carts:
 
     def step(self, actions: ArrayLike) -> Array:
         """Returns the rewards."""
+        if not hasattr(self, "_hardware"):
+            raise gymnasium.error.ResetNeeded("call reset before step")
         shares = np.asarray(actions, np.float64).reshape(len(self.states))
         if not np.isfinite(shares).all():
             raise ValueError(f"an action must be finite, not {shares}")

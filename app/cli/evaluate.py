@@ -3,6 +3,8 @@
 import dataclasses
 import json
 import math
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,9 +23,7 @@ if TYPE_CHECKING:
 _TASK_SETTINGS = [setting for setting in Task.settings() if setting.name in ("goal", "reward")]
 
 
-@click.command(
-    "eval", context_settings=CONTEXT, short_help="CurveMetrics policies, and LQR, from the same starts."
-)
+@click.command("eval", context_settings=CONTEXT, short_help="Score policies, LQR and your own controllers.")
 @click.argument("names", nargs=-1, required=True, metavar="FILE|lqr…")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object; for several controllers, a list.")
 @click.option(
@@ -66,14 +66,16 @@ def evaluate(
     variation = Variation.parsed(name, values) if vary else None
     if out and not force:
         refuse_without_force(*(out / file for file in report.FILES))
-    evaluation = Evaluation(Question(*_field(names, options), starts, out is not None, variation))
-    list(evaluation.work())
-    findings = evaluation.findings
+    with redirect_stdout(sys.stderr):  # a user's code may print
+        evaluation = Evaluation(Question(*_field(names, options), starts, out is not None, variation))
+        list(evaluation.work())
+        findings = evaluation.findings
+        answer = _as_json(findings) if as_json else _as_text(findings)
     if not findings.question.task.can_fail and not any(math.isfinite(each.cost) for each in findings.metrics):
         raise SwingupError(OVERFLOW)
     for line in report.mismatches(findings.question):
         click.echo(f"swingup eval: {line}", err=True)
-    click.echo(_as_json(findings) if as_json else _as_text(findings))
+    click.echo(answer)
     if out:
         report.write_report(findings, out, overwrite=force)
         click.echo(f"Saved in {out}", err=as_json)

@@ -12,7 +12,7 @@ from swingup.sim.setting import Setting
 _SECONDS = Setting("", "", limits=(0.02, 600), name="seconds", kind=float)
 
 
-@click.command(context_settings=CONTEXT, short_help="ScoredBatch a policy or a run as a video or a picture.")
+@click.command(context_settings=CONTEXT, short_help="Draw a policy or a run as a video or a picture.")
 @click.argument("file", type=PATH)
 @click.option("--out", type=PATH, required=True, metavar="CLIP", help="An .mp4, a .gif or a .png.")
 @click.option("--time-lapse", is_flag=True, help="For a run: one attempt after another, as it learns.")
@@ -41,6 +41,8 @@ def render(
     """Draw the window's scene for the policy or run FILE, with no display."""
     from swingup.app.film import clips, script
 
+    if file.suffix.lower() == ".py":
+        raise SettingError(f"render takes a policy or a run. To watch a controller, run: swingup {file}")
     sides = re.fullmatch(r"(\d{3,4})[x×](\d{3,4})", size.strip().lower())
     width, height = map(int, sides.groups()) if sides else (0, 0)
     if not (320 <= width <= 3840 and 180 <= height <= 2160):

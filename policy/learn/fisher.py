@@ -31,7 +31,7 @@ def conjugate_gradients(times: Callable[[Array], Array], target: Array, steps: i
 
 
 class Fisher:
-    """F + damping. `step_weights` [steps, worlds] weights the states as the objective does."""
+    """F + damping. `step_weights` [steps, worlds] weighs the states as the objective does."""
 
     def __init__(self, scores: Scores, step_weights: Tensor, damping: float) -> None:
         self._scores, self._damping = scores, np.float32(damping)

@@ -26,12 +26,8 @@ class UserNetwork(Network):
             torch.random.fork_rng(devices=[]),
             torch.inference_mode(False),
         ):
-            torch.default_generator.manual_seed(seed)
-            if not isinstance(module := build(), nn.Module):
-                raise SettingError(f"a network must be a torch.nn.Module, not {type(module).__name__}")
-            # Dropout would make the policy that acts differ from the one that is scored.
-            self._module = module.float().eval()
-            module(torch.zeros(3, inputs))  # a lazy layer makes its weights now
+            self._module = module = _built(build, inputs, seed)
+            self._try_out(_built(build, inputs, seed + 1))
         self._tensors = _tensors_of(module)
         self._idle: list[nn.Module] = []  # copies, since a call swaps the weights of the one that it uses
 
@@ -75,17 +71,53 @@ class UserNetwork(Network):
 
         return forward
 
+    @torch.no_grad()
+    def _try_out(self, twin: nn.Module) -> None:
+        """Refuse a module whose outputs depend on more than the stored tensors and the cart's own inputs."""
+        module, inputs = copy.deepcopy(self._module), torch.randn(5, self.inputs)
+        for weights in module.parameters():  # a last layer of zeros would hide everything
+            weights.add_(0.1 * torch.randn_like(weights))
+        together = self._checked(module(inputs), len(inputs))
+        alone = torch.cat([self._checked(module(row[None]), 1) for row in inputs], 1)
+        if _differ(together, alone):
+            raise SettingError("each row of the network's outputs must depend on that row of inputs alone")
+        if _differ(
+            together, self._checked(torch.func.functional_call(twin, _all_of(module), inputs), len(inputs))
+        ):
+            raise SettingError(
+                "the network holds random numbers that could not be saved. Keep layers in an nn.ModuleList, "
+                "and tensors in an nn.Parameter or by register_buffer"
+            )
+
     def _checked(self, outputs: object, count: int) -> Tensor:
         """As [outputs, n]."""
         if not isinstance(outputs, Tensor):
             raise SettingError(f"the network must give a tensor, not {type(outputs).__name__}")
-        if outputs.shape != (count, self.outputs) and (self.forces or outputs.shape != (count,)):
+        squeezed = tuple(size for size in (count, self.outputs) if size > 1)
+        if outputs.shape not in ((count, self.outputs), squeezed, (count,) if self.outputs == 1 else None):
             raise SettingError(
                 f"the network must give shape [{count}, {self.outputs}], not {list(outputs.shape)}"
             )
         return outputs.reshape(count, self.outputs).T.float()
 
 
+def _built(build: Callable[[], object], inputs: int, seed: int) -> nn.Module:
+    torch.default_generator.manual_seed(seed)
+    if not isinstance(module := build(), nn.Module):
+        raise SettingError(f"a network must be a torch.nn.Module, not {type(module).__name__}")
+    module.float().eval()  # dropout would make the policy that acts differ from the one that is scored
+    with torch.no_grad():
+        module(torch.zeros(3, inputs))  # a lazy layer makes its weights now
+    return module
+
+
+def _differ(first: Tensor, second: Tensor) -> bool:
+    return bool((first - second).abs().max() > 1e-3 * first.abs().max())
+
+
+def _all_of(module: nn.Module) -> dict[str, Tensor]:
+    return {**dict(module.named_parameters()), **dict(module.named_buffers())}
+
+
 def _tensors_of(module: nn.Module) -> dict[str, Tensor]:
-    every = {**dict(module.named_parameters()), **dict(module.named_buffers())}
-    return {name: tensor for name, tensor in every.items() if tensor.is_floating_point()}
+    return {name: tensor for name, tensor in _all_of(module).items() if tensor.is_floating_point()}

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 
+from swingup.policy.runtime.neighbours import importing_from
 from swingup.sim.errors import FileError, SettingError, UserCodeError
 
 NO_ANSWER = "it was stopped there, since it gave no answer"
@@ -26,6 +27,7 @@ class _InterruptedError(UserCodeError):
 
 def origin_of(code: object) -> tuple[str, int | None]:
     """The file and the line at which a function, or a callable object's class, was written."""
+    code = getattr(code, "forward", code)  # a torch module's `__call__` is torch's own
     function = inspect.unwrap(getattr(code, "func", code))  # type: ignore[arg-type]
     function = function if hasattr(function, "__code__") else type(function).__call__
     source = getattr(function, "__code__", None)
@@ -75,9 +77,7 @@ def run_file(path: Path) -> ModuleType:
         raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
     module = ModuleType(f"swingup_user_code_{zlib.crc32(bytes(path)):x}")  # it replaces its last version
     module.__file__, sys.modules[module.__name__] = str(path), module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    with guarded(str(path), is_timed=False):  # its imports may well be slow
+    with importing_from(path.parent), guarded(str(path), is_timed=False):  # its imports may well be slow
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
 

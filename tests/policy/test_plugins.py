@@ -1,6 +1,7 @@
 """A user's estimators and networks."""
 
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -224,3 +225,39 @@ def test_a_mistake_names_the_users_line(code, settings, message):
 def test_a_name_that_is_not_registered_is_refused():
     with pytest.raises(SettingError, match=r"unknown estimator 'optimist'.*--plugin"):
         Config.preset(estimator="optimist")
+
+
+@pytest.mark.parametrize(
+    ("hidden", "forward", "message"),
+    [
+        ("torch.tensor(np.random.rand(i, 4)).float()", "x @ self.hidden", "could not be saved"),
+        ("[nn.Linear(i, 4)]", "self.hidden[0](x)", "nn.ModuleList"),
+        ("nn.GRU(i, 4)", "self.hidden(x)[0]", "that row of inputs alone"),
+    ],
+)
+def test_a_network_that_would_act_otherwise_when_loaded_or_alone_is_refused(hidden, forward, message):
+    code = f"""import numpy as np
+from torch import nn
+@network('a')
+class A(nn.Module):
+    def __init__(self, i, o):
+        super().__init__()
+        self.hidden, self.last = {hidden}, nn.Linear(4, o)
+        nn.init.zeros_(self.last.weight)
+    def forward(self, x):
+        return self.last({forward})
+"""
+    load_plugin(written("mine.py", HEAD + code))
+    with pytest.raises(UserCodeError, match=f"mine.py, line 5: .*{message}"):
+        Trainer(Config.preset(network="a"))
+
+
+def test_each_file_gets_the_modules_that_are_beside_it_as_they_are_now(capsys):
+    for folder, gains in {"a": [1.5, 3, 40, 10], "b": [0, 0, 0, 0]}.items():
+        Path(folder).mkdir()
+        written(f"{folder}/gains.py", f"K = {gains}\nprint('loaded')")
+        written(f"{folder}/mine.py", "from gains import K\ndef act(states):\n    return states @ K")
+    assert run(["eval", "a/mine.py", "b/mine.py", "--goal", "balance", "--starts", "8", "--json"]) == 0
+    assert [each["steps"] == 500 for each in json.loads(capsys.readouterr().out)] == [True, False]
+    os.utime(written("b/gains.py", "K = [1.5, 3, 40, 10]"), (1, 1))
+    assert evaluate("b/mine.py", 8, goal="balance").steps == 500

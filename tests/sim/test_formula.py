@@ -56,6 +56,8 @@ def test_the_built_in_reward_is_what_the_field_shows(task):
         ("cos(theta", "cos»(«theta: a bracket has no partner"),
         ("2 x", "2 »x«: an operator or a value is missing"),
         ("x +", "x »+«: an operator or a value is missing"),
+        ("0.1x²", "0.»1x«²: a * is missing"),
+        ("-1 < x < 1", "(a < b) * (b < c)"),
         ("2(x + 1)", "a * is missing"),
         ("0,5*x", "decimals take a point"),
         ("min(x)", "min takes 2 arguments"),

@@ -50,6 +50,13 @@ def test_without_gymnasium_the_error_names_the_extra(monkeypatch):
         importlib.import_module("swingup.sim.gym")
 
 
+def test_a_misspelt_setting_and_a_step_before_any_reset_are_named():
+    with pytest.raises(ValueError, match="did you mean 'pole_length'"):
+        gymnasium.make("swingup.sim.gym:SwingUp-v0", pole_lenght=1)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        gymnasium.make_vec("swingup.sim.gym:SwingUp-v0", 3).step(np.zeros((3, 1)))
+
+
 def test_it_takes_a_reward():
     world = gymnasium.make(ID, reward="x + force")
     world.reset(options={"state": [3, 0, 0, 0]})
