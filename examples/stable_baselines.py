@@ -13,9 +13,10 @@ from stable_baselines3.common.vec_env import VecNormalize
 from swingup.app import watch
 from swingup.policy import evaluate
 
-reward = "-theta**2 - 0.05*x**2"  # with the built-in cost on x, it would take far longer to learn to stay
+reward = "cos(theta) - 0.02*theta_dot**2 - 0.05*abs(x)"  # the cost on spin is to discourage whirling
 env = VecNormalize(make_vec_env("swingup.sim.gym:SwingUp-v0", 32, seed=0, env_kwargs={"reward": reward}))
-agent = PPO("MlpPolicy", env, learning_rate=2e-3, n_steps=64, batch_size=512, n_epochs=5, seed=0)
+settings = {"n_steps": 64, "batch_size": 512, "n_epochs": 5, "gamma": 0.98, "seed": 0}
+agent = PPO("MlpPolicy", env, lambda left: 4e-3 * left, policy_kwargs={"log_std_init": -0.5}, **settings)
 agent.learn(int(sys.argv[1]) if sys.argv[1:] else 300_000)
 
 
