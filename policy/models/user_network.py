@@ -50,10 +50,9 @@ class UserNetwork(Network):
             module = self._idle.pop()
         except IndexError:
             module = copy.deepcopy(self._module)
+        given = inputs.T.clone(memory_format=torch.contiguous_format)  # the module may work in place
         with guarded(self.users_file, self._line):
-            outputs = self._checked(
-                torch.func.functional_call(module, tensors, (inputs.T.contiguous(),)), inputs.shape[1]
-            )
+            outputs = self._checked(torch.func.functional_call(module, tensors, given), len(given))
         self._idle.append(module)
         return outputs + self.offsets(weights) if self.forces else outputs
 
@@ -65,7 +64,7 @@ class UserNetwork(Network):
 
         def forward(inputs: Array) -> Array:
             with guarded(self.users_file, self._line):
-                given = torch.from_numpy(np.ascontiguousarray(inputs.T, np.float32))
+                given = torch.from_numpy(np.array(inputs.T, np.float32, order="C"))
                 outputs = self._checked(module(given), len(given)).numpy()
             return outputs + offsets if self.forces else outputs
 
@@ -77,8 +76,8 @@ class UserNetwork(Network):
         module, inputs = copy.deepcopy(self._module), torch.randn(5, self.inputs)
         for weights in module.parameters():  # a last layer of zeros would hide everything
             weights.add_(0.1 * torch.randn_like(weights))
-        together = self._checked(module(inputs), len(inputs))
-        alone = torch.cat([self._checked(module(row[None]), 1) for row in inputs], 1)
+        together = self._checked(module(inputs.clone()), len(inputs))
+        alone = torch.cat([self._checked(module(row[None].clone()), 1) for row in inputs], 1)
         if _differ(together, alone):
             raise SettingError("each row of the network's outputs must depend on that row of inputs alone")
         if _differ(

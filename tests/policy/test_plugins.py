@@ -261,3 +261,16 @@ def test_each_file_gets_the_modules_that_are_beside_it_as_they_are_now(capsys):
     assert [each["steps"] == 500 for each in json.loads(capsys.readouterr().out)] == [True, False]
     os.utime(written("b/gains.py", "K = [1.5, 3, 40, 10]"), (1, 1))
     assert evaluate("b/mine.py", 8, goal="balance").steps == 500
+
+
+def test_a_network_may_work_in_place_and_squeeze_its_outputs():
+    @network("loose")
+    class Loose(torch.nn.Linear):
+        def __init__(self, inputs, outputs):
+            super().__init__(inputs, outputs)
+
+        def forward(self, inputs):
+            return super().forward(inputs.mul_(0.5)).squeeze()
+
+    policy, states = train(Config.preset(network="loose"), 2).policy, any_states(4)
+    assert policy.act(states[:1]) == pytest.approx(policy.act(states)[:1], abs=1e-4)
