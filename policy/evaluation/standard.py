@@ -11,7 +11,7 @@ import numpy as np
 
 from swingup.sim.episodes import START_RANGE, hanging_starts, random_starts, starts_of
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, Plant, X
+from swingup.sim.plant import THETA, THETA_DOT, X_DOT, Plant, X
 from swingup.sim.task import Task
 
 STARTS_SEED = 2**40  # beyond any run's seed
@@ -74,4 +74,7 @@ class Standard:
         reach = min(2 * plant.pole_length, plant.rail_limit / 4 or math.inf, top_speed * self.seconds / 8)
         distance = reach / START_RANGE[X]
         braking = min(plant.gravity, 2 * plant.max_force / plant.mass) / _USUAL.gravity
-        return np.array([distance, math.sqrt(distance * braking), 1, plant.swing_rate / _USUAL.swing_rate])
+        scale = np.ones(plant.state_size)
+        scale[X], scale[X_DOT] = distance, math.sqrt(distance * braking)
+        scale[THETA_DOT] = plant.swing_rate / _USUAL.swing_rate
+        return scale
