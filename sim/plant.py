@@ -16,52 +16,176 @@ class Plant(Group):
     """A uniform rod hinged on a cart. Its faults are all off unless asked for."""
 
     cart_mass: float = field(
-        1.0, Setting("Cart mass", "Mass of the cart alone.", "kg", (1e-3, 1e4), (0.2, 5))
+        1.0,
+        Setting(
+            "Cart mass",
+            "The mass of the cart alone, without the pole. A heavier cart speeds up less under the same "
+            "force.",
+            "kg",
+            (1e-3, 1e4),
+            (0.2, 5),
+        ),
     )
     pole_mass: float = field(
-        0.1, Setting("Pole mass", "Mass of the rod, spread evenly.", "kg", (1e-4, 1e4), (0.01, 2))
+        0.1,
+        Setting(
+            "Pole mass",
+            "The mass of the pole, spread evenly along it. A heavier pole tugs the cart about more as it "
+            "swings.",
+            "kg",
+            (1e-4, 1e4),
+            (0.01, 2),
+        ),
     )
     pole_length: float = field(
-        1.0, Setting("Pole length", "From the hinge to the tip.", "m", (0.01, 100), (0.3, 2))
+        1.0,
+        Setting(
+            "Pole length",
+            "The pole's length from the hinge to the tip. A longer pole falls and swings more slowly.",
+            "m",
+            (0.01, 100),
+            (0.3, 2),
+        ),
     )
     gravity: float = field(
-        9.8, Setting("Gravity", "Earth has 9.8, the Moon 1.6.", "m/s²", (0.01, 1e3), (1.6, 25))
+        9.8,
+        Setting(
+            "Gravity",
+            "How hard gravity pulls: Earth has 9.8, the Moon 1.6. Higher makes the pole fall faster, and "
+            "take more energy to swing up.",
+            "m/s²",
+            (0.01, 1e3),
+            (1.6, 25),
+        ),
     )
     max_force: float = field(
-        10.0, Setting("Force limit", "The most the motor can give.", "N", (1e-3, 1e6), (1, 100))
+        10.0,
+        Setting(
+            "Force limit",
+            "The hardest that the motor can push the cart, either way. A weaker motor needs more swings to "
+            "get the pole up.",
+            "N",
+            (1e-3, 1e6),
+            (1, 100),
+        ),
     )
     dt: float = field(
         0.02,
-        Setting("Time step", "From one command to the next.", "s", (1e-3, 0.2), (0.005, 0.05)),
+        Setting(
+            "Time step",
+            "The simulated time from one command to the next: one step, which earns one reward. Shorter "
+            "gives finer control, but the same motion takes more steps.",
+            "s",
+            (1e-3, 0.2),
+            (0.005, 0.05),
+        ),
     )
     integrator: Literal["rk4", "euler"] = field(
-        "rk4", Setting("Integrator", "Runge-Kutta, or Gymnasium's explicit Euler.")
+        "rk4",
+        Setting(
+            "Integrator",
+            "How the motion over each time step is worked out. rk4: Runge-Kutta, which is accurate. euler: "
+            "explicit Euler, which is cruder, and is what Gymnasium's CartPole uses.",
+        ),
     )
     cart_friction: float = field(
-        0.0, Setting("Cart friction", "Viscous, between the cart and the track.", "N·s/m", (0, 1e4), (0, 5))
+        0.0,
+        Setting(
+            "Cart friction",
+            "Drag between the cart and the track. It is viscous: a force of this times the cart's speed, "
+            "against its motion. 0 is none.",
+            "N·s/m",
+            (0, 1e4),
+            (0, 5),
+        ),
     )
     hinge_friction: float = field(
         0.0,
-        Setting("Hinge friction", "Viscous, between the pole and the cart.", "N·m·s", (0, 1e4), (0, 0.05)),
+        Setting(
+            "Hinge friction",
+            "Drag in the hinge between the pole and the cart. It is viscous: a torque of this times the "
+            "pole's spin, so swings die away. 0 is none.",
+            "N·m·s",
+            (0, 1e4),
+            (0, 0.05),
+        ),
     )
     rail_limit: float = field(
-        0.0, Setting("Rail limit", "End stops this far either way; 0 is endless.", "m", (0, 1e4), (0, 5))
+        0.0,
+        Setting(
+            "Rail limit",
+            "Puts an end stop this far either side of the centre. A cart that hits one stops dead. 0 is an "
+            "endless track.",
+            "m",
+            (0, 1e4),
+            (0, 5),
+        ),
     )
     position_noise: float = field(
-        0.0, Setting("Position noise", "The spread of each reading of x.", "m", (0, 10), (0, 0.5))
+        0.0,
+        Setting(
+            "Position noise",
+            "The typical size (standard deviation) of the random error in each reading of the cart's "
+            "position x. 0 is a perfect sensor.",
+            "m",
+            (0, 10),
+            (0, 0.5),
+        ),
     )
     speed_noise: float = field(
-        0.0, Setting("Speed noise", "The spread of each reading of the speed.", "m/s", (0, 10), (0, 2))
+        0.0,
+        Setting(
+            "Speed noise",
+            "The typical size (standard deviation) of the random error in each reading of the cart's speed. "
+            "0 is a perfect sensor.",
+            "m/s",
+            (0, 10),
+            (0, 2),
+        ),
     )
     angle_noise: float = field(
-        0.0, Setting("Angle noise", "The spread of each reading of θ.", "rad", (0, 3), (0, 0.3))
+        0.0,
+        Setting(
+            "Angle noise",
+            "The typical size (standard deviation) of the random error in each reading of the pole's angle "
+            "θ. 0 is a perfect sensor.",
+            "rad",
+            (0, 3),
+            (0, 0.3),
+        ),
     )
     spin_noise: float = field(
-        0.0, Setting("Spin noise", "The spread of each reading of the spin.", "rad/s", (0, 30), (0, 2))
+        0.0,
+        Setting(
+            "Spin noise",
+            "The typical size (standard deviation) of the random error in each reading of the spin, how "
+            "fast the pole turns. 0 is a perfect sensor.",
+            "rad/s",
+            (0, 30),
+            (0, 2),
+        ),
     )
-    delay: float = field(0.0, Setting("Delay", "From a command until the motor acts.", "s", (0, 1), (0, 0.2)))
+    delay: float = field(
+        0.0,
+        Setting(
+            "Delay",
+            "The time from a command until the motor acts on it. Longer makes balancing harder, since the "
+            "pole has moved on by then. 0 is none.",
+            "s",
+            (0, 1),
+            (0, 0.2),
+        ),
+    )
     hold_steps: int = field(
-        1, Setting("Hold", "The motor hears one command in so many.", "steps", (1, 100), (1, 10))
+        1,
+        Setting(
+            "Hold",
+            "The motor hears only one command in this many, and holds that force until the next. Higher "
+            "makes control coarser; 1 hears every command.",
+            "steps",
+            (1, 100),
+            (1, 10),
+        ),
     )
 
     def __post_init__(self) -> None:

@@ -22,14 +22,27 @@ BUILT_IN_COST = when(BUILT_IN_REWARD, goal="swing-up")
 @dataclass(frozen=True)
 class Task(Group):
     goal: Literal["swing-up", "balance"] = field(
-        "swing-up", Setting("Goal", "From any angle, or only to stay up.")
+        "swing-up",
+        Setting(
+            "Goal",
+            "What the cart must learn. swing-up: from any angle, bring the pole upright and keep it there. "
+            "balance: start upright and only stay up; an episode fails past 12° or 2.4 m.",
+        ),
     )
-    reward: str = field("", Setting("Reward", "Your own formula, in x, x_dot, theta, theta_dot and force."))
+    reward: str = field(
+        "",
+        Setting(
+            "Reward",
+            "Your own formula for what each step earns, in x, x_dot, theta, theta_dot and force, such as "
+            "cos(theta) - 0.01*x**2. theta is 0 upright. Leave it empty for the built-in reward.",
+        ),
+    )
     angle_weight: float = field(
         1.0,
         Setting(
             "Angle weight",
-            "What θ² costs at each step.",
+            "What leaning costs: each step's reward loses this × θ², where θ is the pole's angle from "
+            "upright. Higher makes the pole matter more beside the cart's position.",
             "1/rad²",
             (1e-6, 1e6),
             (0.1, 10),
@@ -40,7 +53,8 @@ class Task(Group):
         0.001,
         Setting(
             "Position weight",
-            "What x² costs at each step.",
+            "What straying costs: each step's reward loses this × x², where x is the cart's distance from "
+            "the centre. At 0, a cart that balances while it rolls away is perfect.",
             "1/m²",
             (0, 1e6),
             (1e-4, 0.1),
@@ -51,7 +65,8 @@ class Task(Group):
         500,
         Setting(
             "Step limit",
-            "CartPole-v1 has 500, and v0 has 200.",
+            "A balancing episode is cut off after this many steps, and lasting that long counts as success. "
+            "Gymnasium's CartPole-v1 has 500, and v0 has 200.",
             "steps",
             (1, 10_000),
             (50, 1000),

@@ -31,32 +31,58 @@ _SYMMETRIC = when(SYMMETRIC_REWARD, inputs="tailored", network="mlp", activation
 @dataclass(frozen=True)
 class Learner(Group):
     objective: Literal["finite-horizon", "discounted", "average-reward"] = field(
-        "finite-horizon", Setting("Objective", "An episode's sum, a discounted sum, or a rate.", primary=True)
+        "finite-horizon",
+        Setting(
+            "Objective",
+            "What training makes as large as it can. finite-horizon: the return, the sum of an episode's "
+            "rewards. discounted: that sum, with later rewards worth less. average-reward: the reward per "
+            "step in the long run.",
+        ),
     )
     policy: Literal["gaussian", "softmax", "linear-softmax"] = field(
-        "gaussian", Setting("Policy", "Any force, or a choice among a few.", primary=True)
+        "gaussian",
+        Setting(
+            "Policy",
+            "How a force is picked at random for each state. gaussian: any force, as the network's output "
+            "plus noise. softmax: one of a few forces, with odds set by the network. linear-softmax: the "
+            "same with no hidden layers.",
+        ),
     )
     estimator: str = field(
         "rewards-to-go",
-        Setting("Estimator", "How each action gets its credit.", primary=True, registry=ESTIMATORS),
+        Setting(
+            "Estimator",
+            "What credits an action. reinforce: the whole return. rewards-to-go: the rewards from then on. "
+            "baseline: those, less the usual. actor-critic: learned predictions. compatible: a fit to "
+            "advantages. gae: predictions and rewards mixed.",
+            registry=ESTIMATORS,
+        ),
     )
     baseline: Literal["constant", "leave-one-out", "value"] = field(
         "value",
         Setting(
             "Baseline",
-            "What is taken from the rewards-to-go.",
-            primary=True,
+            "What is taken off the rewards-to-go to leave the advantage: how much better than usual things "
+            "went. constant: the last batch's mean. leave-one-out: the other carts' mean. value: the "
+            "critic's prediction for that state.",
             needs=when(NEEDS_BASELINE),
         ),
     )
     update: Literal["ascent", "adam", "natural", "ppo"] = field(
-        "adam", Setting("Update", "How the gradient becomes a step.", primary=True)
+        "adam",
+        Setting(
+            "Update",
+            "How the weights follow the gradient, the way uphill. ascent: in proportion to it. adam: each "
+            "weight at about the same speed. natural: by a set change in the policy's behaviour. ppo: "
+            "several cautious Adam steps on each batch.",
+        ),
     )
     ascent_rate: float = field(
         1e-5,
         Setting(
-            "Ascent rate",
-            "The step is this times the gradient.",
+            "Step size",
+            "The learning rate of plain gradient ascent: each iteration, the weights move by this times the "
+            "gradient. Too small and learning crawls; too large and one step can wreck the policy.",
             "×",
             (1e-12, 1e9),
             (1e-7, 0.1),
@@ -68,8 +94,9 @@ class Learner(Group):
     learning_rate: float = field(
         0.01,
         Setting(
-            "Learning rate",
-            "How far Adam moves each weight.",
+            "Step size",
+            "Adam's learning rate: roughly how far each weight moves in one update, whatever the size of "
+            "its gradient. Too small and learning crawls; too large and it overshoots.",
             "per step",
             (1e-9, 1e9),
             (1e-4, 0.3),
@@ -81,8 +108,9 @@ class Learner(Group):
     kl_radius: float = field(
         0.01,
         Setting(
-            "KL radius",
-            "How far one step may move the policy.",
+            "Step size",
+            "The KL radius: how far one iteration may change the policy's odds of each action, as measured "
+            "by KL divergence. Too small and learning crawls; too large and it overshoots.",
             "nats",
             (1e-9, 100),
             (1e-3, 0.3),
@@ -94,8 +122,9 @@ class Learner(Group):
     worlds: int = field(
         256,
         Setting(
-            "Worlds",
-            "Carts in each iteration, before any growth.",
+            "Batch size",
+            "How many carts try the policy in each iteration, before any batch growth. More carts average "
+            "out the luck, so learning is steadier, but each iteration takes longer.",
             "carts",
             (1, 100_000),
             (8, 2048),
@@ -107,8 +136,8 @@ class Learner(Group):
         "episodes",
         Setting(
             "Batching",
-            "Whole episodes, or a horizon's steps of carts that run on.",
-            primary=True,
+            "What one batch holds. episodes: whole episodes, each from a fresh start. steps: a horizon's "
+            "steps of each cart, which runs on in the next batch unless its episode has ended.",
             needs=when(goal="balance", objective="discounted"),
         ),
     )
@@ -116,12 +145,12 @@ class Learner(Group):
         0,
         Setting(
             "Batch steps",
-            "If not 0, episodes to this many steps, not worlds.",
+            "Sizes the batch in steps instead of carts: whole episodes are collected until they add up to "
+            "this many steps. 0 is off, and the batch size counts the carts.",
             "steps",
             (0, 500_000),
             (0, 10_000),
             live=True,
-            primary=True,
             needs=when(goal="balance", objective="finite-horizon")
             + when(goal="balance", batching="episodes"),
         ),
@@ -130,12 +159,12 @@ class Learner(Group):
         250,
         Setting(
             "Horizon",
-            "Steps of each cart in one iteration.",
+            "How many steps each cart runs in one iteration. Under the finite-horizon objective that is its "
+            "whole episode. Longer shows more of what an action leads to, but each iteration takes longer.",
             "steps",
             (1, 10_000),
             (8, 500),
             live=True,
-            primary=True,
             needs=SWING_UP + when(objective="discounted", batching="steps"),
         ),
     )
@@ -143,7 +172,9 @@ class Learner(Group):
         0.99,
         Setting(
             "Discount γ",
-            "What a reward one step later is worth.",
+            "What a reward one step later is worth, beside the same reward now. At 0.99 the learner looks "
+            "about 100 steps ahead. Lower is less noisy but short-sighted; nearer 1 is far-sighted but "
+            "noisier.",
             "per step",
             (0, 0.9999),
             (0.9, 0.999),
@@ -156,7 +187,8 @@ class Learner(Group):
         0.5,
         Setting(
             "Initial σ",
-            "Exploration noise at the start.",
+            "σ is the size of the random noise added to each force, so that the policy explores. It starts "
+            "at this share of the force limit, and is then learned. Higher tries wilder pushes.",
             "× limit",
             (0.01, 2),
             (0.05, 1.5),
@@ -167,7 +199,8 @@ class Learner(Group):
         0.01,
         Setting(
             "Least σ",
-            "Exploration never falls below this.",
+            "The exploration noise σ never falls below this share of the force limit. Raise it to keep the "
+            "policy trying new things.",
             "× limit",
             (0.01, 2),
             (0.01, 1),
@@ -179,7 +212,8 @@ class Learner(Group):
         3.0,
         Setting(
             "Most σ",
-            "By 3, nearly every action is clipped.",
+            "The exploration noise σ never rises above this many times the force limit. By 3, most actions "
+            "ask for more than the motor has, and are clipped to its limit.",
             "× limit",
             (0.01, 10),
             (0.5, 5),
@@ -191,7 +225,8 @@ class Learner(Group):
         5,
         Setting(
             "Forces",
-            "Spread evenly from one limit to the other.",
+            "How many forces a softmax policy chooses among, spread evenly from full left to full right. "
+            "More gives finer control, but more choices to learn about.",
             "count",
             (2, 21),
             (2, 11),
@@ -199,35 +234,89 @@ class Learner(Group):
         ),
     )
     network: str = field(
-        "mlp", Setting("Network", "A perceptron, or a plugin's.", needs=_NETWORK, registry=NETWORKS)
+        "mlp",
+        Setting(
+            "Network",
+            "The function that turns the cart's state into the policy's choice. mlp is a multilayer "
+            "perceptron, the ordinary neural network. Any other comes from a plugin.",
+            needs=_NETWORK,
+            registry=NETWORKS,
+        ),
     )
     inputs: Literal["tailored", "plain"] = field(
-        "tailored", Setting("Inputs", "Made for this task, or the state with sin θ and cos θ.")
+        "tailored",
+        Setting(
+            "Inputs",
+            "What the network is shown. tailored: inputs made for this task, scaled to the machine and with "
+            "extra detail near upright. plain: just the position, speed, sin θ, cos θ and spin.",
+        ),
     )
     activation: Literal["isru", "tanh", "relu"] = field(
-        "isru", Setting("Activation", "isru is z/√(1 + z²), a quicker tanh.", needs=_MLP)
+        "isru",
+        Setting(
+            "Activation",
+            "The bend in each hidden unit, which lets the network learn curves. tanh: a smooth S from −1 to "
+            "1. isru: z/√(1 + z²), a like shape that is quicker to compute. relu: max(0, z).",
+            needs=_MLP,
+        ),
     )
     width: int = field(
-        16, Setting("Network width", "Units in each hidden layer.", "units", (1, 512), (4, 256), needs=_MLP)
+        16,
+        Setting(
+            "Network width",
+            "How many units each hidden layer of the policy's network has. More can express finer "
+            "behaviour, but there are more weights to learn and each iteration takes longer.",
+            "units",
+            (1, 512),
+            (4, 256),
+            needs=_MLP,
+        ),
     )
     depth: int = field(
         1,
         Setting(
-            "Network depth", "Hidden layers; 0 is a linear policy.", "layers", (0, 4), (0, 3), needs=_MLP
+            "Network depth",
+            "How many hidden layers lie between the network's inputs and its output. More can express more "
+            "intricate behaviour, but take longer. 0 is a linear policy: a weighted sum of the inputs.",
+            "layers",
+            (0, 4),
+            (0, 3),
+            needs=_MLP,
         ),
     )
     mirror: bool = field(
-        True, Setting("Mirror symmetry", "A mirrored state gets the opposite force.", needs=_SYMMETRIC)
+        True,
+        Setting(
+            "Mirror symmetry",
+            "Builds in that left and right are alike: a mirrored state gets the opposite force. What is "
+            "learned on one side then holds on the other too.",
+            needs=_SYMMETRIC,
+        ),
     )
-    normalise: bool = field(False, Setting("Normalise", "Give the batch's credit mean 0 and spread 1."))
+    normalise: bool = field(
+        False,
+        Setting(
+            "Normalise",
+            "Shifts and scales each batch's credit to mean 0 and spread 1. Actions that did better than the "
+            "batch's average become likelier, and the step no longer depends on the size of the rewards.",
+        ),
+    )
     discount_weighting: bool = field(
-        False, Setting("Weight by γ^t", "Unbiased, but late steps count for little.", needs=_DISCOUNTED)
+        False,
+        Setting(
+            "Weight by γ^t",
+            "Multiplies the credit at step t of an episode by γ^t, as the exact gradient of the discounted "
+            "return requires. On is unbiased, but late steps count for little. Most code leaves it off.",
+            needs=_DISCOUNTED,
+        ),
     )
     gae_lambda: float = field(
         0.9,
         Setting(
             "Trace λ",
-            "GAE and critics: 0 trusts V, 1 the rewards.",
+            "How far the gae estimator, and the critic's own fit, rely on real rewards over the critic's "
+            "prediction V. 0 trusts V after one step: steady, but wrong if V is. 1 trusts the rewards: "
+            "right on average, but noisy.",
             "ratio",
             (0, 1),
             (0, 1),
@@ -239,7 +328,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Batch growth",
-            "Carts added to the batch at each iteration.",
+            "How many carts are added to the batch at each iteration; 0 is off. Small batches find the way "
+            "sooner, and large ones are better for fine tuning.",
             "carts",
             (0, 1000),
             (0, 4),
@@ -248,13 +338,22 @@ class Learner(Group):
     )
     most_worlds: int = field(
         512,
-        Setting("Grown batch", "The batch stops growing here.", "carts", (1, 100_000), (64, 4096), live=True),
+        Setting(
+            "Grown batch",
+            "The batch stops growing at this many carts. It matters only while batch growth is above 0.",
+            "carts",
+            (1, 100_000),
+            (64, 4096),
+            live=True,
+        ),
     )
     discount_warmup: int = field(
         0,
         Setting(
             "γ warm-up",
-            "γ starts short-sighted and grows this long.",
+            "The discount γ starts short-sighted, looking a third as far ahead, and grows to its full value "
+            "over this many iterations. That steadies the critic while the policy changes quickly. 0 is "
+            "off.",
             "iters",
             (0, 1_000_000),
             (0, 200),
@@ -266,7 +365,8 @@ class Learner(Group):
         400,
         Setting(
             "Episode length",
-            "A cart restarts after this, on average.",
+            "How many steps a cart runs, on average, before it restarts from a new random state. Shorter "
+            "gives more practice at swinging up; longer gives more at balancing.",
             "steps",
             (1, 1_000_000),
             (50, 2000),
@@ -275,13 +375,21 @@ class Learner(Group):
         ),
     )
     critic: Literal["linear", "neural"] = field(
-        "linear", Setting("Critic", "Least squares on fixed features, or a network and Adam.", needs=_CRITIC)
+        "linear",
+        Setting(
+            "Critic",
+            "The critic learns to predict V, the return to expect from a state, so that actions can be "
+            "judged against it. linear: fixed features, fitted in one go by least squares. neural: a second "
+            "network, trained by Adam.",
+            needs=_CRITIC,
+        ),
     )
     critic_width: int = field(
         64,
         Setting(
             "Critic width",
-            "Units in each of its two tanh layers.",
+            "How many units are in each of the neural critic's two tanh layers. More can predict the return "
+            "in finer detail, but take longer to train.",
             "units",
             (1, 512),
             (8, 256),
@@ -292,7 +400,8 @@ class Learner(Group):
         1e-3,
         Setting(
             "Critic's rate",
-            "How far Adam moves each of its weights.",
+            "The neural critic's learning rate: roughly how far Adam moves each of its weights in one "
+            "update. Too small and its predictions lag behind the policy; too large and they jump about.",
             "per step",
             (1e-9, 10),
             (1e-4, 0.1),
@@ -304,7 +413,8 @@ class Learner(Group):
         64,
         Setting(
             "Critic features",
-            "Random cosines in the linear critic.",
+            "The linear critic predicts the return by adding up fixed shapes, and this many of them are "
+            "random cosine waves. More fit the swing in finer detail, but take longer and need more data.",
             "count",
             (0, 1024),
             (0, 256),
@@ -315,7 +425,9 @@ class Learner(Group):
         0.0,
         Setting(
             "Critic memory",
-            "Weight of earlier batches in its fit.",
+            "How much earlier batches count in the linear critic's fit: each iteration multiplies their "
+            "share by this. 0 uses the newest batch alone. Higher is steadier, but lags behind a changing "
+            "policy.",
             "ratio",
             (0, 0.999),
             (0, 0.95),
@@ -327,7 +439,8 @@ class Learner(Group):
         1e-4,
         Setting(
             "Critic ridge",
-            "Shrinks its weights, to steady the fit.",
+            "Pulls the linear critic's weights toward 0, so that it does not chase the noise in a batch. "
+            "Higher steadies the fit, but too high flattens its predictions.",
             "ratio",
             (1e-9, 10),
             (1e-5, 0.01),
@@ -339,7 +452,9 @@ class Learner(Group):
         0.1,
         Setting(
             "Damping",
-            "Added to the Fisher matrix's diagonal.",
+            "Steadies the natural gradient and the compatible fit. It is added to the diagonal of the "
+            "Fisher matrix, which says how much each weight changes the policy. Higher is safer, and turns "
+            "the step toward the plain gradient.",
             "1/w²",
             (1e-6, 1e3),
             (1e-3, 1),
@@ -351,7 +466,9 @@ class Learner(Group):
         10,
         Setting(
             "Solver steps",
-            "Of conjugate gradients; 0 solves exactly.",
+            "The natural gradient and the compatible fit are found by improving a guess this many times "
+            "(conjugate gradients). More is more exact but slower. 0 solves exactly, for a small network "
+            "only.",
             "steps",
             (0, 1000),
             (0, 50),
@@ -363,7 +480,8 @@ class Learner(Group):
         1,
         Setting(
             "Thinning",
-            "V and a natural step's F use one step in so many.",
+            "Saves time by using only one step in this many to fit the linear critic's V and the natural "
+            "update's Fisher matrix. Neighbouring steps are alike, so little is lost. 1 uses every step.",
             "steps",
             (1, 1000),
             (1, 16),
@@ -375,7 +493,8 @@ class Learner(Group):
         0.2,
         Setting(
             "Clip ratio",
-            "Past 1 ± this, a likelier action gains nothing.",
+            "PPO's brake: once an action's probability has moved the helpful way past 1 ± this times what "
+            "it was, going further gains nothing. Lower keeps each iteration's change smaller.",
             "ratio",
             (1e-3, 10),
             (0.05, 0.5),
@@ -386,14 +505,22 @@ class Learner(Group):
     epochs: int = field(
         4,
         Setting(
-            "Epochs", "Passes over each batch.", "passes", (1, 100), (1, 20), live=True, needs=_MINIBATCHES
+            "Epochs",
+            "How many passes PPO and the neural critic make over each batch. More learns more from the same "
+            "carts, but takes longer and may fit their luck.",
+            "passes",
+            (1, 100),
+            (1, 20),
+            live=True,
+            needs=_MINIBATCHES,
         ),
     )
     minibatches: int = field(
         4,
         Setting(
             "Minibatches",
-            "Adam steps in each pass.",
+            "Each pass shuffles the batch into this many parts, and Adam updates the weights once on each. "
+            "More parts give more updates, each of them noisier.",
             "parts",
             (1, 256),
             (1, 16),
@@ -405,7 +532,8 @@ class Learner(Group):
         0,
         Setting(
             "Minibatch size",
-            "If not 0, this sets their number.",
+            "Sizes each minibatch in steps, which then sets how many there are in a pass. 0 is off, and the "
+            "number of minibatches is used instead.",
             "steps",
             (0, 2_000_000),
             (0, 2048),
@@ -415,13 +543,23 @@ class Learner(Group):
     )
     entropy_bonus: float = field(
         0.0,
-        Setting("Entropy bonus", "Credit for staying random.", "per nat", (0, 1e3), (0, 0.1), live=True),
+        Setting(
+            "Entropy bonus",
+            "A bonus for staying random: this much of the policy's entropy, a measure of its randomness, is "
+            "added to the objective. Higher keeps it exploring for longer, but acting less precisely. 0 is "
+            "off.",
+            "per nat",
+            (0, 1e3),
+            (0, 0.1),
+            live=True,
+        ),
     )
     max_grad_norm: float = field(
         0.0,
         Setting(
             "Gradient clip",
-            "A longer gradient is cut to this; 0 is off.",
+            "A gradient longer than this is cut to this length, keeping its direction, so that one freak "
+            "batch cannot throw the weights far. The natural update ignores it. 0 is off.",
             "length",
             (0, 1e9),
             (0, 5),
@@ -433,7 +571,8 @@ class Learner(Group):
         0,
         Setting(
             "Anneal over",
-            "Steps fall linearly to nil by then; 0 is off.",
+            "The step size falls in a straight line to almost nothing over this many iterations, and stays "
+            "there, so that the policy settles. 0 is off.",
             "iters",
             (0, MAX_ITERATIONS),
             (0, 2000),
@@ -441,19 +580,32 @@ class Learner(Group):
         ),
     )
     anneal_clip: bool = field(
-        False, Setting("Anneal the clip", "The clip ratio falls with them.", needs=_PPO)
+        False,
+        Setting(
+            "Anneal the clip",
+            "Makes PPO's clip ratio fall in the same straight line as the step size, so that late "
+            "iterations change the policy even less. It needs Anneal over to be above 0.",
+            needs=_PPO,
+        ),
     )
     step_decay: float = field(
         0.0,
         Setting(
-            "Step decay", "Steps shrink by 1 + this × iteration.", "1/iter", (0, 10), (0, 0.1), live=True
+            "Step decay",
+            "Shrinks the step size as training goes on, dividing it by 1 + this × iteration, so that noise "
+            "does not keep the policy wandering. At 0.01 it is halved by iteration 100. 0 is off.",
+            "1/iter",
+            (0, 10),
+            (0, 0.1),
+            live=True,
         ),
     )
     position_boost: float = field(
         1.0,
         Setting(
             "Position boost",
-            "Shaping: train on this times the x² cost.",
+            "In training only, multiplies the x² cost of being far from the centre by this. The true cost "
+            "is faint, so raising it helps to teach the cart to park. 1 is off.",
             "×",
             (0, 1e4),
             (1, 100),
@@ -465,7 +617,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Boost decay",
-            "The boost fades by 1 + this × iteration.",
+            "Fades the position boost back toward the true cost: the extra is divided by 1 + this × "
+            "iteration. Higher fades it sooner, and 0 keeps it for good.",
             "1/iter",
             (0, 10),
             (0, 0.1),
@@ -477,7 +630,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Effort weight",
-            "Shaping: force² costs, against chatter.",
+            "In training only, takes this × (force/limit)² off each reward. Raise it for gentler pushes, "
+            "and a force that does not chatter back and forth. 0 is off.",
             "1/limit²",
             (0, 1e3),
             (0, 0.1),
@@ -489,7 +643,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Stop penalty",
-            "Shaping: (x/limit)^4 costs this.",
+            "In training only, takes this × (x/rail limit)^4 off each reward: little in the middle, and all "
+            "of it at an end stop. Raise it to keep the cart off the stops. 0 is off.",
             "per step",
             (0, 1e4),
             (0, 50),
@@ -501,7 +656,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Wild starts",
-            "Far out and whirling, once the batch is grown.",
+            "The share of carts that may start far out with the pole whirling, so that the policy learns to "
+            "recover. It is smaller until the batch is fully grown. 0 is off.",
             "share",
             (0, 1),
             (0, 0.5),
@@ -513,7 +669,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Credit clip",
-            "Caps credit at this × its mean size; 0 is off.",
+            "Caps each action's credit at this many times its mean size in the batch, so that one runaway "
+            "cart cannot steer the whole update. Lower caps harder; 0 is off.",
             "×",
             (0, 1e3),
             (0, 20),
@@ -524,7 +681,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Upright focus",
-            "Extra credit for actions near upright.",
+            "Multiplies the credit of actions near upright by up to 1 + this. Their advantages are tiny "
+            "beside those of the swing, and would otherwise drown in its noise. 0 is off.",
             "×",
             (0, 1e3),
             (0, 50),
@@ -540,31 +698,45 @@ class Schedule(Group):
         0,
         Setting(
             "Seed",
-            "Fixes the first weights and all the noise.",
+            "Fixes the first weights and all the random noise, so the same seed and settings repeat a run "
+            "on this computer. Try another to see how much was luck.",
             "number",
             (0, 2**31 - 1),
             (0, 99),
-            primary=True,
         ),
     )
     iterations: int = field(
         1000,
         Setting(
             "Iterations",
-            "Training stops after this many.",
+            "Training stops after this many iterations. Each one runs a batch of carts, gives every action "
+            "its credit, and updates the weights.",
             "iters",
             (0, MAX_ITERATIONS),
             (10, 20_000),
             live=True,
-            primary=True,
         ),
     )
     threads: int = field(
-        0, Setting("Threads", "For large batches; 0 is one for each core.", "threads", (0, 256), (0, 8))
+        0,
+        Setting(
+            "Threads",
+            "How many processor threads share the work of a large batch; 0 is one for each core. It changes "
+            "only the speed, not what is learned.",
+            "threads",
+            (0, 256),
+            (0, 8),
+        ),
     )
     pace: int = field(
         25,
         Setting(
-            "Pace", "What the window shows in its first 20 s.", "iters", (1, 1_000_000), (5, 5000), live=True
+            "Pace",
+            "The window slows training so that you can watch, and shows this many iterations in its first "
+            "20 s. Higher is quicker, and what is learned stays the same.",
+            "iters",
+            (1, 1_000_000),
+            (5, 5000),
+            live=True,
         ),
     )

@@ -11,15 +11,57 @@ _LIMITS, _SLIDER = (0, 1e6), (0.01, 100)
 @dataclass(frozen=True)
 class Tuning(Group):
     q_position: float = field(
-        0.286, Setting("Q, position", "LQR: what x² costs.", "1/m²", (1e-6, 1e6), _SLIDER)
+        0.286,
+        Setting(
+            "Q, position",
+            "How much the classical controller (LQR) minds being away from the centre: what x² costs it. "
+            "Higher brings the cart back sooner.",
+            "1/m²",
+            (1e-6, 1e6),
+            _SLIDER,
+        ),
     )
     q_speed: float = field(
-        0.151, Setting("Q, speed", "LQR: what the speed² costs.", "s²/m²", _LIMITS, _SLIDER)
+        0.151,
+        Setting(
+            "Q, speed",
+            "How much the classical controller (LQR) minds the cart moving: what speed² costs it. Higher "
+            "makes the cart travel more slowly.",
+            "s²/m²",
+            _LIMITS,
+            _SLIDER,
+        ),
     )
-    q_angle: float = field(17.7, Setting("Q, angle", "LQR: what θ² costs.", "1/rad²", _LIMITS, _SLIDER))
+    q_angle: float = field(
+        17.7,
+        Setting(
+            "Q, angle",
+            "How much the classical controller (LQR) minds the pole leaning: what θ² costs it. Higher holds "
+            "the pole straighter, and brings the cart back more slowly.",
+            "1/rad²",
+            _LIMITS,
+            _SLIDER,
+        ),
+    )
     q_spin: float = field(
-        0.328, Setting("Q, spin", "LQR: what the spin² costs.", "s²/rad²", _LIMITS, _SLIDER)
+        0.328,
+        Setting(
+            "Q, spin",
+            "How much the classical controller (LQR) minds the pole turning: what spin² costs it. Higher "
+            "calms the pole's motion.",
+            "s²/rad²",
+            _LIMITS,
+            _SLIDER,
+        ),
     )
     r_force: float = field(
-        10.0, Setting("R, force", "LQR: what force² costs.", "1/limit²", (1e-6, 1e6), _SLIDER)
+        10.0,
+        Setting(
+            "R, force",
+            "How much the classical controller (LQR) minds pushing: what force² costs it. Higher gives "
+            "gentler, slower corrections; lower gives harder, quicker ones.",
+            "1/limit²",
+            (1e-6, 1e6),
+            _SLIDER,
+        ),
     )

@@ -53,16 +53,31 @@ def variants() -> dict[str, Variant]:
 @dataclass(frozen=True)
 class Question(Group):
     objective: Literal["finite-horizon", "discounted", "average-reward"] = field(
-        "finite-horizon", Setting("Objective", "Whose gradient counts as the truth.")
+        "finite-horizon",
+        Setting(
+            "Objective",
+            "Whose gradient counts as the truth. finite-horizon: the return, the sum of an episode's "
+            "rewards. discounted: that sum, with later rewards worth less. average-reward: the reward per "
+            "step in the long run.",
+        ),
     )
     worlds: int = field(
-        16, Setting("Batch size", "Trajectories behind each estimate.", "carts", (2, 1024), (2, 256))
+        16,
+        Setting(
+            "Batch size",
+            "How many carts, each with one trajectory, go into each estimate of the gradient. More average "
+            "out the luck, so the estimates scatter less.",
+            "carts",
+            (2, 1024),
+            (2, 256),
+        ),
     )
     horizon: int = field(
         _USUAL_HORIZON,
         Setting(
             "Horizon",
-            "Steps in each trajectory.",
+            "How many steps each cart's trajectory lasts. Longer shows more of what an action leads to, but "
+            "each batch takes longer to draw.",
             "steps",
             (1, 10_000),
             (20, 2000),
@@ -73,7 +88,9 @@ class Question(Group):
         1.0,
         Setting(
             "Discount γ",
-            "What a reward one step later is worth.",
+            "What a reward one step later is worth, beside the same reward now. Lower makes the estimates "
+            "less noisy. Under finite-horizon the truth stays undiscounted, so anything below 1 also biases "
+            "them.",
             "per step",
             (0, 1),
             (0.9, 1),
@@ -83,17 +100,30 @@ class Question(Group):
     discount_weighting: bool = field(
         True,
         Setting(
-            "Weight by γ^t", "Most code leaves this out, which is biased.", needs=when(objective="discounted")
+            "Weight by γ^t",
+            "Multiplies the credit at step t by γ^t, as the exact gradient of the discounted return "
+            "requires. Most code leaves this out, which is biased: the estimates are off even on average.",
+            needs=when(objective="discounted"),
         ),
     )
     gae_lambda: float = field(
-        0.9, Setting("GAE λ", "0 trusts the critic, 1 the rewards.", "ratio", (0, 1), (0, 1))
+        0.9,
+        Setting(
+            "Trace λ",
+            "How far the GAE estimator relies on real rewards over the critic's predictions. 0 trusts the "
+            "critic after one step: steady, but wrong if the critic is. 1 trusts the rewards: right on "
+            "average, but noisy.",
+            "ratio",
+            (0, 1),
+            (0, 1),
+        ),
     )
     reward_offset: float = field(
         0.0,
         Setting(
             "Reward offset",
-            "Added to every reward; the gradient is the same.",
+            "A constant added to every reward. No action is better or worse for it, so the true gradient is "
+            "the same, but an estimator with no baseline can get far noisier.",
             "per step",
             (-1e3, 1e3),
             (-10, 10),
