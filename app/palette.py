@@ -31,6 +31,19 @@ def faded(colour: Colour, opacity: float) -> Colour:
     return Colour((*dark[:3], dark[3] * opacity), (*light[:3], light[3] * opacity))
 
 
+def blend(first: Colour, second: Colour, share: float) -> Colour:
+    def mixed(one: Rgba, other: Rgba) -> Rgba:
+        red, green, blue, alpha = (a + share * (b - a) for a, b in zip(one, other, strict=True))
+        return red, green, blue, alpha
+
+    return Colour(*map(mixed, first, second))
+
+
+def _ramp(low: Colour, middle: Colour, high: Colour) -> tuple[Colour, ...]:
+    shares = 0.25, 0.5, 0.75, 1
+    return low, *(blend(low, middle, at) for at in shares), *(blend(middle, high, at) for at in shares)
+
+
 SKY, SKY_EDGE = _hex(0x22304A, 0xFFFFFF), _hex(0x0F1522, 0xE2E9F5)
 PANEL, SUNKEN = _hex(0x171C28, 0xF1F3F8), _hex(0x10141D, 0xFFFFFF)
 RAISED, HOVERED = _hex(0x262E40, 0xDDE2EC), _hex(0x354059, 0xC8D0E0)
@@ -46,11 +59,19 @@ PUSH = _hex(0xFF6F9C, 0xD42A6B)
 GHOST, RAIL, STEEL = _hex(0x9DB9E8, 0x2B4A80), _hex(0x5B6882, 0x76839C), _hex(0xC9D3E6, 0xAAB5CA)
 TYRE, SHADOW = _hex(0x0C1019), Colour(_rgba(0x0C1019), (0.2, 0.25, 0.35, 0.35))
 
+BLAME, PRAISE = _hex(0xFF5C6C, 0xD81F3A), _hex(0x3FE6A0, 0x059A5E)  # credit below zero, and above
+CREDIT_RAMP = _ramp(BLAME, _hex(0x6B7488, 0xB4BBC9), PRAISE)
+RETURN_RAMP = _ramp(_hex(0x7B6CFF, 0x4636C9), _hex(0x4FC3E8, 0x1B9BC4), _hex(0xFFE45C, 0xE09A00))
+POSITIVE, NEGATIVE = _hex(0x5AB0FF, 0x1463C4), _hex(0xFF9447, 0xE06A00)  # weights and units
+NOISE = _hex(0xD59BFF, 0x9333D6)
+
 # Maps are dark under either theme, and so what is drawn on them is white.
 CHALK = _hex(0xE8ECF4)
 FORCE_RAMP = tuple(map(_hex, (0xC98BFF, 0x63489C, 0x151A26, 0x23806A, 0x4FE0A8)))
 VALUE_RAMP = tuple(map(_hex, (0x10141D, 0x232F63, 0x2C62A8, 0x3FA9C9, 0xC8F2E0)))
 SUCCESS_RAMP, FAILURE = tuple(map(_hex, (0xC8F7DF, 0x2FB986, 0x14566B))), _hex(0xC23B48)
+HILL_RAMP = tuple(map(_hex, (0x10141D, 0x161F3D, 0x1D3160, 0x255083, 0x3683A0)))
+CLOUD, PLAIN_PATH, NATURAL_PATH = _hex(0x7DF5B8, 0x2FCB84), _hex(0xFFB04A, 0xF28F14), _hex(0xFF8FDC, 0xF060C4)
 UNKNOWN = _hex(0x55575C)
 VISIT_RAMP = tuple(map(_hex, (0x10141D, 0x4A2C45, 0xB05A42, 0xFFB04A, 0xFFF0C8)))
 
@@ -80,5 +101,4 @@ def series_colour(index: int) -> Colour:
 
 
 def run_colour(number: int) -> Colour:
-    """Never blue, which is for the run in view."""
-    return series_colour(1 + (number + 2) % (len(_WHEEL) - 1))
+    return series_colour(number - 1)

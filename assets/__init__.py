@@ -1,4 +1,4 @@
-"""The window's icon, and the example policies that ship."""
+"""The window's icon, and the example policies and the lessons that ship."""
 
 from pathlib import Path
 
@@ -9,4 +9,19 @@ EXAMPLES = {
         "halfway": "swings up, clumsily",
         "expert": "swings up and parks",
     }.items()
+}
+
+# In the order of teaching.
+LESSONS = {
+    name: Path(__file__).parent / "lessons" / f"{name}.toml"
+    for name in (
+        "goal",
+        "return",
+        "update",
+        "rewards-to-go",
+        "baseline",
+        "discount",
+        "step-size",
+        "natural-gradient",
+    )
 }

@@ -5,6 +5,7 @@ config/presets.py says which estimator, critic and update each preset takes. The
 """
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -62,7 +63,7 @@ class Trainer:
             first = self.model.frozen_at(self.model.weights.detach(), self.policy.inputs.of_many(starts))
         self.stats = Stats(sigma=float(first.sigma.mean()), entropy=float(first.entropy.mean()))
 
-    def step(self) -> Stats:
+    def step(self, watch: Callable[[Estimate], object] = lambda estimate: None) -> Stats:
         """One iteration. If it raises DivergedError, `policy` and `stats` are those from before it."""
         began, iteration = time.perf_counter(), self.stats.iteration
         self._begin(iteration)
@@ -84,7 +85,9 @@ class Trainer:
                 gradient += learner.entropy_bonus * entropy_gradient(experience)
 
             # 3. Step: by plain ascent, by Adam, along the natural gradient, or by PPO.
-            change = state.update(Estimate(gradient, credit, experience), iteration)
+            estimate = Estimate(gradient, credit, experience)
+            watch(estimate)
+            change = state.update(estimate, iteration)
             weights = model.weights.detach() + change
             model.network.keep_sigma_within(weights.numpy(), learner.min_sigma, learner.max_sigma)
 

@@ -30,7 +30,7 @@ class Setting:
     limits: tuple[float, float] | None = None  # inclusive; anything else is refused
     slider: tuple[float, float] | None = None  # the useful part of the limits
     live: bool = False  # may change during a run
-    primary: bool = False  # shown before the fold
+    primary: bool = False  # on the first screen
     needs: Needs = ({},)  # the choices that give it effect
     registry: Mapping[str, object] | None = None  # of its choices, if a user may add to them
     # From the field that it describes:

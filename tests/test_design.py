@@ -14,8 +14,10 @@ ROOT = Path(__file__).parents[1]
 ORDER = """
     sim shaders
     policy.runtime policy.config policy.single_pole policy.models policy.control policy.rollout policy.learn
-    policy.critics policy.evaluation policy.lab policy.store policy.learner_state policy.trainer policy assets
-    app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate app.disk
+    policy.critics policy.evaluation policy.lab policy.store policy.learner_state policy.trainer
+    policy.explain policy assets
+    app.names app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate
+    app.lessons app.disk
     app.state app.commands app.scene app.widgets app.pages app.window app.film app.cli app
 """
 LAYERS = ORDER.split()
@@ -55,7 +57,7 @@ def test_imports_point_one_way():
 @pytest.mark.parametrize(
     ("libraries", "lowest", "highest"),
     [
-        (("torch",), "policy.runtime", "policy.trainer"),
+        (("torch",), "policy.runtime", "policy.explain"),
         (("numba",), "sim", "policy.rollout"),
         (("threading",), "policy.runtime", "app"),
         (("click",), "app.palette", "app"),

@@ -1,11 +1,12 @@
-"""What is written over the scene about whoever drives the cart."""
+"""What is written above the scene about whoever drives the cart."""
 
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from click import format_filename
 
-from swingup.app import reports
+from swingup.app import palette, reports
+from swingup.app.palette import Colour
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.history import Checkpoint
 from swingup.sim.plant import Plant
@@ -20,6 +21,7 @@ _STAYING = 3.0  # in the pole's own time: longer than one that only passes the t
 class Headline(NamedTuple):
     title: str
     subtitle: str
+    colour: Colour = palette.TEXT
 
 
 def of_policy(name: str, policy: Policy) -> Headline:
@@ -28,7 +30,7 @@ def of_policy(name: str, policy: Policy) -> Headline:
 
 def of_checkpoint(point: Checkpoint) -> Headline:
     metrics, task = point.metrics, point.policy.config.task
-    standing = f"reward {metrics.reward:,.0f}  ·  {task.reward or reports.standing(metrics, task)}"
+    standing = f"return {metrics.reward:,.0f}  ·  {task.reward or reports.standing(metrics, task)}"
     return Headline(
         f"Iteration {point.stats.iteration:,}",
         "the simulation overflows" if math.isnan(metrics.reward) else standing,
@@ -42,9 +44,7 @@ def of_racer(name: str, simulation: "LiveSimulation") -> Headline:
         and simulation.time - simulation.trace.began > after + _STAYING / simulation.plant.swing_rate
     )
     upright = f"  ·  up after {after:.2f} s" if is_up and not simulation.task.can_fail else ""
-    reward = simulation.trace.reward
-    earned = f"cost so far {-reward:z,.1f}" if simulation.task.has_cost else f"return so far {reward:z,.1f}"
-    return Headline(format_filename(name), earned + upright)
+    return Headline(format_filename(name), f"return so far {simulation.trace.reward:z,.1f}{upright}")
 
 
 def mismatch(plant: Plant, made_for: Plant | None) -> str:

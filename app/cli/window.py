@@ -18,6 +18,7 @@ from swingup.app.cli.options import (
     setting_options,
 )
 from swingup.app.cli.signals import catch_interrupts
+from swingup.assets import LESSONS
 from swingup.policy.config.effects import objections
 from swingup.policy.config.tuning import Tuning
 from swingup.sim.errors import SettingError
@@ -33,6 +34,7 @@ from swingup.sim.errors import SettingError
     help="Who drives the cart at first.",
 )
 @setting_options(Tuning.settings(), hidden=True)
+@click.option("--lesson", metavar="NAME", help=f"Begin with a lesson: {', '.join(LESSONS)}, or a file.")
 @click.option("--assist", is_flag=True, help="The keys and the mouse move a target for the controller.")
 @click.option("--present", is_flag=True, help="Large type and a light theme, for a projector.")
 @click.option("--record", type=PATH, metavar="FILE.csv", help="Log each step of the cart on screen.")
@@ -44,6 +46,7 @@ def window(
     /,
     file: Path | None,
     control: str,
+    lesson: str | None,
     assist: bool,
     present: bool,
     record: Path | None,
@@ -52,11 +55,12 @@ def window(
 ) -> int:
     """Watch a policy learn to swing up a cart-pole, or open FILE.
 
-    FILE is a policy, a run, a comparison, or a .py file with act(states), which drives the cart.
+    FILE is a policy, a run, a comparison, a lesson, or a .py file with act(states), which drives the cart.
     """
     interrupted = catch_interrupts()
     from swingup.app.compare.folder import load_plan
     from swingup.app.disk.launch import Launch, kind_of
+    from swingup.app.lessons.files import find_lesson
     from swingup.app.window.loop import run_window
     from swingup.policy.store.policy_files import load_policy
     from swingup.policy.store.run_files import load_run
@@ -68,6 +72,10 @@ def window(
         kind, file = kind_of(file)
         if kind == "settings" and not options["config"]:
             file, options["config"] = None, file
+        elif kind == "lesson":
+            if lesson is not None:
+                raise SettingError(f"{file} is a lesson, and so is --lesson; give only one")
+            file, lesson = None, str(file)
         elif kind == "comparison":
             own = load_plan(file).groups[0].config
         elif kind != "controller":
@@ -77,8 +85,6 @@ def window(
     if record and not force:
         refuse_without_force(record)
     tuning = Tuning(**given(Tuning.settings(), options))
-    run_window(
-        Launch(request.config, file, control, record, present, assist, tuning, tuple(request.named)),
-        interrupted,
-    )
+    launch = Launch(request.config, file, control, record, present, assist, tuning, tuple(request.named))
+    run_window(launch if lesson is None else launch._replace(lesson=find_lesson(lesson)), interrupted)
     return 0

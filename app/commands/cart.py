@@ -3,14 +3,34 @@
 from pathlib import Path
 
 from swingup.app.cart.race import Race
+from swingup.app.names import PLAY, UPDATE
 from swingup.app.state.session import Session
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.policy_files import load_policy, policy_name
 
 
 def press(session: Session, direction: int) -> None:
+    if session.view.page == PLAY and session.play.round:
+        session.play.round.press(direction)
     for simulation in session.simulations:
         simulation.press(direction)
+
+
+def toggle_pause(session: Session) -> None:
+    """Of whatever moves on this page."""
+    if session.view.page in (PLAY, UPDATE):
+        (session.play if session.view.page == PLAY else session.slow_motion).toggle_pause()
+    for simulation in session.simulations[:1]:
+        simulation.toggle_pause()
+
+
+def start_again(session: Session) -> None:
+    if session.view.page == PLAY:
+        session.play.close()
+    elif session.view.page == UPDATE:
+        session.slow_motion.turn(0)
+    for simulation in session.simulations[:1]:
+        simulation.reset()
 
 
 def step_carts(session: Session) -> None:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from swingup.app.cart.simulation import Control
+from swingup.app.commands.lessons import leave_lesson, open_lesson
 from swingup.app.commands.training import restart
 from swingup.app.commands.view import turn_to, view_run
 from swingup.app.disk.launch import kind_of
 from swingup.app.disk.picker import Picker
+from swingup.app.lessons.files import read_lesson
+from swingup.app.names import COMPARE, POLICIES
 from swingup.app.state.runs import Run
 from swingup.app.state.session import Session
-from swingup.app.state.view import COMPARE, POLICIES
 from swingup.policy.config.effects import objections
 from swingup.policy.store.config_file import read_settings
 from swingup.policy.store.policy_files import load_policy
@@ -18,7 +20,7 @@ from swingup.sim.substeps import refuse_too_stiff
 
 
 def open_path(session: Session, path: Path) -> None:
-    """Load a policy, a run, a comparison, settings or a controller. If that fails, what was loaded stays."""
+    """A policy, a run, a comparison, a lesson, settings or a controller. If that fails, nothing changes."""
     with session.files.reporting("file"):
         _open(session, path)
         session.files.close_picker()
@@ -26,6 +28,15 @@ def open_path(session: Session, path: Path) -> None:
 
 def _open(session: Session, path: Path) -> None:
     kind, path = kind_of(path)
+    if kind == "lesson":
+        open_lesson(session, read_lesson(path))
+        session.users.preferences.remember(path)
+    else:
+        _open_as_own(session.users, kind, path)
+        leave_lesson(session)
+
+
+def _open_as_own(session: Session, kind: str, path: Path) -> None:
     if kind == "settings":
         config, named = read_settings(path)
         restart(session, config)
@@ -55,7 +66,10 @@ def _open(session: Session, path: Path) -> None:
 
 def pick_to_load(session: Session) -> None:
     session.files.pick(
-        Picker("Load a policy, a run, a comparison or a controller", lambda path, _: _open(session, path))
+        Picker(
+            "Load a policy, a run, a comparison, a lesson or a controller",
+            lambda path, _: _open(session, path),
+        )
     )
 
 

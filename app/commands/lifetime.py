@@ -5,14 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from swingup.app.cart.simulation import Control
+from swingup.app.commands.cart import end_race
 from swingup.app.commands.files import open_path
+from swingup.app.commands.lessons import follow_lesson, leave_lesson, open_lesson
 from swingup.app.commands.training import pass_on_edits, restart
 from swingup.app.disk.launch import Launch
 from swingup.app.disk.preferences import Preferences
 from swingup.app.jobs import loading
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
+from swingup.app.names import CONTROL, EVALUATE, LAB, LANDSCAPE, MAPS, PLAY, POLICIES, TRAJECTORIES, UPDATE
 from swingup.app.state.session import Session
-from swingup.app.state.view import CONTROL, EVALUATE, LAB, POLICIES
 from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SwingupError
 from swingup.sim.plant import Plant
@@ -20,6 +22,14 @@ from swingup.sim.plant import Plant
 
 def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> Session:
     session = Session(launch, preferences, worker)
+    _begin(session, launch)
+    if launch.lesson:
+        open_lesson(session, launch.lesson)
+    return session
+
+
+def _begin(session: Session, launch: Launch) -> None:
+    preferences, worker = session.preferences, session.worker
     session.simulation.user_input.wants_assistance = session.simulation.touched = launch.is_assisted
     if preferences.complaint:
         session.notices.tell(preferences.complaint, "preferences")
@@ -33,17 +43,19 @@ def start_session(launch: Launch, preferences: Preferences, worker: Worker) -> S
         session.simulation.set_control(Control.CODE)
     else:
         restart(session, launch.config)
-        return session
+        return
     session.draft.propose(launch.config, launch.named)
     worker.submit("loading", loading.load_learner(), Priority.TRAINING)  # for the lab and the maps
     if launch.file and (policy := session.selection.policy) and policy.plant != launch.config.plant:
         session.notices.tell("A saved policy runs on its own plant. Restart trains on the one asked for.")
-    return session
 
 
 def advance(session: Session, seconds: float) -> None:
     """Once a frame: take in what the worker has done, move the carts on, and ask for what is in sight."""
+    if session.lesson:
+        _follow_training(session.users)  # whose run is still to be kept
     _follow_training(session)
+    follow_lesson(session)
     session.worker.rescue()
     while not session.worker.failures.empty():
         session.notices.tell(session.worker.failures.get(), "job")
@@ -51,7 +63,7 @@ def advance(session: Session, seconds: float) -> None:
         session.selection.hold()
     _follow_code(session)
     _move_carts(session, seconds)
-    _follow_page(session)
+    _follow_page(session, seconds)
 
 
 def _follow_training(session: Session) -> None:
@@ -61,6 +73,7 @@ def _follow_training(session: Session) -> None:
     if (current := session.runs.current) and not session.retraining.is_sketch(current):
         session.autosave.follow(current)
     session.autosave.remember()
+    session.runs.relabel()
     pass_on_edits(session)
 
 
@@ -82,7 +95,8 @@ def _move_carts(session: Session, seconds: float) -> None:
     else:
         simulation.show(policy, policy.config if policy else session.draft.base)
     simulation.classical = session.lqr.classical
-    simulation.replaying = live is not None and live is session.selection.run and not live.has_ended
+    is_learning = live is not None and live is session.selection.run and not live.has_ended
+    simulation.replaying = is_learning or session.lesson is not None
     if session.race:
         session.race.keep_up_with(simulation)
     if session.is_moving:
@@ -90,28 +104,40 @@ def _move_carts(session: Session, seconds: float) -> None:
             each.advance(seconds)
 
 
-def _follow_page(session: Session) -> None:
+def _follow_page(session: Session, seconds: float) -> None:
     page, simulation, policy = session.view.page, session.simulation, session.selection.policy
     session.kept.follow((session.runs.on_disk, session.comparing.is_training) if page == POLICIES else None)
     if simulation.control is Control.LQR or page in (CONTROL, EVALUATE):
         session.lqr.follow(simulation.nominal)
     if page == EVALUATE:
         session.evaluating.follow(session.candidates, simulation.plant, simulation.task)
+    elif page == LANDSCAPE:
+        session.landscape.follow()
+    elif page == PLAY:
+        session.play.follow(policy, session.selection.name)
+        session.play.advance(0 if session.has_dialog else seconds)
+    elif page == UPDATE:
+        run = session.selection.run
+        is_still = run and (run.is_at_rest or run.paused)
+        session.slow_motion.follow(run.history if run and is_still else None, session.pending_edits)
+        session.slow_motion.advance(seconds)
     elif policy and page == LAB:
         session.lab.follow(policy)
-    elif policy and session.preferences.lower_view == "Inside the policy":
+    elif policy and session.lower_view == MAPS:
         checkpoint = session.selection.checkpoint
         session.maps.follow(policy, checkpoint.value_function if checkpoint else None)
-    else:
+    elif session.lower_view == TRAJECTORIES:
         session.preview.follow(policy)
 
 
 def close_session(session: Session) -> list[str]:
     """Stop training and keep every run. Returns what the user should be told."""
     session.worker.stop(STOP_SECONDS)
+    leave_lesson(session)
     session.code.close()
-    for simulation in session.simulations:
-        simulation.background.close()
+    session.play.close()
+    session.simulation.background.close()
+    end_race(session)
     lines: list[str] = []
     closers: list[Callable[[], None]] = [partial(run.keep, is_last=True) for run in session.runs.all]
     closers += [session.files.finish, session.autosave.remember, session.preferences.save]

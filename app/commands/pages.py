@@ -1,6 +1,8 @@
-"""The commands of the lab, the Compare page and the Control page."""
+"""The commands of the pages that have state of their own."""
 
+from swingup.app.commands.training import iterate_once, restart
 from swingup.app.compare.plan import Plan
+from swingup.app.names import TRY
 from swingup.app.state.session import Session
 
 
@@ -17,3 +19,26 @@ def start_comparison(session: Session, plan: Plan) -> None:
 def tune_lqr(session: Session, name: str, value: object) -> None:
     with session.files.reporting("setting"):
         session.lqr.edit(name, value)
+
+
+def ask_landscape(session: Session, name: str, value: object) -> None:
+    with session.files.reporting("setting"):
+        session.landscape.edit(name, value)
+
+
+def apply_updates(session: Session, count: int) -> None:
+    """The one that is shown, and any more after it. The run then stays paused."""
+    for _ in range(count):
+        iterate_once(session)
+    _begin_again(session)
+
+
+def restart_paused(session: Session) -> None:
+    restart(session, paused=True)
+    _begin_again(session)
+    session.slow_motion.show(TRY)
+
+
+def _begin_again(session: Session) -> None:
+    session.slow_motion.suspended = None
+    session.slow_motion.pick(None)

@@ -71,6 +71,8 @@ def curves(
             Axis(return_label(plan.task, is_in_steps)),
             seeds + medians,
             legend="on paper",
+            about="Each line is one choice of settings as it learns, and higher is better. The band "
+            "shows how much its seeds differ.",
         )
         for seeds, medians in sweeps.values()
     ]

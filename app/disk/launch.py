@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from swingup.app.compare.folder import PLAN_FILE, is_comparison
+from swingup.app.lessons.files import is_lesson
+from swingup.app.lessons.lesson import Lesson
 from swingup.policy.config import Config
 from swingup.policy.config.tuning import Tuning
 from swingup.policy.control import user_controller
@@ -24,9 +26,12 @@ class Launch(NamedTuple):
     tuning: Tuning = Tuning()
     named: tuple[str, ...] = ()  # the settings that flags or a settings file chose
     controller: Policy | UserController | None = None  # one that a program hands over, in place of a file
+    lesson: Lesson | None = None
 
 
-def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "controller", "policy"], Path]:
+def kind_of(
+    path: Path,
+) -> tuple[Literal["settings", "lesson", "comparison", "run", "controller", "policy"], Path]:
     """The main file of a run or of a comparison stands for its folder."""
     with explained("read", path):
         if path.name in (RUN_FILE, PLAN_FILE) and path.is_file():
@@ -35,4 +40,6 @@ def kind_of(path: Path) -> tuple[Literal["settings", "comparison", "run", "contr
             return "comparison" if is_comparison(path) else "run" if is_run(path) else "policy", path
     if path.suffix.lower() == user_controller.SUFFIX:
         return "controller", path
-    return "settings" if path.suffix.lower() == ".toml" else "policy", path
+    if path.suffix.lower() == ".toml":
+        return "lesson" if is_lesson(path) else "settings", path
+    return "policy", path

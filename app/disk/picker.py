@@ -30,6 +30,7 @@ class Picker:
     act: Callable[[Path, bool], None]  # on the path, and whether it may be replaced
     suffix: str | None = None  # of what is saved, and empty for a new folder; None when loading
     name: str = ""
+    adds: bool = False  # to a file that exists, so nothing is replaced
     folder: Path = Path()
     folders: list[Path] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
@@ -60,7 +61,7 @@ class Picker:
             return None
         if self.suffix:
             path = path if path.suffix.lower() == self.suffix else path.with_name(path.name + self.suffix)
-            if os.path.lexists(path) and not (replace and path == self.replacing):
+            if os.path.lexists(path) and not self.adds and not (replace and path == self.replacing):
                 self.replacing = path
                 return None
         return path

@@ -11,6 +11,7 @@ from platformdirs import user_config_path
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from swingup.app.compare.plan import Progress
+from swingup.app.names import MAPS, RETURN
 from swingup.policy.store.storage import read_text, write_atomically
 from swingup.sim.errors import FileError
 
@@ -30,7 +31,7 @@ def is_storable(path: Path) -> bool:
 class Preferences(BaseModel):
     window_size: tuple[Pixels, Pixels] = (1280, 720)
     sidebar_width: float = Field(default=350, gt=0, le=20_000)
-    plots_share: float = Field(default=0.38, gt=0, lt=1)  # of the window's height
+    plots_share: float = Field(default=0.34, gt=0, lt=1)  # of the window's height
     interface_zoom: float = Field(default=1, ge=0.5, le=3)
     scene_zoom: float = Field(default=1, ge=0.01, le=10)
     is_light: bool = False
@@ -38,8 +39,8 @@ class Preferences(BaseModel):
     show_trail: bool = True
     x_axis: Progress = "iteration"
     log_x: bool = True
-    plot_tab: str = ""
-    lower_view: str = "Progress"
+    lower_view: str = RETURN
+    best_rounds: dict[str, float] = {}  # the user's best return against a policy, by plant and task
     unfolded: frozenset[str] = frozenset()
     recent: list[Path] = []
     folder: Path | None = None  # where the file dialog was last used
@@ -47,9 +48,12 @@ class Preferences(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_0_2_0(cls, stored: Any) -> Any:
-        is_inside = isinstance(stored, dict) and stored.get("shows_maps")
-        return stored | {"lower_view": "Inside the policy"} if is_inside else stored
+    def _from_earlier_versions(cls, stored: Any) -> Any:
+        if isinstance(stored, dict) and stored.get("shows_maps"):
+            return stored | {"lower_view": MAPS}
+        if isinstance(stored, dict) and stored.get("lower_view", "Progress") == "Progress":
+            return stored | {"lower_view": stored.get("plot_tab") or RETURN}
+        return stored
 
     @classmethod
     def load(cls) -> "Preferences":

@@ -172,6 +172,8 @@ def maps(findings: Findings) -> list[Plot]:
                 f"{most:g} {unit}",
             ),
             ink=palette.series_colour(index),
+            about="Each cell is a start, with the cart at rest at home. From a red one, this controller "
+            "fails.",
         )
         for index, ((name, _), grid) in enumerate(zip(findings.question.controllers, grids, strict=False))
     ]
@@ -191,7 +193,12 @@ def sweep(findings: Findings) -> Plot | None:
     x = Axis(f"{setting.label.lower()} ({setting.unit})")
     y = Axis("share of starts that succeed", (-0.04, 1.04))
     return Plot(
-        f"Success against {setting.label.lower()}, with 95% intervals", x, y, series, legend="on paper"
+        f"Success against {setting.label.lower()}, with 95% intervals",
+        x,
+        y,
+        series,
+        legend="on paper",
+        about="How many starts still succeed as the plant is made to differ. Each line is one controller.",
     )
 
 

@@ -14,7 +14,7 @@ from swingup.app.film.script import Scene
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.widgets import theme
 from swingup.app.widgets.canvas import Canvas, region
-from swingup.app.widgets.captions import captions
+from swingup.app.widgets.captions import between_captions, captions
 from swingup.app.widgets.theme import px
 from swingup.sim.errors import UserCodeError
 
@@ -48,19 +48,20 @@ def frames(
                 if simulation.background.error:
                     raise UserCodeError(simulation.background.error)
                 pose = simulation.pose()
-                camera.follow(box, pose.x, pose.pole_length, 1, 1 / fps)
+                camera.follow(between_captions(box, has_footer=False), pose.x, pose.pole_length, 1, 1 / fps)
                 if is_still and (left or scene is not scenes[-1]):
                     continue
                 for _ in range(1 if imgui.get_frame_count() else 2):  # ImPlot fits its axes a frame late
                     with canvas.frame(), region("scene", box):
                         _words(scene, simulation, camera, canvas)
-                canvas.paint(target, [(simulation, camera)], view)
+                        canvas.show_cart(camera, simulation, view)
+                canvas.paint(target)
                 yield canvas.photograph(target)
 
 
 def _words(scene: Scene, simulation: LiveSimulation, camera: Camera, canvas: Canvas) -> None:
     captions(simulation, camera, scene.headline)
     if scene.inset:
-        imgui.set_cursor_screen_pos((px(6), camera.box.height - px(122)))
+        imgui.set_cursor_screen_pos((px(6), camera.box.top + camera.box.height - px(122)))
         inset = scene.inset._replace(x=scene.inset.x._replace(on_screen="ticks"))
         canvas.charts.show("inset", inset, (px(210), px(116)))

@@ -14,9 +14,8 @@ from swingup.app.plots.plot import Axis, Plot, Series
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import button, enabled, font_size, note, table_cells
 from swingup.app.widgets.charts import Charts
-from swingup.app.widgets.setting_widget import setting_widget
+from swingup.app.widgets.setting_widget import group_widgets, setting_widget
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
-from swingup.policy.config.tuning import Tuning
 from swingup.policy.control.classical import Classical
 from swingup.sim.plant import Plant
 
@@ -31,11 +30,7 @@ def control_panel(session: Session, charts: Charts) -> None:
                 "Let it drive", "It pumps the pole's energy, and near upright hands over to LQR", width=-1
             ):
                 session.simulation.set_control(Control.LQR)
-        for setting in Tuning.settings():
-            setting_widget(
-                setting, getattr(lqr.tuning, setting.name), partial(tune_lqr, session), while_dragged=True
-            )
-            imgui.spacing()
+        group_widgets(lqr.tuning, partial(tune_lqr, session))
         if lqr.classical:
             _design(lqr.classical, charts)
         else:
@@ -52,7 +47,7 @@ def _design(classical: Classical, charts: Charts) -> None:
             imgui.end_table()
     # A pole at z = 0 is infinitely fast.
     rates = np.log(np.where(classical.poles, classical.poles, 1e-30)) / classical.period
-    charts.show("poles", _poles(rates), (-1, px(132)), "The closed loop about upright, as s = ln z / period")
+    charts.show("poles", _poles(rates), (-1, px(132)))
     for z, s in zip(classical.poles, rates, strict=True):
         if z.imag >= 0:
             note(f"z = {_pair(z, '.4f')},  s = {_pair(s, '.3g')} /s")
@@ -72,6 +67,8 @@ def _poles(rates: np.ndarray) -> Plot:
         Axis("real part (1/s)", (1.1 * left, -0.1 * left), on_screen="ticks"),
         Axis("imaginary part (rad/s)", (-top, top), on_screen="ticks"),
         [edge, Series("pole", rates.real.copy(), rates.imag.copy(), palette.ACCENT, "cross", 5)],
+        about="The closed loop about upright, as s = ln z / period. Each cross is one way in which a "
+        "small error dies out. Further left is quicker, and right of the red line it would grow.",
     )
 
 
@@ -90,4 +87,3 @@ def plant_on_screen_panel(session: Session) -> None:
         value = getattr(simulation.plant, setting.name)
         colour = palette.TEXT if value == getattr(simulation.nominal, setting.name) else palette.WARNING
         setting_widget(setting, value, partial(alter_plant, session), colour, while_dragged=True)
-        imgui.spacing()

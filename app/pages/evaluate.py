@@ -21,12 +21,12 @@ from swingup.app.widgets.basic import (
     share_of_line,
     table_cells,
 )
+from swingup.app.widgets.canvas import Canvas
 from swingup.app.widgets.charts import Charts, placeholder
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 
 _STALE_OPACITY = 0.6
 _MAPS_ACROSS = 4
-_MAP_TIP = "Each cell is a start, with the cart at rest at the origin."
 
 
 def evaluation_form_panel(session: Session, charts: Charts) -> None:
@@ -57,7 +57,7 @@ def evaluation_form_panel(session: Session, charts: Charts) -> None:
     plant_on_screen_panel(session)
 
 
-def evaluation_panel(session: Session, charts: Charts) -> None:
+def evaluation_panel(session: Session, canvas: Canvas) -> None:
     evaluating, findings = session.evaluating, session.evaluating.findings
     if not findings or not findings.metrics:
         is_waiting = not findings or findings.question.controllers
@@ -90,10 +90,10 @@ def evaluation_panel(session: Session, charts: Charts) -> None:
     for index, plot in enumerate(maps):
         if index % across:
             imgui.same_line()
-        charts.show(f"starts {index}", plot, size, _MAP_TIP)
+        canvas.charts.show(f"starts {index}", plot, size)
     imgui.end_child()
     if sweep:
-        charts.show("sweep", sweep, (-1, max(1, imgui.get_content_region_avail().y - timeline)))
+        canvas.charts.show("sweep", sweep, (-1, max(1, imgui.get_content_region_avail().y - timeline)))
     imgui.pop_style_var()
     timeline_panel(session)
 

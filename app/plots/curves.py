@@ -8,14 +8,19 @@ import numpy as np
 
 from swingup.app import palette
 from swingup.app.palette import Colour, faded
-from swingup.app.plots.plot import Plot, Series, point, progress_axis, quantity
+from swingup.app.plots.plot import Axis, Plot, Series, point, progress_axis, quantity
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.store.history import Checkpoint, History
 from swingup.sim.physics import Array
 from swingup.sim.task import Task
 
-_NAMED_RUNS = _NAMED_CHANGES = 3  # the latest; more labels would hide the curves
+_NAMED_RUNS, _NAMED_CHANGES = 5, 3  # the latest; more labels would hide the curves
+
+_RETURN_ABOUT = (
+    "How good the policy is as it learns: the sum of its rewards in a test, so higher is better. The line is "
+    "the mean of many starts, and the band holds eight in ten of them."
+)
 
 
 class Curve(NamedTuple):
@@ -28,6 +33,7 @@ class Measure(NamedTuple):
     title: str
     label: str
     lines: dict[str, Colour]  # by metric
+    about: str
     limits: tuple[float, float] | None = None
 
 
@@ -40,7 +46,7 @@ def return_label(task: Task, is_in_steps: bool = False) -> str:
     if task.reward:
         return "return of your reward"
     if task.can_fail:
-        return "steps balanced"
+        return "return, in steps balanced"
     return f"return of {RETURN_SECONDS} s" + (", or of 500 steps in older data" if is_in_steps else "")
 
 
@@ -59,15 +65,17 @@ def reward_plot(
             other.name,
             other.history.columns[metric],
             other.history.columns["reward"],
-            faded(other.colour, 0.8),
-            size=1.3,
+            other.colour,
+            size=1.5,
             is_named=index > len(others) - _NAMED_RUNS,
         )
         for index, other in enumerate(others)
     ]
     columns = history.columns
     xs, band = columns[metric], (columns["reward_p10"], columns["reward_p90"])
-    series.append(Series(run.name, xs, columns["reward"], run.colour, band=band, is_named=bool(others)))
+    series.append(
+        Series(run.name, xs, columns["reward"], run.colour, size=2.5, band=band, is_named=bool(others))
+    )
     x = progress_axis(metric, is_log, [each.xs for each in series])
     changes = [change for change in history.config.changes if change.iteration <= history.iteration]
     for age, change in enumerate(reversed(changes)):
@@ -86,7 +94,7 @@ def reward_plot(
     label = return_label(
         history.config.task, any(is_scored_in_steps(each.config, each.columns) for each in histories)
     )
-    return Plot(f"{label.capitalize()}: mean, and 10th to 90th percentile", x, quantity(label), series)
+    return Plot(f"{label.capitalize()}: higher is better", x, quantity(label), series, about=_RETURN_ABOUT)
 
 
 def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) -> Plot:
@@ -99,4 +107,29 @@ def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) 
         if not (is_named and np.isnan(history.columns[name]).all())
     ]
     y = quantity(measure.label, measure.limits)
-    return Plot(measure.title, progress_axis(metric, is_log, [xs]), y, series, legend="top")
+    return Plot(
+        measure.title, progress_axis(metric, is_log, [xs]), y, series, legend="top", about=measure.about
+    )
+
+
+def foresight(config: Config) -> float:
+    """In seconds: 1/(1 − γ) steps, by when a reward counts for about a third."""
+    return config.plant.dt / (1 - config.learner.discount)
+
+
+def discount_plot(runs: Sequence[tuple[Config, Colour]]) -> Plot:
+    times, series = np.linspace(0, 3 * max(foresight(config) for config, _ in runs), 400), []
+    for config, colour in runs:
+        discount, ahead = config.learner.discount, foresight(config)
+        name = f"γ {discount:g} looks {ahead:.2g} s ahead"
+        series.append(Series(name, times, discount ** (times / config.plant.dt), colour, is_named=True))
+        series.append(Series("looks ahead", *point(ahead), faded(colour, 0.7), "mark", 1))
+    return Plot(
+        "γᵗ: what a later reward counts for",
+        Axis("seconds after the action"),
+        quantity("γᵗ", (0, 1.05)),
+        series,
+        legend="top",
+        about="A reward that comes t steps after an action counts for γᵗ in that action's credit. The "
+        "upright line is at 1/(1 − γ) steps, which is about how far the learner looks ahead.",
+    )

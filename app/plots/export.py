@@ -134,7 +134,8 @@ def _draw_series(axes: "Axes", series: Series) -> object:
     if series.kind == "arrow":
         if series.is_named:
             axes.text(xs[0], ys[0], f" {series.name}", color=colour)
-        return axes.annotate("", (xs[0], ys[0]), (0, 0), arrowprops={"color": colour, "arrowstyle": "-|>"})
+        style = {"color": colour, "arrowstyle": "-|>"}
+        return [axes.annotate("", tip, tail, arrowprops=style) for tail, tip in series.arrows]
     if series.kind == "line":
         return axes.plot(xs, ys, color=colour, linewidth=0.8 * series.size)[0]
     fill = "none" if series.kind == "ring" else colour

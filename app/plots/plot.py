@@ -35,11 +35,17 @@ class Series(NamedTuple):
     xs: Array
     ys: Array
     colour: Colour
-    # A mark is an upright line at xs[0], and an arrow runs from the origin.
+    # A mark is an upright line at xs[0]. Arrows run from `tails`, or else from the origin.
     kind: Literal["line", "dots", "ring", "cross", "bars", "mark", "arrow"] = "line"
     size: float = 2  # a line's weight, a dot's radius, or a bar's width in the plot's units
     band: tuple[Array, Array] | None = None
     is_named: bool = False  # in the legend, or beside a mark or an arrow
+    tails: tuple[Array, Array] | None = None
+
+    @property
+    def arrows(self) -> Array:
+        """[count, tail and tip, x and y]."""
+        return np.transpose([self.tails or (0 * self.xs, 0 * self.ys), (self.xs, self.ys)], (2, 0, 1))
 
     @property
     def is_in_legend(self) -> bool:
@@ -56,6 +62,7 @@ class Image(NamedTuple):
     span: tuple[float, float]  # the values at the ramp's ends
     ends: tuple[str, str]  # and what to call them
     blank: Colour  # for NaN
+    is_smooth: bool = True  # or else each value is a sharp cell
 
     @classmethod
     def of(
@@ -82,10 +89,17 @@ class Plot(NamedTuple):
     ink: Colour = palette.TEXT  # of the title, on screen
     is_square: bool = False  # one scale both ways, showing at least the limits
     legend: Literal["top", "bottom", "on paper"] = "bottom"  # the last, where a table on screen is the key
+    about: str = ""  # in plain words, for whoever points at it
 
 
 def point(x: float, y: float = math.nan) -> tuple[Array, Array]:
     return np.array([x], float), np.array([y], float)
+
+
+def joined(xs: Array, ys: Array) -> tuple[Array, Array]:
+    """Many lines [count, points] as one with gaps, which is far quicker to draw."""
+    gaps = np.full((len(ys), 1), math.nan)
+    return np.hstack([np.broadcast_to(xs, ys.shape), gaps]).ravel(), np.hstack([ys, gaps]).ravel()
 
 
 def ticks_at(*values: float) -> tuple[tuple[float, str], ...]:

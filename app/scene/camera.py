@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from swingup.sim.physics import Real
 
-_VIEW_LENGTHS = 2.6  # pole lengths from the top of the view to the bottom, at a zoom of 1
+# In pole lengths, at a zoom of 1: from the bottom of the view to its top, and the height of its middle.
+_WHOLE_SWING, _UPPER_HALF = (2.25, 0.0), (1.55, 0.34)
 
 
 class Box(NamedTuple):
@@ -19,7 +20,7 @@ class Box(NamedTuple):
 
 class Camera:
     def __init__(self) -> None:
-        self.x = 0.0
+        self.x = self.y = 0.0
         self.box = Box(0, 0, 1, 1)
         self.scale = 1.0  # ImGui's units in a metre
         self._pulled_back = 1.0
@@ -28,10 +29,29 @@ class Camera:
     def half_width(self) -> float:
         return self.box.width / 2 / self.scale
 
-    def follow(self, box: Box, cart_x: float, pole_length: float, zoom: float, seconds: float) -> None:
+    def hold(self, box: Box, span: tuple[float, float], pole_length: float, *, is_raised: bool) -> None:
+        """Stand still, with this much of the track in view."""
+        fitting = self._frame(box, pole_length, is_raised)
+        self.x, self.scale = sum(span) / 2, min(fitting, box.width / (span[1] - span[0] + 1.2 * pole_length))
+
+    def _frame(self, box: Box, pole_length: float, is_raised: bool) -> float:
+        """A pole that only balances needs no room below the track. Returns the scale at which it fits."""
+        lengths, middle = _UPPER_HALF if is_raised else _WHOLE_SWING
+        self.box, self.y = box, middle * pole_length
+        return min(box.height, box.width) / (lengths * pole_length)
+
+    def follow(
+        self,
+        box: Box,
+        cart_x: float,
+        pole_length: float,
+        zoom: float,
+        seconds: float,
+        *,
+        is_raised: bool = False,
+    ) -> None:
         """Hold still near home; then pull back a little, and then pan, to keep the cart in view."""
-        self.box = box
-        full_scale = zoom * min(box.height, box.width) / (_VIEW_LENGTHS * pole_length)
+        full_scale = zoom * self._frame(box, pole_length, is_raised)
         room = max(box.width / 2 / full_scale - 1.3 * pole_length, 0.1 * pole_length)
         wanted = min(1.35, max(1, abs(cart_x) / room))
         self._pulled_back += (wanted - self._pulled_back) * -math.expm1(-1.2 * seconds)
@@ -43,7 +63,7 @@ class Camera:
 
     def from_centre(self, x: Real, y: Real) -> tuple[Real, Real]:
         """A point of the world as an offset from the middle of the view, with y upward."""
-        return (x - self.x) * self.scale, y * self.scale
+        return (x - self.x) * self.scale, (y - self.y) * self.scale
 
     def to_window(self, x: float, y: float) -> tuple[float, float]:
         right, up = self.from_centre(x, y)

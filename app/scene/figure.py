@@ -26,7 +26,7 @@ def compose(simulation: LiveSimulation, camera: Camera, preferences: Preferences
     shapes, size = Shapes(), simulation.plant.pole_length
     xs, thetas = simulation.poses()
     x, theta = float(xs[0]), float(thetas[0])
-    _track(shapes, camera, size, simulation.plant.rail_limit, ui_scale)
+    draw_track(shapes, camera, size, simulation.plant.rail_limit, ui_scale)
     if simulation.is_assisted:
         _target(shapes, simulation.user_input.target, size, 0.5 * ui_scale / camera.scale)
     if simulation.task.can_fail:
@@ -35,10 +35,12 @@ def compose(simulation: LiveSimulation, camera: Camera, preferences: Preferences
         _swarm(shapes, xs[1:], thetas[1:], simulation.swarm_ages, size)
     if preferences.show_trail:
         _trail(shapes, simulation, x, theta)
-    _cart(shapes, x, size)
-    _arrow(shapes, x, FORCE_HEIGHT, simulation.steady_force / simulation.plant.max_force, size, palette.FORCE)
-    _arrow(shapes, x, PUSH_HEIGHT, simulation.push / simulation.plant.max_force, size, palette.PUSH)
-    _pole(shapes, x, theta, size)
+    draw_cart(shapes, x, size)
+    draw_arrow(
+        shapes, x, FORCE_HEIGHT, simulation.steady_force / simulation.plant.max_force, size, palette.FORCE
+    )
+    draw_arrow(shapes, x, PUSH_HEIGHT, simulation.push / simulation.plant.max_force, size, palette.PUSH)
+    draw_pole(shapes, x, theta, size)
     if spring := simulation.user_input.spring:
         _spring(shapes, spring.anchor(x, theta), spring.target, size)
     return shapes
@@ -62,8 +64,8 @@ def _arrow_reach(share: float) -> float:
     return math.copysign(CART_HALF_WIDTH + 0.02 + 0.6 * min(abs(share), 2), share)
 
 
-def _track(shapes: Shapes, camera: Camera, size: float, rail_limit: float, ui_scale: float) -> None:
-    hair, tall = 0.5 * ui_scale / camera.scale, camera.box.height / camera.scale / 2
+def draw_track(shapes: Shapes, camera: Camera, size: float, rail_limit: float, ui_scale: float) -> None:
+    hair, tall = 0.5 * ui_scale / camera.scale, camera.box.height / camera.scale / 2 + camera.y
     left, right = camera.x - 1.1 * camera.half_width, camera.x + 1.1 * camera.half_width
     top, bottom = RAIL_TOP * size, RAIL_BOTTOM * size
     marks = np.array(camera.marks(MARK_GAP * ui_scale))
@@ -126,7 +128,7 @@ def _trail(shapes: Shapes, simulation: LiveSimulation, x: float, theta: float) -
     shapes.bar(*ends, palette.POLE, half_width=size * (0.003 + 0.011 * fresh), opacity=0.6 * fresh**1.5)
 
 
-def _cart(shapes: Shapes, x: float, size: float) -> None:
+def draw_cart(shapes: Shapes, x: float, size: float) -> None:
     level, corner = size * (CART_TOP + CART_BOTTOM) / 2, 0.035 * size
     reach, half_height = CART_HALF_WIDTH * size - corner, size * (CART_TOP - CART_BOTTOM) / 2 - corner
     ends = (x - reach, level), (x + reach, level)
@@ -145,7 +147,7 @@ def _cart(shapes: Shapes, x: float, size: float) -> None:
     shapes.disc((hubs, axle), 0.24 * radius, palette.STEEL)
 
 
-def _pole(shapes: Shapes, x: float, theta: float, size: float) -> None:
+def draw_pole(shapes: Shapes, x: float, theta: float, size: float) -> None:
     hinge, tip = (x, 0), (x + size * math.sin(theta), size * math.cos(theta))
     shapes.bar(hinge, tip, faded(palette.SHADOW, 0.5), rounding=0.035 * size, blur=0.05 * size)
     shapes.bar(hinge, tip, palette.POLE, rounding=0.024 * size, gloss=0.22)
@@ -153,7 +155,7 @@ def _pole(shapes: Shapes, x: float, theta: float, size: float) -> None:
     shapes.disc(hinge, 0.018 * size, palette.TYRE)
 
 
-def _arrow(shapes: Shapes, x: float, height: float, share: float, size: float, colour: Colour) -> None:
+def draw_arrow(shapes: Shapes, x: float, height: float, share: float, size: float, colour: Colour) -> None:
     if abs(share) < 0.01:
         return
     tail, point = (x + size * _arrow_reach(part) for part in (math.copysign(0, share), share))

@@ -39,6 +39,7 @@ class FileState:
     def __init__(self, worker: Worker, notices: Notices, preferences: Preferences) -> None:
         self.picker: Picker | None = None
         self.wants_screenshot = False
+        self.lesson_name = "my-lesson.toml"  # the last that a step was added to
         self._worker, self._notices, self._preferences = worker, notices, preferences
         self._slow_saves: queue.SimpleQueue[tuple[Path, Callable[[], None]]] = queue.SimpleQueue()
         self._saving = threading.Lock()

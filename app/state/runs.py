@@ -7,6 +7,7 @@ from swingup.app.disk import kept
 from swingup.app.jobs.phase import Phase
 from swingup.app.jobs.training import Training
 from swingup.app.jobs.worker import Priority, Worker
+from swingup.app.state.labels import labels
 from swingup.policy.config import Config
 from swingup.policy.config.settings import MAX_ITERATIONS
 from swingup.policy.store.folders import new_folder
@@ -23,6 +24,7 @@ class Run(Training):
     def __init__(self, history: History, number: int, name: str = "") -> None:
         super().__init__(history, name)
         self.number = number
+        self.label = history.config.name  # how it differs from the others
         self.writer: RunWriter | None = None  # of its folder, even if no save there has yet succeeded
         self.source: Path | None = None  # where it was opened from
         self.twin: Path | None = None  # a kept run that it repeats, and that is kept in its place
@@ -31,8 +33,7 @@ class Run(Training):
 
     @property
     def title(self) -> str:
-        config = self.history.config
-        return self.name or f"{self.number}. {config.name}, seed {config.run.seed}"
+        return self.name or self.label
 
     @property
     def kept_in(self) -> Path | None:
@@ -95,11 +96,12 @@ class Run(Training):
 
 
 class Runs:
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, *, are_kept: bool = True) -> None:
         self.all: list[Run] = []
         self.current: Run | None = None  # the last one that was set training
         self.paced = True
-        self._worker = worker
+        self._worker, self._are_kept = worker, are_kept
+        self._labelled: list[Config] = []
 
     @property
     def live(self) -> Run | None:
@@ -121,6 +123,32 @@ class Runs:
         run = self._add(History(config))
         self._set_going(run, paused)
         return run
+
+    def start_beside(self, config: Config) -> Run:
+        """One more, which trains in turn with the current run."""
+        run = self._add(History(config))
+        run.paced = self.paced
+        self._worker.submit(run, run.work(), Priority.TRAINING, run.give_up)
+        return run
+
+    def suspend(self) -> Run | None:
+        """Pause whatever is training, and return it for `release`."""
+        run = self.live if self.live and self.is_training(self.live) else None
+        if run:
+            run.pause()
+        return run
+
+    def release(self, run: Run | None) -> None:
+        if run and run is self.live:
+            run.paused = False
+
+    def relabel(self) -> None:
+        """A live change gives a run new settings, so this is asked every frame."""
+        configs = [run.history.config for run in self.all]
+        if configs != self._labelled:
+            self._labelled = configs
+            for run, label in zip(self.all, labels(configs), strict=True):
+                run.label = label
 
     def branch(self, run: Run, point: Checkpoint) -> Run:
         """A new run, not yet training, that is another as it stood then."""
@@ -162,11 +190,13 @@ class Runs:
         self.all.remove(run)
         if run is self.current:
             self.current = None
-            self._worker.cancel("training")
+            self._worker.cancel(self)
+        self._worker.cancel(run)
         self._worker.run(("discard", run), lambda: run.discard(from_disk=from_disk), Priority.SAVING)
 
     def keep(self, run: Run) -> None:
-        self._worker.run(("keep", run), run.keep, Priority.SAVING)
+        if self._are_kept:
+            self._worker.run(("keep", run), run.keep, Priority.SAVING)
 
     def set_paced(self, paced: bool) -> None:
         self.paced = paced
@@ -175,11 +205,13 @@ class Runs:
 
     def _add(self, history: History, name: str = "") -> Run:
         self.all.append(Run(history, 1 + max((run.number for run in self.all), default=0), name))
+        self._labelled = []
+        self.relabel()
         return self.all[-1]
 
     def _set_going(self, run: Run, paused: bool) -> None:
         run.paced, run.paused = self.paced, paused
-        self._worker.submit("training", run.work(), Priority.TRAINING, run.give_up)
+        self._worker.submit(self, run.work(), Priority.TRAINING, run.give_up)
         if self.current and self.current is not run:
             self.current.waiting = {}
             self.keep(self.current)

@@ -1,5 +1,6 @@
 """Which policy is on the cart: a point on one run's timeline, or a file."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,10 +65,12 @@ class Selection:
     def load(self, path: Path, policy: Policy) -> None:
         self.loaded, self.scrubbed = Loaded(path, policy), None
 
-    def hold(self) -> None:
-        """A policy under study must stand still while training goes on."""
-        if not self.scrubbed:
-            self.scrubbed = self._held = self.checkpoint
+    def hold(self, latest: float = math.inf) -> None:
+        """A policy under study must stand still while training goes on. It is from `latest` or before."""
+        if not self.scrubbed and self.run and (history := self.run.history).checkpoints:
+            self.scrubbed = self._held = history.checkpoints[
+                history.index_near("iteration", min(latest, history.iteration))
+            ]
 
     def let_go(self) -> None:
         """Follow the latest again, unless the user has chosen another point since."""

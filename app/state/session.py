@@ -1,5 +1,7 @@
 """All that the window shows, as small parts. `commands/` changes them, and `pages/` draws them."""
 
+from typing import Any
+
 from swingup.app.cart.race import Race
 from swingup.app.cart.recorder import Recorder
 from swingup.app.cart.simulation import Control, LiveSimulation
@@ -7,17 +9,22 @@ from swingup.app.disk.launch import Launch
 from swingup.app.disk.preferences import Preferences
 from swingup.app.evaluate.evaluation import NamedController
 from swingup.app.jobs.worker import Worker
+from swingup.app.names import LANDSCAPE, PHASE, PLAY, PLOTS, RETURN, UPDATE
 from swingup.app.state.autosave import Autosave
 from swingup.app.state.draft import Draft
 from swingup.app.state.files import FileState
+from swingup.app.state.lesson import LessonState, StepWords
 from swingup.app.state.notices import Notices
 from swingup.app.state.pages.comparison import ComparisonState
 from swingup.app.state.pages.evaluation import EvaluationState
 from swingup.app.state.pages.kept_list import KeptList
 from swingup.app.state.pages.lab import Lab
+from swingup.app.state.pages.landscape import Landscape
 from swingup.app.state.pages.lqr import LqrDesign
 from swingup.app.state.pages.maps import PolicyMaps
+from swingup.app.state.pages.play import Play
 from swingup.app.state.pages.preview import Preview
+from swingup.app.state.pages.slow_motion import SlowMotion
 from swingup.app.state.retraining import Retraining
 from swingup.app.state.runs import Run, Runs
 from swingup.app.state.selection import Selection
@@ -26,11 +33,19 @@ from swingup.app.state.view import View
 
 
 class Session:
-    def __init__(self, launch: Launch, preferences: Preferences, worker: Worker) -> None:
+    """A lesson has one of its own, in front of the user's, and so it cannot touch the user's work."""
+
+    def __init__(
+        self, launch: Launch, preferences: Preferences, worker: Worker, behind: "Session | None" = None
+    ) -> None:
         self.preferences, self.worker = preferences, worker
+        self.users: Session = behind or self
+        self.front = self
+        self.lesson: LessonState | None = None
+        self.step_words: StepWords | None = None
         self.view = View(is_presenting=launch.is_presenting)
-        self.notices = Notices()
-        self.files = FileState(worker, self.notices, preferences)
+        self.notices: Notices = behind.notices if behind else Notices()
+        self.files: FileState = behind.files if behind else FileState(worker, self.notices, preferences)
         # The cart.
         self.recorder = Recorder(
             launch.record, launch.config.plant, lambda error: self.notices.tell(error, "recording")
@@ -39,7 +54,7 @@ class Session:
         self.race: Race | None = None
         self.code = UserCode()
         # Training.
-        self.runs = Runs(worker)
+        self.runs = Runs(worker, are_kept=not behind)
         self.selection = Selection()
         self.draft = Draft(self.selection, launch.config)
         self.retraining = Retraining(self.runs)
@@ -48,10 +63,36 @@ class Session:
         self.preview, self.maps, self.lab = Preview(worker), PolicyMaps(worker), Lab(worker)
         self.comparing, self.evaluating = ComparisonState(worker), EvaluationState(worker)
         self.lqr, self.kept = LqrDesign(worker, launch.tuning), KeptList(worker)
+        self.play, self.slow_motion, self.landscape = Play(preferences), SlowMotion(worker), Landscape(worker)
 
     @property
     def simulations(self) -> list[LiveSimulation]:
+        """The carts that are in sight, and that the keys shove."""
+        if self.view.page == LANDSCAPE:
+            return [self.landscape.simulation]
+        if not self.view.shows_scene:
+            return []
         return [self.simulation, self.race.simulation] if self.race else [self.simulation]
+
+    @property
+    def has_dialog(self) -> bool:
+        return bool(self.files.picker or self.step_words or self.view.shows_help)
+
+    @property
+    def lower_view(self) -> str:
+        """What is under the scene. All but one need a policy."""
+        if self.code.name and not self.selection.subject:
+            return PHASE
+        return self.preferences.lower_view if self.preferences.lower_view in PLOTS else RETURN
+
+    @property
+    def pending_edits(self) -> dict[str, Any]:
+        """The live settings that the next iteration of the run on the cart would take up."""
+        return (self.selection.run.waiting if self.selection.run else {}) | self.draft.live_edits
+
+    def offers(self, control: str) -> bool:
+        """A lesson shows only the controls that its step needs."""
+        return not self.lesson or control in self.lesson.slide.step.controls
 
     @property
     def is_loading(self) -> bool:
@@ -60,7 +101,9 @@ class Session:
 
     @property
     def is_moving(self) -> bool:
-        return self.view.shows_scene and not self.simulation.paused
+        if self.view.page in (PLAY, UPDATE):
+            return (self.play if self.view.page == PLAY else self.slow_motion).is_moving
+        return any(not simulation.paused for simulation in self.simulations[:1])
 
     @property
     def to_resume(self) -> Run | None:
@@ -97,6 +140,10 @@ class Session:
             self.comparing.is_training,
             self.preview.plots,
             self.maps.pictures,
+            self.slow_motion.record,
+            self.slow_motion.error,
+            self.landscape.terrain,
+            self.landscape.survey,
             self.lab.findings,
             self.lab.error,
             self.kept.all,
@@ -109,4 +156,5 @@ class Session:
             self.code.error,
             self.notices.shown,
             self.worker.failures.empty(),
+            *(each.history for each in self.runs.all),
         )

@@ -9,11 +9,13 @@ from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.palette import Colour
+from swingup.app.scene.camera import Box
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 
 __all__ = ["icons"]
 
 COMMAND = "Cmd" if sys.platform == "darwin" else "Ctrl"  # ImGui swaps the two there
+ARROW_KEYS = f"{icons.ICON_FA_ARROW_LEFT} {icons.ICON_FA_ARROW_RIGHT}"
 # Every slider shows text of its own, so ImGui must neither parse that nor round to it.
 SLIDER = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
 
@@ -47,6 +49,20 @@ def note(text: str, colour: Colour = palette.MUTED) -> None:
         wrapped(text, colour)
 
 
+def tooltip(text: str) -> None:
+    if imgui.begin_tooltip():
+        imgui.push_text_wrap_pos(px(360))
+        imgui.text(text)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def tip(text: str) -> None:
+    """Explain the last item while the mouse rests on it."""
+    if text and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip) and not imgui.is_any_mouse_down():
+        tooltip(text)
+
+
 def caption(text: str) -> None:
     """A muted word in front of the widgets on its line."""
     imgui.align_text_to_frame_padding()
@@ -54,15 +70,14 @@ def caption(text: str) -> None:
     imgui.same_line()
 
 
-def button(label: str, tip: str = "", *, width: float = 0, lit: bool = False) -> bool:
+def button(label: str, about: str = "", *, width: float = 0, lit: bool = False) -> bool:
     if lit:
         imgui.push_style_color(imgui.Col_.button, palette.ACCENT_FILL.now)
         imgui.push_style_color(imgui.Col_.button_hovered, palette.ACCENT_HOVERED.now)
     pressed = imgui.button(label, (width, 0))
     if lit:
         imgui.pop_style_color(2)
-    if tip:
-        imgui.set_item_tooltip(tip)
+    tip(about)
     return pressed
 
 
@@ -75,6 +90,38 @@ def choice(labels: Sequence[str], chosen: int | None, tips: Sequence[str] = ()) 
         if button(label, tips[index] if tips else "", lit=index == chosen):
             pressed = index
     return pressed
+
+
+def segments(labels: Sequence[str], chosen: str | None, tips: Sequence[str] = ()) -> str | None:
+    """As `choice`, by name and across the rest of the line."""
+    spare = imgui.get_content_region_avail().x - sum(
+        imgui.calc_text_size(label).x + px(1) for label in labels
+    )
+    pressed = None
+    for index, label in enumerate(labels):
+        if index:
+            imgui.same_line(0, px(1))
+        width = max(1, imgui.calc_text_size(label).x + spare / len(labels))
+        if button(label, tips[index] if tips else "", width=width, lit=label == chosen):
+            pressed = label
+    return pressed
+
+
+def slider(label: str, value: float, low: float, high: float, text: str) -> float:
+    return round(imgui.slider_float(label, value, low, high, text, SLIDER)[1], 2)
+
+
+def divider(name: str, box: Box, cursor: imgui.MouseCursor_) -> bool:
+    """A strip at a region's edge. True while it is dragged."""
+    resume = imgui.get_cursor_screen_pos()
+    imgui.set_cursor_screen_pos((box.left, box.top))
+    imgui.invisible_button(name, (box.width, box.height))
+    if imgui.is_item_hovered() or imgui.is_item_active():
+        imgui.set_mouse_cursor(cursor)
+        corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        imgui.get_window_draw_list().add_rect_filled(*corners, packed(palette.ACCENT_FILL))
+    imgui.set_cursor_screen_pos(resume)
+    return imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.left, 1)
 
 
 def share_of_line(count: int) -> float:
@@ -98,7 +145,7 @@ def row(
     return pressed
 
 
-def icon(glyph: str, key: str, tip: str, colour: Colour = palette.MUTED) -> bool:
+def icon(glyph: str, key: str, about: str, colour: Colour = palette.MUTED) -> bool:
     """A button no taller than a line of text."""
     corner = imgui.get_cursor_screen_pos()
     pressed = imgui.invisible_button(key, (px(22), imgui.get_text_line_height()))
@@ -106,7 +153,7 @@ def icon(glyph: str, key: str, tip: str, colour: Colour = palette.MUTED) -> bool
     imgui.get_window_draw_list().add_text(
         (corner.x + (px(22) - imgui.calc_text_size(glyph).x) / 2, corner.y), ink, glyph
     )
-    imgui.set_item_tooltip(tip)
+    tip(about)
     return pressed
 
 

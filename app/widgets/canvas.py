@@ -1,6 +1,7 @@
 """ImGui and the scene's renderer on one GL context: what the window and `swingup render` both draw with."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import moderngl
@@ -14,6 +15,7 @@ from swingup.app.plots.plot import Plot
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.scene.figure import compose
 from swingup.app.scene.renderer import Renderer
+from swingup.app.scene.shapes import Shapes
 from swingup.app.widgets import theme
 from swingup.app.widgets.charts import Charts
 from swingup.app.widgets.textures import Textures
@@ -28,13 +30,24 @@ _FIXED = (
 
 
 @contextmanager
-def region(name: str, box: Box, *, is_on_top: bool = False) -> Iterator[None]:
+def region(name: str, box: Box) -> Iterator[None]:
     imgui.set_next_window_pos((box.left, box.top))
     imgui.set_next_window_size((box.width, box.height))
-    solid = imgui.WindowFlags_.no_background | imgui.WindowFlags_.no_bring_to_front_on_focus
-    imgui.begin(name, None, _FIXED ^ solid if is_on_top else _FIXED)
+    imgui.begin(name, None, _FIXED)
     yield
     imgui.end()
+
+
+def take_room(height: float) -> Box:
+    """So much of the present region's height, from edge to edge."""
+    top = imgui.get_cursor_screen_pos().y
+    imgui.dummy((0, height := max(1, round(height))))
+    return Box(imgui.get_window_pos().x, top, imgui.get_window_width(), height)
+
+
+def side_by_side(box: Box, count: int) -> list[Box]:
+    pitch = (box.width + theme.px(2)) // count
+    return [box._replace(left=box.left + index * pitch, width=pitch - theme.px(2)) for index in range(count)]
 
 
 class Canvas:
@@ -42,6 +55,8 @@ class Canvas:
 
     def __init__(self, gl: moderngl.Context, export: Callable[[Plot, str], None] = lambda *_: None) -> None:
         self.charts, self._renderer = Charts(Textures(gl), export), Renderer(gl)
+        self.cameras: defaultdict[str, Camera] = defaultdict(Camera)
+        self._scenes: list[tuple[Camera, Callable[[Camera, float], Shapes]]] = []
         imgui.create_context()
         implot.create_context()
         imgui.get_io().set_ini_filename(None)  # the layout lives in the preferences
@@ -58,21 +73,25 @@ class Canvas:
         """The caller has set the size and the time step."""
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
+        self._scenes = []
         yield
         imgui.render()
 
-    def paint(
-        self, target: moderngl.Framebuffer, scenes: Sequence[tuple[LiveSimulation, Camera]], view: Preferences
-    ) -> None:
-        """A race has no swarm, which would only hide who is ahead."""
-        view = view.model_copy(update={"show_swarm": False}) if len(scenes) > 1 else view
+    def show(self, camera: Camera, shapes_for: Callable[[Camera, float], Shapes]) -> None:
+        """Put a scene behind this frame's panels. It is composed for the camera and the interface's scale."""
+        self._scenes.append((camera, shapes_for))
+
+    def show_cart(self, camera: Camera, simulation: LiveSimulation, preferences: Preferences) -> None:
+        self.show(camera, lambda camera, scale: compose(simulation, camera, preferences, scale))
+
+    def paint(self, target: moderngl.Framebuffer) -> None:
         io = imgui.get_io()
         pixel_ratio = io.display_framebuffer_scale.x
         target.use()
         target.viewport = 0, 0, round(io.display_size.x * pixel_ratio), round(io.display_size.y * pixel_ratio)
         target.clear(*palette.PANEL.now)
-        for simulation, camera in scenes:
-            shapes = compose(simulation, camera, view, imgui.get_style().font_scale_dpi)
+        for camera, shapes_for in self._scenes:
+            shapes = shapes_for(camera, imgui.get_style().font_scale_dpi)
             self._renderer.paint(target, shapes, camera, pixel_ratio)
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 

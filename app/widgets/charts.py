@@ -10,7 +10,7 @@ from swingup.app import palette
 from swingup.app.palette import faded
 from swingup.app.plots.export import SUFFIXES
 from swingup.app.plots.plot import Axis, Image, Plot, Series
-from swingup.app.widgets.basic import end_menu, font_size, icons, menu_item, packed
+from swingup.app.widgets.basic import end_menu, font_size, icons, menu_item, packed, tip
 from swingup.app.widgets.textures import Textures
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.sim.physics import Array
@@ -35,17 +35,22 @@ def placeholder(text: str) -> None:
     corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
     draw = imgui.get_window_draw_list()
     draw.add_rect_filled(corner, corner + room, packed(palette.SUNKEN), px(6))
-    draw.add_text(corner + (room - imgui.calc_text_size(text)) * 0.5, packed(palette.MUTED), text)
+    wrap = max(1, room.x - px(40))
+    place = corner + (room - imgui.calc_text_size(text, wrap_width=wrap)) * 0.5
+    draw.add_text(imgui.get_font(), imgui.get_font_size(), place, packed(palette.MUTED), text, wrap)
 
 
 class Charts:
     def __init__(self, textures: Textures, export: Callable[[Plot, str], None]) -> None:
         self._textures, self._export = textures, export
 
-    def show(self, key: str, plot: Plot, size: Size = (-1, -1), tip: str = "") -> None:
+    def show(self, key: str, plot: Plot, size: Size = (-1, -1)) -> tuple[float, float] | None:
+        """Returns where on the plot the mouse is held down, if it is."""
         with self.showing(key, plot, size) as is_hovered:
-            if is_hovered and tip:
-                imgui.set_tooltip(tip)
+            is_held = is_hovered and imgui.is_mouse_down(imgui.MouseButton_.left)
+            place = implot.get_plot_mouse_pos() if is_held else None
+        tip(plot.about)
+        return (place.x, place.y) if place else None
 
     @contextmanager
     def showing(self, key: str, plot: Plot, size: Size = (-1, -1)) -> Iterator[bool]:
@@ -59,7 +64,7 @@ class Charts:
         with font_size(SMALL_FONT_SIZE):
             is_shown = implot.begin_plot(f"{plot.title and ' '}###{key}", (width, height), _PLOT)
             if is_shown:
-                self._draw(key, _squared(plot, width, height) if plot.is_square else plot)
+                self._draw(key, plot, _squared(plot, width, height) if plot.is_square else plot)
             yield is_shown and implot.is_plot_hovered()
             if is_shown:
                 implot.end_plot()
@@ -68,19 +73,19 @@ class Charts:
                 _key(plot.image, width)
         imgui.end_group()
 
-    def _draw(self, key: str, plot: Plot) -> None:
-        _set_up(_X, plot.x)
-        _set_up(_Y, plot.y)
+    def _draw(self, key: str, plot: Plot, framed: Plot) -> None:
+        _set_up(_X, framed.x)
+        _set_up(_Y, framed.y)
         implot.setup_finish()
         if plot.image and plot.x.limits and plot.y.limits:
             low, high = map(implot.Point, plot.x.limits, plot.y.limits)
-            texture = self._textures.showing(key, plot.image.pixels)
+            texture = self._textures.showing(key, plot.image.pixels, is_smooth=plot.image.is_smooth)
             implot.plot_image("##image", texture, low, high, (0, 1), (1, 0))
         marks = 0
         for series in plot.series:
             if series.band:
                 fill = imgui.ImVec4(*series.colour.now)
-                spec = implot.Spec(fill_color=fill, fill_alpha=0.45)
+                spec = implot.Spec(fill_color=fill, fill_alpha=0.25)
                 implot.plot_shaded("##band", plot.x.place(series.xs), *series.band, spec)
         for series in plot.series:
             xs = plot.x.place(series.xs)
@@ -119,7 +124,10 @@ def _squared(plot: Plot, width: float, height: float) -> Plot:
     assert plot.y.limits
     style = implot.get_style()
     title = style.label_padding.y + imgui.get_text_line_height()
-    sides = np.maximum(1, [width - 2 * style.plot_padding.x, height - 2 * style.plot_padding.y - title])
+    ticks = np.array([px(45), 2 * title]) * (plot.x.on_screen == "label")  # about the room that they take
+    sides = np.maximum(
+        1, [width - 2 * style.plot_padding.x, height - 2 * style.plot_padding.y - title] - ticks
+    )
     limits = np.array([plot.x.limits, plot.y.limits])
     middles, reaches = limits.mean(1), sides * (np.diff(limits)[:, 0] / sides).max() / 2
     x, y = zip(middles - reaches, middles + reaches, strict=True)
@@ -152,7 +160,10 @@ def _series(series: Series, xs: Array) -> None:
         spec = implot.Spec(line_color=colour, line_weight=series.size * scale, flags=implot.ItemFlags_.no_fit)
         implot.plot_inf_lines("##mark", xs, spec)
     elif series.kind == "arrow":
-        _arrow(series)
+        implot.push_plot_clip_rect()
+        for tail, point in series.arrows.tolist():
+            _arrow(series, complex(*implot.plot_to_pixels(*tail)), complex(*implot.plot_to_pixels(*point)))
+        implot.pop_plot_clip_rect()
     else:
         is_solid, clear = series.kind == "dots", imgui.ImVec4(0, 0, 0, 0)
         spec = implot.Spec(
@@ -167,17 +178,16 @@ def _series(series: Series, xs: Array) -> None:
         implot.plot_scatter("##dots", xs, series.ys, spec)
 
 
-def _arrow(series: Series) -> None:
-    tail, tip = (complex(*implot.plot_to_pixels(*end)) for end in ((0, 0), (series.xs[0], series.ys[0])))
-    head = (tip - tail) * min(0.6, px(9) / max(abs(tip - tail), 1e-9))
-    start, neck, *corners = (
-        (z.real, z.imag) for z in (tail, tip - head, tip, tip - head * (1 + 0.45j), tip - head * (1 - 0.45j))
-    )
+def _arrow(series: Series, tail: complex, point: complex) -> None:
+    head = (point - tail) * min(0.6, px(4.5 * series.size) / max(abs(point - tail), 1e-9))
+    barbs = point - head * (1 + 0.45j), point - head * (1 - 0.45j)
+    start, neck, *corners = ((z.real, z.imag) for z in (tail, point - head, point, *barbs))
     draw, colour = implot.get_plot_draw_list(), packed(series.colour)
-    draw.add_line(start, neck, colour, px(2))
+    draw.add_line(start, neck, colour, px(series.size))
     draw.add_triangle_filled(corners[0], corners[1], corners[2], colour)
     if series.is_named:
-        draw.add_text((tip.real + px(6), tip.imag - px(7)), colour, series.name)
+        left = px(6) if point.real >= tail.real else -px(6) - imgui.calc_text_size(series.name).x
+        draw.add_text((point.real + left, point.imag - px(7)), colour, series.name)
 
 
 def _title(plot: Plot) -> None:
@@ -191,7 +201,7 @@ def _title(plot: Plot) -> None:
 def _legend(named: Sequence[Series], is_at_top: bool) -> None:
     """In a right-hand corner, with as many of the last names as leave the curves in sight."""
     corner, room, line = implot.get_plot_pos(), implot.get_plot_size(), imgui.get_text_line_height()
-    if not (named := named[-max(1, int(0.5 * room.y / line)) :]):
+    if not (named := named[-max(2, int(0.6 * room.y / line)) :]):
         return
     width = min(0.7 * room.x, max(imgui.calc_text_size(series.name).x for series in named) + px(22))
     height, right = line * len(named) + px(4), corner.x + room.x - px(5)

@@ -1,31 +1,38 @@
 """The widget for a setting, built from its declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.palette import Colour
-from swingup.app.widgets.basic import SLIDER, font_size
+from swingup.app.widgets.basic import SLIDER, font_size, tip
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
-from swingup.sim.setting import Setting
+from swingup.sim.setting import Group, Setting
 
 Edit = Callable[[str, object], None]
-_LABEL_WIDTH, _ENTRY_WIDTH, _UNIT_WIDTH = 112, 62, 50
+LABEL_WIDTH, _ENTRY_WIDTH, _UNIT_WIDTH = 112, 62, 50
 
 # A value under the mouse or the caret. It takes effect on release, so that one drag is one change.
 _held: dict[str, float | str] = {}
 
 
 def setting_widget(
-    setting: Setting, value: Any, edit: Edit, colour: Colour = palette.TEXT, *, while_dragged: bool = False
+    setting: Setting,
+    value: Any,
+    edit: Edit,
+    colour: Colour = palette.TEXT,
+    *,
+    while_dragged: bool = False,
+    more: str = "",
 ) -> None:
-    """One line, which leaves the cursor ready for a note just below it."""
-    name, left = setting.name, imgui.get_cursor_pos_x()
+    """One line, which explains itself on hover."""
+    name = setting.name
+    imgui.begin_group()
     imgui.align_text_to_frame_padding()
     imgui.text_colored(colour.now, setting.label)
-    imgui.same_line(left + px(_LABEL_WIDTH))
+    imgui.same_line(px(LABEL_WIDTH))
     if setting.kind is bool:
         if imgui.checkbox(f"##{name}", value)[0]:
             edit(name, not value)
@@ -39,7 +46,15 @@ def setting_widget(
     else:
         _slider(setting, value, edit, while_dragged)
         _entry(setting, value, edit)
-    imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(5))
+    imgui.end_group()
+    tip(f"{setting.help}\n\n{name}: {setting.allowed}.{more}")
+
+
+def group_widgets(group: Group, edit: Edit, names: Container[str] | None = None) -> None:
+    """Those of its settings that are named, or else all. They follow the mouse as it drags."""
+    for setting in group.settings():
+        if names is None or setting.name in names:
+            setting_widget(setting, getattr(group, setting.name), edit, while_dragged=True)
 
 
 def _slider(setting: Setting, value: float, edit: Edit, while_dragged: bool) -> None:
@@ -69,7 +84,6 @@ def _entry(setting: Setting, value: float, edit: Edit) -> None:
     if changed:
         _held[name] = typed
     _commit_on_release(name, edit)
-    imgui.set_item_tooltip(f"{name}: {setting.allowed}")
     imgui.same_line(0, px(4))
     with font_size(SMALL_FONT_SIZE):
         imgui.text_disabled(setting.unit)

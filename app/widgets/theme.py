@@ -1,5 +1,6 @@
 """Fonts, colours and sizes of ImGui and ImPlot, at any scale."""
 
+from importlib.metadata import distribution
 from importlib.resources import files
 
 from imgui_bundle import imgui, implot
@@ -56,9 +57,12 @@ _PLOT_SIZES: dict[str, Size] = {
 def install() -> None:
     fonts, atlas = files("imgui_bundle") / "assets" / "fonts", imgui.get_io().fonts
     atlas.add_font_from_file_ttf(str(fonts / "Roboto" / "Roboto-Regular.ttf"), FONT_SIZE)
-    icons = imgui.ImFontConfig()
-    icons.merge_mode = True
-    atlas.add_font_from_file_ttf(str(fonts / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE - 3, icons)
+    merged = imgui.ImFontConfig()
+    merged.merge_mode = True
+    atlas.add_font_from_file_ttf(str(fonts / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE - 3, merged)
+    # For the mathematics. Importing matplotlib to ask where its fonts are would take half a second.
+    symbols = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
+    atlas.add_font_from_file_ttf(str(symbols), FONT_SIZE, merged)
     style = imgui.get_style()
     style.window_border_size, style.frame_border_size = 0, 1
     implot.get_style().fit_padding = imgui.ImVec2(0.05, 0.1)

@@ -18,12 +18,14 @@ _HELD = {
 
 
 def help_panel(session: Session) -> None:
-    if not begin_dialog("Keys and mouse", 500):
+    if not begin_dialog("Keys and mouse", 520):
         return
+    imgui.push_style_var(imgui.StyleVar_.item_spacing, (px(6), px(4)))
     for keys, meaning in (_HELD | {shortcut.name: shortcut.meaning for shortcut in SHORTCUTS}).items():
         imgui.text_colored(palette.ACCENT.now, keys)
         imgui.same_line(px(165))
         imgui.text(meaning)
+    imgui.pop_style_var()
     imgui.spacing()
     is_dismissed = imgui.is_key_pressed(imgui.Key.escape) or imgui.is_key_pressed(imgui.Key.f1, False)
     if button("Close", width=px(100)) or (is_dismissed and not imgui.is_window_appearing()):

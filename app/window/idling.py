@@ -1,6 +1,7 @@
 """When nothing on screen can change, the window waits and draws nothing."""
 
 import time
+from itertools import zip_longest
 
 import glfw
 from imgui_bundle import imgui
@@ -22,13 +23,13 @@ class Idling:
 
     def nap(self) -> bool:
         """If no frame is needed, wait a little for an event, and return True."""
-        session, now = self._session, time.monotonic()
+        session, now = self._session.front, time.monotonic()
         news = session.news
         context = imgui.get_current_context()
         has_input = (context and len(context.input_events_queue)) or imgui.is_any_mouse_down()
         if has_input or session.is_moving:
             self.stir()
-        if any(new is not old for new, old in zip(news, self._seen, strict=True)):
+        if any(new is not old for new, old in zip_longest(news, self._seen)):
             self._seen, self._frames_owed = news, _NEWS_FRAMES
         if self._frames_owed or now < self._awake_until:
             self._frames_owed = max(0, self._frames_owed - 1)

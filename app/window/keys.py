@@ -6,8 +6,11 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 from imgui_bundle.imgui import Key
 
-from swingup.app.commands.cart import press, step_carts
+from swingup.app.cart.simulation import LiveSimulation
+from swingup.app.commands.cart import press, start_again, step_carts, toggle_pause
 from swingup.app.commands.files import pick_to_load, pick_to_save
+from swingup.app.commands.lessons import turn_page
+from swingup.app.commands.saving_steps import begin_step
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import COMMAND
 
@@ -20,14 +23,26 @@ class Shortcut(NamedTuple):
     repeats: bool = False
 
 
+def _of_cart(action: Callable[[LiveSimulation], None]) -> Callable[[Session], None]:
+    """It does nothing while the user's cart is out of sight."""
+    return lambda session: action(session.simulation) if session.view.shows_scene else None
+
+
 SHORTCUTS = (
-    Shortcut("M", Key.m, "Take over by hand, or hand back", lambda s: s.simulation.switch_driver()),
-    Shortcut("T", Key.t, "Assisted control: you move a target", lambda s: s.simulation.toggle_assistance()),
-    Shortcut("Space", Key.space, "Pause the cart", lambda s: s.simulation.toggle_pause()),
+    Shortcut("M", Key.m, "Take over by hand, or hand back", _of_cart(LiveSimulation.switch_driver)),
+    Shortcut("T", Key.t, "Assisted control: you move a target", _of_cart(LiveSimulation.toggle_assistance)),
+    Shortcut("Space", Key.space, "Pause the cart", toggle_pause),
     Shortcut(". (full stop)", Key.period, "Advance one time step", step_carts, repeats=True),
-    Shortcut("R", Key.r, "Reset the cart", lambda s: s.simulation.reset()),
+    Shortcut("R", Key.r, "Reset the cart, or begin a new round", start_again),
+    Shortcut(
+        "PageDown", Key.page_down, "Next step of a lesson, or stage of an update", lambda s: turn_page(s, 1)
+    ),
+    Shortcut("PageUp", Key.page_up, "The one before", lambda s: turn_page(s, -1)),
+    Shortcut(f"{COMMAND}+L", Key.mod_ctrl | Key.l, "Save this view as a step of a lesson", begin_step),
     Shortcut(f"{COMMAND}+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", pick_to_save),
-    Shortcut(f"{COMMAND}+O", Key.mod_ctrl | Key.o, "Load a policy, a run or a comparison", pick_to_load),
+    Shortcut(
+        f"{COMMAND}+O", Key.mod_ctrl | Key.o, "Load a policy, a run, a lesson or the like", pick_to_load
+    ),
     Shortcut("F5", Key.f5, "Presentation mode", lambda s: s.view.toggle_presenting()),
     Shortcut("S", Key.s, "While presenting, show or hide the sidebar", lambda s: s.view.toggle_drawer()),
     Shortcut("F12", Key.f12, "Save a screenshot among your pictures", lambda s: s.files.ask_for_screenshot()),
@@ -37,7 +52,7 @@ SHORTCUTS = (
 
 def handle_keys(session: Session) -> None:
     io = imgui.get_io()
-    if io.want_text_input or session.files.picker or session.view.shows_help:
+    if io.want_text_input or session.has_dialog:
         press(session, 0)
         return
     left = imgui.is_key_down(Key.left_arrow) or imgui.is_key_down(Key.a)

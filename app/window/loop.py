@@ -98,6 +98,6 @@ def _frame(window: Window, interface: Interface, idling: Idling) -> None:
         interface.paint(window.ctx.screen)
     window.swap_buffers()
     session.worker.release()  # loading torch any sooner would hold up the first frame
-    is_waiting = session.is_loading and not session.simulation.touched
+    is_waiting = session.front.is_loading and not session.front.simulation.touched
     least = _LOADING_FRAME_SECONDS if is_waiting else _FRAME_SECONDS
     time.sleep(max(0, began + least - time.perf_counter()))

@@ -18,9 +18,7 @@ _FLAGS = (
 
 
 def notice_panel(session: Session, notice: Notice, scene: Box) -> None:
-    imgui.set_next_window_pos(
-        (scene.left + scene.width / 2, scene.top + scene.height - px(36)), pivot=(0.5, 1)
-    )
+    imgui.set_next_window_pos((scene.left + scene.width / 2, scene.top + 0.55 * scene.height), pivot=(0.5, 1))
     imgui.push_style_color(imgui.Col_.window_bg, (palette.ERROR_FILL if notice.topic else palette.RAISED).now)
     imgui.push_style_var(imgui.StyleVar_.window_rounding, px(6))
     # News has no button, so the mouse goes through it to the pole that may hang behind.

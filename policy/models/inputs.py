@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from swingup.policy.config import Config
-from swingup.policy.single_pole.inputs import INPUTS, ODD_INPUTS, input_scale, tailored_inputs
+from swingup.policy.single_pole.inputs import INPUT_NAMES, INPUTS, ODD_INPUTS, input_scale, tailored_inputs
 from swingup.sim.physics import Array, with_sines
 from swingup.sim.plant import Plant, X
 
@@ -27,6 +27,11 @@ class Inputs(NamedTuple):
     @classmethod
     def made_for(cls, kind: Kind, config: Config) -> "Inputs":
         return cls(kind, config.plant, input_scale(config.plant), config.centre)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Lean is sin θ, and height is cos θ."""
+        return ("position", "speed", "lean", "height", "spin") if self.kind == "plain" else INPUT_NAMES
 
     def centred(self, states: Array) -> Array:
         if self.centre:

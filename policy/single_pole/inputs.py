@@ -9,6 +9,11 @@ from swingup.sim.plant import Plant
 
 ODD_INPUTS = 13  # the first inputs change sign in a mirror; a symmetric policy sees only those
 INPUTS = 14
+_BASIC = "position", "speed", "lean", "spin"
+INPUT_NAMES = (
+    *_BASIC, *(f"{name} × height" for name in _BASIC), *(f"{name} near the top" for name in _BASIC),
+    "angle", "height",
+)  # fmt: skip
 
 _HALF = np.float32(0.5)
 

@@ -41,6 +41,16 @@ class Document(NamedTuple):
     def scheduled(self, config: Config) -> Config:
         return config.with_changes(self.changes).with_fresh_starts(self.fresh_at)
 
+    def config(self, preset: str | None = None) -> Config:
+        """On top of the preset that it or the caller names."""
+        for plugin in self.plugins:
+            if self.values.get(plugin.setting) == plugin.name and not plugin.is_loaded:
+                raise SettingError(plugin.advice)
+        config = Config.preset(self.preset or preset or DEFAULT_PRESET, **self.values)
+        if preset and Config.preset(preset).name != config.name:
+            raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
+        return self.scheduled(config)
+
 
 class SettingsFile(NamedTuple):
     config: Config
@@ -60,12 +70,27 @@ def to_toml(config: Config) -> str:
     return tomli_w.dumps(document)
 
 
-def parse(text: str) -> Document:
-    """Names are unique, so a setting means the same under any section or none."""
+def as_table(config: Config) -> dict[str, Any]:
+    """Only what departs from its preset, for a file that people edit."""
+    schedule = {"fresh_at": config.fresh_at, "changes": [change._asdict() for change in config.changes]}
+    listed = {name: entries for name, entries in schedule.items() if entries}
+    return {"preset": config.nearest_preset} | config.departures() | listed
+
+
+def read_toml(text: str) -> dict[str, Any]:
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise SettingError(f"not valid TOML: {error}") from None
+
+
+def parse(text: str) -> Document:
+    return document_of(read_toml(text))
+
+
+def document_of(table: dict[str, Any]) -> Document:
+    """Names are unique, so a setting means the same under any section or none."""
+    document = dict(table)
     if (version := document.pop("format_version", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
         raise SettingError(f"format_version is {version!r}, and this swingup reads 1 to {FORMAT_VERSION}")
     changes, fresh_at = _changes(document.pop("changes", [])), document.pop("fresh_at", [])
@@ -117,13 +142,7 @@ def read_settings(path: Path, preset: str | None = None) -> SettingsFile:
         if not text.strip():
             raise SettingError("the file is empty")
         document = parse(text.replace("\N{NO-BREAK SPACE}", " "))  # as text pasted from a page has
-        for plugin in document.plugins:
-            if document.values.get(plugin.setting) == plugin.name and not plugin.is_loaded:
-                raise SettingError(plugin.advice)
-        config = Config.preset(document.preset or preset or DEFAULT_PRESET, **document.values)
-        if preset and Config.preset(preset).name != config.name:
-            raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
-        config = document.scheduled(config)
+        config = document.config(preset)
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from None
     # A run's own file lists them all, whether or not anyone chose them.

@@ -15,7 +15,16 @@ from swingup.sim.physics import Array, Coefficients, plotted_degrees, pole_energ
 from swingup.sim.plant import THETA, THETA_DOT, X_DOT, X
 
 _ANGLES = np.linspace(-np.pi, np.pi, 91)
-_PHASE_TIP = "On the faint curve, a free pole would coast to a stop exactly upright."
+_POLE_ABOUT = (
+    "The pole's last few seconds, by its angle and its spin. On the faint curve, a free pole would coast "
+    "to a stop exactly upright."
+)
+_CART_ABOUT = (
+    "The cart's last few seconds, by its position and its speed. At home and at rest, it is in the middle."
+)
+_ENERGY_ABOUT = (
+    "To swing up is to pump the pole's energy up to zero, which is that of standing still upright."
+)
 
 
 def live_panel(session: Session, charts: Charts) -> None:
@@ -28,15 +37,20 @@ def live_panel(session: Session, charts: Charts) -> None:
     series = [Series("zero energy", *loop, faded(palette.MUTED, 0.5), size=1)]
     series += _path(plotted_degrees(thetas), spins, palette.ANGLE)
     pole = Plot(
-        "The pole's phase", *phase_axes(np.degrees(angle), max(spin, 1.1 * np.abs(spins).max())), series
+        "The pole's phase",
+        *phase_axes(np.degrees(angle), max(spin, 1.1 * np.abs(spins).max())),
+        series,
+        about=_POLE_ABOUT,
     )
-    charts.show("pole phase", pole, (width, -1), _PHASE_TIP)
+    charts.show("pole phase", pole, (width, -1))
 
     imgui.same_line()
     far, fast = (1.15 * max(simulation.plant.pole_length, np.abs(each).max()) for each in (xs, speeds))
     axes = Axis("position (m)", (-far, far)), Axis("speed (m/s)", (-fast, fast))
     charts.show(
-        "cart phase", Plot("The cart's phase", *axes, _path(xs, speeds, palette.POSITION)), (width, -1)
+        "cart phase",
+        Plot("The cart's phase", *axes, _path(xs, speeds, palette.POSITION), about=_CART_ABOUT),
+        (width, -1),
     )
 
     imgui.same_line()
@@ -52,6 +66,7 @@ def live_panel(session: Session, charts: Charts) -> None:
             Series("pole, seen from the cart", ago, own, palette.ANGLE, is_named=True),
         ],
         legend="top",
+        about=_ENERGY_ABOUT,
     )
     charts.show("energy", energy)
 

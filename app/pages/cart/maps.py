@@ -14,8 +14,10 @@ from swingup.sim.physics import plotted_degrees
 from swingup.sim.plant import THETA, THETA_DOT
 
 _PATH_SECONDS = 4.0
-_MAP_TIP = "The white line is the cart on screen. Force and value are for a cart at rest at the origin."
-_PROBS_TIP = "The green line is the force applied. The end bars include all that the limit clips."
+_PROBS_ABOUT = (
+    "The policy is this distribution: how likely each force is in the cart's present state. The green "
+    "line is the force applied. The end bars include all that the limit clips."
+)
 
 
 def maps_panel(session: Session, charts: Charts) -> None:
@@ -31,23 +33,28 @@ def maps_panel(session: Session, charts: Charts) -> None:
         Series("now", angles[-1:], spins[-1:], palette.CHALK, "dots", 4),
     )
     for slot, plot in enumerate(pictures.maps):
-        charts.show(f"map {slot}", plot._replace(series=path), (width, -1), _MAP_TIP)
+        charts.show(f"map {slot}", plot._replace(series=path), (width, -1))
         imgui.same_line()
-    if simulation.policy.users_file:  # its code must not run on the window's own thread
+    probs_panel(simulation, simulation.policy, charts)
+
+
+def probs_panel(simulation: LiveSimulation, policy: Policy, charts: Charts) -> None:
+    if policy.users_file:  # its code must not run on the window's own thread
         placeholder("Not drawn for a plugin's network.")
     else:
-        charts.show("probs", _probs(simulation, simulation.policy), tip=_PROBS_TIP)
+        charts.show("probs", _probs(simulation, policy))
 
 
 def _probs(simulation: LiveSimulation, policy: Policy) -> Plot:
     limit, (forces, probs) = policy.config.plant.max_force, policy.probs(simulation.states[0])
     gap = min(forces[1] - forces[0], limit / 3)
     return Plot(
-        "Probability of each force, now",
+        "Probability of each force",
         Axis("force (N)", (-limit - gap, limit + gap)),
         quantity("probability", (0, 1.02 if policy.network.forces else max(0.2, 1.05 * probs.max()))),
         [
             Series("probs", forces, probs, palette.ACCENT, "bars", 0.8 * gap),
             Series("applied", *point(simulation.force), palette.FORCE, "mark"),
         ],
+        about=_PROBS_ABOUT,
     )

@@ -1,5 +1,7 @@
 """A scene in the window: its words, and the mouse within it."""
 
+from collections.abc import Sequence
+
 from imgui_bundle import imgui
 
 from swingup.app import palette
@@ -10,48 +12,86 @@ from swingup.app.cart.spring import Spring
 from swingup.app.commands.cart import end_race
 from swingup.app.jobs.phase import Phase
 from swingup.app.scene import figure
-from swingup.app.scene.camera import Camera
+from swingup.app.scene.camera import Box, Camera
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import button, icons
-from swingup.app.widgets.captions import captions, write
-from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
+from swingup.app.widgets.basic import ARROW_KEYS, button, icons
+from swingup.app.widgets.canvas import Canvas, side_by_side
+from swingup.app.widgets.captions import Remark, between_captions, captions, footer
+from swingup.app.widgets.theme import px
 
 
-def scene_panel(session: Session, simulation: LiveSimulation, camera: Camera) -> None:
-    box, race = camera.box, session.race
-    imgui.set_cursor_screen_pos((box.left, box.top))
-    imgui.set_next_item_allow_overlap()
-    imgui.invisible_button(
-        "##scene" if simulation is session.simulation else "##rival", (box.width, box.height)
-    )
-    _mouse(session, simulation, camera)
-
-    left, right, bottom = box.left + px(16), box.left + box.width - px(16), box.top + box.height - px(26)
-    made_for = (
-        simulation.controller.plant
-        if simulation.controller and not session.retraining.stand_in
-        else simulation.plant
-    )
-    if difference := headlines.mismatch(simulation.plant, made_for):
-        warning = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  Not the plant that it was made for: {difference}"
-        write(warning, left, bottom - px(18), palette.WARNING, size=SMALL_FONT_SIZE)
-    if race and simulation is race.simulation:
-        captions(simulation, camera, headlines.of_racer(race.name, simulation))
-        imgui.set_cursor_screen_pos((right - px(110), bottom - px(6)))
+def scenes_panel(session: Session, canvas: Canvas, box: Box) -> None:
+    """The user's cart, and any that races it."""
+    race, boxes = session.race, side_by_side(box, len(session.simulations))
+    for index, (simulation, room) in enumerate(zip(session.simulations, boxes, strict=True)):
+        headline = headlines.of_racer(race.name, simulation) if race and index else _headline(session)
+        remarks = _remarks(session, simulation) if not index else _mismatch(simulation)
+        scene_panel(session, canvas, f"cart {index}", simulation, room, headline, remarks)
+    if race and not session.lesson:
+        resume = imgui.get_cursor_screen_pos()
+        imgui.set_cursor_screen_pos((box.left + box.width - px(122), box.top + box.height - px(24)))
         if button("End the race", width=px(110)):
             end_race(session)
-        return
-    captions(simulation, camera, _headline(session))
-    hint = "R starts both again" if race else _hint(simulation)
-    write(hint, left, bottom, palette.MUTED, size=SMALL_FONT_SIZE)
-    if simulation.paused or simulation.speed != 1:
-        write(
-            "Paused" if simulation.paused else f"Slow motion  {simulation.speed:.2g}×",
-            right,
-            bottom,
-            palette.WARNING,
-            align=1,
+        imgui.set_cursor_screen_pos(resume)
+
+
+def scene_panel(
+    session: Session,
+    canvas: Canvas,
+    key: str,
+    simulation: LiveSimulation,
+    box: Box,
+    headline: Headline,
+    remarks: Sequence[Remark] | None,
+    *,
+    is_handled: bool = True,
+) -> None:
+    """A race has no swarm, which would only hide who is ahead."""
+    camera, pose, view, resume = (
+        canvas.cameras[key],
+        simulation.pose(),
+        session.preferences,
+        imgui.get_cursor_screen_pos(),
+    )
+    is_raised = simulation.task.can_fail and simulation is not session.simulation and not session.race
+    picture = between_captions(box, has_footer=remarks is not None)
+    camera.follow(
+        picture, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time, is_raised=is_raised
+    )
+    has_swarm = simulation is session.simulation and not session.race
+    canvas.show_cart(camera, simulation, view if has_swarm else view.model_copy(update={"show_swarm": False}))
+    if is_handled:
+        imgui.set_cursor_screen_pos((picture.left, picture.top))
+        imgui.invisible_button(
+            "##scene" if simulation is session.simulations[0] else "##rival", (picture.width, picture.height)
         )
+        _mouse(session, simulation, camera)
+        imgui.set_cursor_screen_pos(resume)
+    captions(simulation, camera, headline)
+    footer(camera, remarks or ())
+
+
+def _mismatch(simulation: LiveSimulation) -> list[Remark]:
+    difference = headlines.mismatch(
+        simulation.plant, simulation.controller.plant if simulation.controller else None
+    )
+    warning = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  Not the plant that it was made for: {difference}"
+    return [(warning, palette.WARNING)] if difference else []
+
+
+def _remarks(session: Session, simulation: LiveSimulation) -> list[Remark]:
+    """The most pressing first."""
+    remarks = [] if session.retraining.stand_in else _mismatch(simulation)
+    if simulation.paused or simulation.speed != 1:
+        remarks.append(
+            ("Paused" if simulation.paused else f"Slow motion {simulation.speed:.2g}×", palette.WARNING)
+        )
+    if session.race:
+        return [*remarks, ("R starts both again", palette.MUTED)]
+    if session.preferences.show_swarm and simulation.has_swarm:
+        driver = "policy" if simulation.control is Control.POLICY else "controller"
+        remarks.append((f"Faint carts: the same {driver}, from other starts", palette.GHOST))
+    return remarks + [(hint, palette.MUTED) for hint in _hints(simulation)]
 
 
 def _headline(session: Session) -> Headline:
@@ -93,13 +133,12 @@ def _code_headline(session: Session) -> Headline:
     return headlines.of_racer(code.name, simulation)
 
 
-def _hint(simulation: LiveSimulation) -> str:
-    keys = f"{icons.ICON_FA_ARROW_LEFT} {icons.ICON_FA_ARROW_RIGHT}"
+def _hints(simulation: LiveSimulation) -> tuple[str, ...]:
     if simulation.control is Control.MANUAL:
-        return f"{keys} drive   ·   M hands back   ·   F1 lists the keys"
+        return f"{ARROW_KEYS} drive", "M hands back", "F1 lists the keys"
     if simulation.is_assisted:
-        return f"{keys} or a click moves the target   ·   T ends that   ·   F1 lists the keys"
-    return f"{keys} shove   ·   drag the cart or the pole   ·   M takes over   ·   F1 lists the keys"
+        return f"{ARROW_KEYS} or a click moves the target", "T ends that", "F1 lists the keys"
+    return f"{ARROW_KEYS} shove", "drag the cart or the pole", "M takes over", "F1 lists the keys"
 
 
 def _mouse(session: Session, simulation: LiveSimulation, camera: Camera) -> None:

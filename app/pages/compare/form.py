@@ -9,7 +9,17 @@ from swingup.app.compare.plan import Plan
 from swingup.app.flags import preset_and_flags
 from swingup.app.pages.clipboard import copy
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import button, caption, enabled, icon, icons, menu_item, note, share_of_line
+from swingup.app.widgets.basic import (
+    button,
+    caption,
+    enabled,
+    icon,
+    icons,
+    menu_item,
+    note,
+    share_of_line,
+    tip,
+)
 from swingup.app.widgets.charts import Charts
 from swingup.app.widgets.theme import px
 from swingup.policy.config import SETTINGS, Config
@@ -83,7 +93,7 @@ def _sweeps(form: Form, draft: Config) -> None:
             imgui.set_next_item_width(-px(28))
             if (typed := imgui.input_text(f"##values {number} {name}", values)[1]) != values:
                 form.vary(number, name, typed)
-            imgui.set_item_tooltip(f"{SETTINGS[name].help}\nWith commas between: {SETTINGS[name].allowed}")
+            tip(f"{SETTINGS[name].help}\n\nWith commas between: {SETTINGS[name].allowed}")
             imgui.same_line()
             if icon(icons.ICON_FA_XMARK, f"##drop {number} {name}", "Do not vary this"):
                 form.vary(number, name, None)

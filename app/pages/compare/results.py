@@ -23,14 +23,15 @@ from swingup.app.widgets.basic import (
     share_of_line,
     table_cells,
 )
-from swingup.app.widgets.charts import Charts, placeholder
+from swingup.app.widgets.canvas import Canvas
+from swingup.app.widgets.charts import placeholder
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 
 _TABLE = imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.scroll_y | imgui.TableFlags_.sizing_fixed_fit
 _ROW_HEIGHT = 20
 
 
-def compare_panel(session: Session, charts: Charts) -> None:
+def compare_panel(session: Session, canvas: Canvas) -> None:
     comparing = session.comparing
     if not (comparison := comparing.comparison):
         placeholder(
@@ -45,7 +46,7 @@ def compare_panel(session: Session, charts: Charts) -> None:
     for index, plot in enumerate(plots):
         if index:
             imgui.same_line()
-        charts.show(f"sweep {index}", plot, (width, room - table - px(6)))
+        canvas.charts.show(f"sweep {index}", plot, (width, room - table - px(6)))
     with font_size(SMALL_FONT_SIZE):
         _table(session, comparison)
     if caution := comparison.plan.caution:
@@ -113,7 +114,7 @@ def _table(session: Session, comparison: Comparison) -> None:
 def _seeds(session: Session, comparison: Comparison, group: int, summary: Summary) -> None:
     imgui.text_disabled("Put on the cart, and in the list of runs")
     for repeat, result in enumerate(summary.results):
-        reward = f": reward {result.columns['reward'][-1]:,.1f}" if result.columns else ""
+        reward = f": return {result.columns['reward'][-1]:,.1f}" if result.columns else ""
         is_saved = result.columns and (result.has_ended or not session.comparing.is_training)
         seed, shortfall = comparison.plan.seed_of(group, repeat), result.diagnosis(comparison.plan.task)
         if menu_item(f"seed {seed}{reward}  {shortfall}".rstrip(), is_saved):

@@ -13,8 +13,8 @@ from swingup.policy.lab.findings import OFFSETS, Directions, Findings
 from swingup.policy.lab.question import variants
 
 _CREDIT_TICKS = ticks_at(0, *(sign * 10.0**power for power in range(1, 8) for sign in (-1, 1)))
-_DIRECTIONS_TIP = (
-    "Every step to the ellipse changes the policy by the same KL divergence.\n"
+_DIRECTIONS_ABOUT = (
+    "Every step to the ellipse changes the policy by the same KL divergence. "
     "The further right it ends, the more it raises the objective."
 )
 
@@ -43,7 +43,7 @@ def lab_charts_panel(findings: Findings, singled_out: str | None, charts: Charts
         placeholder("No reward offset here: where episodes\ncan fail, it would change the objective.")
     imgui.end_child()
     imgui.same_line()
-    charts.show("directions", _directions(findings.directions), tip=_DIRECTIONS_TIP)
+    charts.show("directions", _directions(findings.directions))
 
 
 def _credit(findings: Findings, colours: dict[str, Colour]) -> Plot:
@@ -63,13 +63,19 @@ def _credit(findings: Findings, colours: dict[str, Colour]) -> Plot:
             for name, colour in colours.items()
         ],
         legend="on paper",
+        about="How much each estimator praises or blames the same actions of one cart. Nearer zero is "
+        "less noise.",
     )
 
 
 def _angle(findings: Findings) -> Plot:
     y = angle_axis(not findings.setup.trained.task.can_fail, ticks=3)._replace(on_screen="label")
     return Plot(
-        "", Axis("time (s)"), y, [Series("angle", findings.times, findings.degrees, palette.ANGLE, size=1.5)]
+        "",
+        Axis("time (s)"),
+        y,
+        [Series("angle", findings.times, findings.degrees, palette.ANGLE, size=1.5)],
+        about="The pole of the cart whose credit is shown above.",
     )
 
 
@@ -89,6 +95,8 @@ def _offsets(findings: Findings, colours: dict[str, Colour]) -> Plot:
         Axis("variance", (curves.min() / 2, curves.max() * 2), scale="log", on_screen="ticks"),
         [*series, Series("chosen", *chosen, faded(palette.TEXT, 0.5), "mark", 1)],
         legend="on paper",
+        about="Adding a constant to every reward changes nothing that matters, but with no baseline it "
+        "adds noise.",
     )
 
 
@@ -104,4 +112,5 @@ def _directions(directions: Directions) -> Plot:
             Series("natural", *point(*directions.natural), palette.SUCCESS, "arrow", is_named=True),
         ],
         is_square=True,
+        about=_DIRECTIONS_ABOUT,
     )

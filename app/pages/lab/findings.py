@@ -7,10 +7,11 @@ from swingup.app.pages.lab.charts import lab_charts_panel
 from swingup.app.pages.lab.clouds import lab_clouds_panel
 from swingup.app.pages.timeline import timeline_panel
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import font_size, note, table_cells
+from swingup.app.widgets.basic import font_size, note, table_cells, tip
+from swingup.app.widgets.canvas import Canvas
 from swingup.app.widgets.charts import Charts, placeholder
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
-from swingup.policy.lab.findings import Findings
+from swingup.policy.lab.findings import Findings, Row
 from swingup.policy.lab.question import variants
 
 _TABLE_WIDTH = 404
@@ -23,12 +24,16 @@ _KEY = (
 )
 
 
-def lab_panel(session: Session, charts: Charts) -> None:
+def lab_panel(session: Session, canvas: Canvas) -> None:
     unscrolled = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
-    imgui.begin_child("findings", (0, -imgui.get_frame_height_with_spacing()), window_flags=unscrolled)
-    _findings(session, charts)
+    has_timeline = session.offers("timeline")
+    imgui.begin_child(
+        "findings", (0, -has_timeline * imgui.get_frame_height_with_spacing()), window_flags=unscrolled
+    )
+    _findings(session, canvas.charts)
     imgui.end_child()
-    timeline_panel(session)
+    if has_timeline:
+        timeline_panel(session)
 
 
 def _findings(session: Session, charts: Charts) -> None:
@@ -46,20 +51,44 @@ def _findings(session: Session, charts: Charts) -> None:
     ):
         imgui.same_line(0, px(12))
         imgui.text_disabled(f"(the run is at {session.selection.viewed.history.iteration:,})")
-    note(reports.reference(findings))
+    if lab.estimators:
+        note("Each dot is one batch's estimate, and the ring is their mean. The arrow is the true gradient.")
+    else:
+        note(reports.reference(findings))
     if caution := reports.caution(findings):
         note(caution, palette.WARNING)
+    rows = {name: findings.rows[name] for name in lab.shown_of(findings.rows)}
+    (_briefly if lab.estimators else _fully)(findings, rows, lab.shares_scale, charts)
+    imgui.pop_style_var()
+
+
+def _briefly(findings: Findings, rows: dict[str, Row], shares_scale: bool, charts: Charts) -> None:
+    imgui.begin_child("clouds", (0, -px(24) * (len(rows) + 1) - px(8)))
+    if rows:
+        lab_clouds_panel(rows, shares_scale, charts)
+    imgui.end_child()
+    if imgui.begin_table(
+        "noise", 3, imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.sizing_stretch_prop
+    ):
+        table_cells(("estimator", "each action's credit", "noise (variance)"), palette.MUTED)
+        tip("The mean squared distance of a dot from the ring, where the arrow's length is 1.")
+        for name, row in rows.items():
+            table_cells([variants()[name].label], palette.estimator_colour(name))
+            table_cells([variants()[name].credit, reports.figure(row.errors.variance)])
+        imgui.end_table()
+
+
+def _fully(findings: Findings, rows: dict[str, Row], shares_scale: bool, charts: Charts) -> None:
     upper = 0.52 * imgui.get_content_region_avail().y
     with font_size(SMALL_FONT_SIZE):
         imgui.begin_child("clouds", (-px(_TABLE_WIDTH), upper))
-        lab_clouds_panel(findings, lab.shares_scale, charts)
+        lab_clouds_panel(rows, shares_scale, charts)
         imgui.end_child()
         imgui.same_line(0, px(12))
         imgui.begin_child("table", (0, upper))
         singled_out = _table(findings)
         imgui.end_child()
         lab_charts_panel(findings, singled_out, charts)
-    imgui.pop_style_var()
 
 
 def _table(findings: Findings) -> str | None:

@@ -48,12 +48,12 @@ def run_list_panel(session: Session) -> None:
 
 def _row(session: Session, run: Run) -> None:
     history, is_viewed, number = run.history, run is session.selection.viewed, run.number
-    colour = palette.ACCENT if is_viewed else palette.MUTED if run.is_hidden else palette.run_colour(number)
+    colour = palette.MUTED if run.is_hidden else palette.run_colour(number)
     eye = icons.ICON_FA_EYE_SLASH if run.is_hidden else icons.ICON_FA_EYE
     if icon(eye, f"##hide {number}", "Show or hide its curve beside the run in view", colour):
         run.toggle_hidden()
     imgui.same_line()
-    detail = f"reward {history.checkpoints[-1].metrics.reward:,.0f}" if history.checkpoints else ""
+    detail = f"return {history.checkpoints[-1].metrics.reward:,.0f}" if history.checkpoints else ""
     if row(
         f"run {number}", run.title, is_viewed and not session.selection.loaded, detail, colour, spare=px(28)
     ):

@@ -1,35 +1,76 @@
-"""The preset, and the controls and progress of the run."""
+"""The first screen's sidebar: the goal, the controls and progress of the run, and the preset."""
 
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.commands.lessons import open_shipped
 from swingup.app.commands.training import choose_preset, iterate_once, restart, resume
 from swingup.app.commands.view import view_run
 from swingup.app.flags import train_command
 from swingup.app.jobs.phase import Phase
 from swingup.app.pages.clipboard import copy
-from swingup.app.pages.train.reward_field import reward_field_panel
-from swingup.app.pages.train.settings import settings_panel
+from swingup.app.pages.train.settings import settings_panel, step_settings_panel
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import button, caption, enabled, icons, note, packed, row, share_of_line
+from swingup.app.widgets.basic import (
+    button,
+    enabled,
+    font_size,
+    icons,
+    note,
+    packed,
+    row,
+    share_of_line,
+    tip,
+    wrapped,
+)
 from swingup.app.widgets.charts import Charts
+from swingup.app.widgets.setting_widget import LABEL_WIDTH
 from swingup.app.widgets.theme import px
+from swingup.assets import LESSONS
 from swingup.policy.config import SETTINGS
 from swingup.policy.config.presets import PRESETS
 from swingup.policy.evaluation.diagnosis import diagnosis
+from swingup.sim.task import Task
 
 
 def training_panel(session: Session, charts: Charts) -> None:
+    if session.lesson:
+        step_settings_panel(session)
+        return
+    with font_size(17):
+        wrapped(_goal(session.draft.base.task))
+    if button(
+        f"{icons.ICON_FA_GRADUATION_CAP}  New to this? Take the first lesson",
+        "Your run waits for you.",
+        width=-1,
+        lit=True,
+    ):
+        open_shipped(session, next(iter(LESSONS)))
+    imgui.dummy((0, px(4)))
     _controls(session)
-    imgui.separator()
+    imgui.dummy((0, px(4)))
     imgui.begin_child("settings")
+    _preset(session)
     settings_panel(session)
     imgui.end_child()
 
 
-def _controls(session: Session) -> None:
-    runs, draft, shown = session.runs, session.draft, session.selection.run
-    caption("Preset")
+def _goal(task: Task) -> str:
+    if task.reward:
+        aim = "to earn the most of your reward"
+    elif task.can_fail:
+        aim = "so that the pole stays up for as long as it can"
+    else:
+        aim = "so that the pole swings up and stays up"
+    return f"The agent is learning, by trial and error, to push the cart {aim}."
+
+
+def _preset(session: Session) -> None:
+    draft = session.draft
+    imgui.begin_group()
+    imgui.align_text_to_frame_padding()
+    imgui.text("Preset")
+    imgui.same_line(px(LABEL_WIDTH))
     imgui.set_next_item_width(-px(34))
     if imgui.begin_combo("##preset", draft.config.name, imgui.ComboFlags_.height_largest):
         for name, preset in PRESETS.items():
@@ -39,13 +80,17 @@ def _controls(session: Session) -> None:
             note(preset.summary)
             imgui.spacing()
         imgui.end_combo()
-    imgui.set_item_tooltip("Choosing one starts a new run. The present run is kept.")
+    imgui.end_group()
+    tip(
+        "A method of learning, with settings that suit it. Choosing one starts a new run, and keeps this one."
+    )
     imgui.same_line()
     if button(f"{icons.ICON_FA_TERMINAL}##copy", "Copy these settings as a command", width=-1):
         copy(session, train_command(draft.config))
 
-    reward_field_panel(session)
 
+def _controls(session: Session) -> None:
+    runs, draft, shown = session.runs, session.draft, session.selection.run
     width = share_of_line(3)
     run = session.to_resume
     if run and session.runs.is_training(run):
@@ -61,9 +106,9 @@ def _controls(session: Session) -> None:
         iterate_once(session)
     imgui.same_line()
     is_due = any(map(draft.awaits_restart, SETTINGS))
-    tip = "Start again from random weights. The present run is kept."
+    about = "Start again from random weights. The present run is kept."
     with enabled(session.selection.subject):
-        if button(f"{icons.ICON_FA_ROTATE_LEFT}  Restart", tip, width=width, lit=is_due):
+        if button(f"{icons.ICON_FA_ROTATE_LEFT}  Restart", about, width=width, lit=is_due):
             restart(session)
 
     changed, is_full_speed = imgui.checkbox("Full speed", not runs.paced)

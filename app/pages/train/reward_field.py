@@ -5,13 +5,15 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.commands.training import retrain_on_reward
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import caption, note
+from swingup.app.widgets.basic import note
 from swingup.sim.formula import FUNCTIONS
 
 
 def reward_field_panel(session: Session) -> None:
     config, shown = session.draft.config, session.draft.reward
-    caption("Reward")
+    imgui.align_text_to_frame_padding()
+    imgui.text("Reward")
+    imgui.same_line()
     imgui.set_next_item_width(-1)
     _, typed = imgui.input_text_with_hint("##reward", config.task.built_in_reward, shown)
     if imgui.is_item_deactivated() and any(

@@ -1,13 +1,17 @@
-"""Every setting: the ones that matter most, and then the rest in folds."""
+"""Every setting: the few that matter most, and the rest in folds or by a search."""
 
 from functools import partial
 
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.commands.lessons import try_setting
 from swingup.app.commands.training import edit_setting
+from swingup.app.pages.train.reward_field import reward_field_panel
+from swingup.app.plots.curves import foresight
+from swingup.app.state.search import matching
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import icons, note
+from swingup.app.widgets.basic import enabled, icons, note, tip
 from swingup.app.widgets.setting_widget import setting_widget
 from swingup.app.widgets.theme import px
 from swingup.policy.config import SECTION_OF, SETTINGS
@@ -15,26 +19,66 @@ from swingup.policy.config.effects import OVERRIDDEN, objection
 from swingup.sim.setting import Setting
 
 FOLDS = {"learner": "Method", "plant": "Plant", "task": "Task", "run": "Run"}
+_LIVE, _NOT_LIVE = " A change applies at the next iteration.", " A change needs a restart."
+_ABOUT_FOLDS = {
+    "learner": "How it learns: the policy, the credit and the update",
+    "plant": "The machine: its masses, its motor and its faults",
+    "task": "What it is asked to do, and the reward",
+    "run": "The seed, and how long it trains",
+}
 
 
 def settings_panel(session: Session) -> None:
+    primary_settings_panel(session)
+    imgui.dummy((0, px(4)))
+    imgui.set_next_item_width(-1)
+    hint = f"{icons.ICON_FA_MAGNIFYING_GLASS}  Search all {len(SETTINGS)} settings"
+    session.view.search_for(imgui.input_text_with_hint("##search", hint, session.view.search)[1])
+    if session.view.search.strip():
+        _found(session)
+    else:
+        _folds(session)
+
+
+def primary_settings_panel(session: Session) -> None:
     config = session.draft.config
-    in_use = [setting for name, setting in SETTINGS.items() if config.uses(name) and not setting.is_text]
-    note(f"{icons.ICON_FA_BOLT} applies at the next iteration. The others need a restart.")
-    for setting in in_use:
-        if setting.primary:
+    for name, setting in SETTINGS.items():
+        if setting.primary and config.uses(name):
             _setting_row(session, setting)
-    unfolded = session.preferences.unfolded
+
+
+def step_settings_panel(session: Session) -> None:
+    """Those that a lesson's step offers."""
+    config = session.draft.config
+    for name, setting in SETTINGS.items():
+        if session.offers(name):
+            setting_widget(setting, config[name], partial(try_setting, session))
+
+
+def _found(session: Session) -> None:
+    found, config = matching(session.view.search), session.draft.config
+    imgui.push_id("found")  # a primary setting is above too
+    for setting in found:
+        with enabled(config.uses(setting.name)):
+            _setting_row(session, setting)
+    imgui.pop_id()
+    if not found:
+        note("No setting has those words in its name or its explanation.")
+
+
+def _folds(session: Session) -> None:
+    config, unfolded = session.draft.config, session.preferences.unfolded
     for section, title in FOLDS.items():
         imgui.set_next_item_open(section in unfolded)
         is_open = imgui.collapsing_header(title)
+        tip(_ABOUT_FOLDS[section])
         if imgui.is_item_toggled_open():
             session.preferences.set(unfolded=unfolded ^ {section})
         if is_open:
             if section in ("plant", "task"):
                 _retraining_switch(session, section)
-            for setting in in_use:
-                if SECTION_OF[setting.name] == section and not setting.primary:
+            for name, setting in SETTINGS.items():
+                if SECTION_OF[name] == section and config.uses(name) and not setting.primary:
                     _setting_row(session, setting)
 
 
@@ -48,11 +92,21 @@ def _retraining_switch(session: Session, section: str) -> None:
 
 def _setting_row(session: Session, setting: Setting) -> None:
     name, draft = setting.name, session.draft
+    if setting.is_text:
+        reward_field_panel(session)
+        return
     retrains, value = session.retraining.follows(name), draft.value(name)
     needs_restart = draft.awaits_restart(name) and not (retrains and session.retraining.stand_in)
     is_waiting = draft.awaits_training(name)
     colour = palette.WARNING if needs_restart or is_waiting else palette.TEXT
-    setting_widget(setting, value, partial(edit_setting, session), colour, while_dragged=retrains)
+    setting_widget(
+        setting,
+        value,
+        partial(edit_setting, session),
+        colour,
+        while_dragged=retrains,
+        more=_LIVE if setting.live else _NOT_LIVE,
+    )
     changes = [change for change in draft.base.changes if change.setting == name]
     if needs_restart:
         note("Changed: press Restart to apply it.", palette.WARNING)
@@ -63,10 +117,5 @@ def _setting_row(session: Session, setting: Setting) -> None:
         note(", ".join([f"{draft.base[name]:g} at first", *later]), palette.ACCENT)
     elif reason := objection(draft.config, name):
         note(f"It {reason}.", palette.WARNING if reason.startswith(OVERRIDDEN) else palette.MUTED)
-    elif setting.primary and setting.choices:  # these speak for themselves, and the folds need the room
-        imgui.set_item_tooltip(setting.help)
-    else:
-        note(f"{icons.ICON_FA_BOLT} {setting.help}" if setting.live else setting.help)
-    if not (setting.primary and setting.choices):
-        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(4))
-    imgui.spacing()
+    elif name == "discount":
+        note(f"It looks {foresight(draft.config):.2g} s ahead.")

@@ -1,12 +1,14 @@
 """The gradient lab in the window: the question on screen, and the job that answers it."""
 
 import time
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from swingup.app.jobs import loading
 from swingup.app.jobs.worker import Priority, Work, Worker, describe
+from swingup.policy.config.registry import ESTIMATORS
 from swingup.policy.lab.findings import Findings
-from swingup.policy.lab.question import MAX_DISCOUNT, Setup
+from swingup.policy.lab.question import MAX_DISCOUNT, Setup, variants
 from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SettingError
 
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from swingup.policy.lab.experiment import Experiment
 
 BATCHES = 400
+EARLY_ITERATION = 2  # later, the true gradient is small beside the noise
+FIRST_ESTIMATORS = "reinforce", "rewards-to-go", "baseline-value"
 _FIRST_BATCHES = 3
 _SHARE_SAMPLING = 0.85  # of the job's time; the rest goes to summing up
 
@@ -23,7 +27,8 @@ class Lab:
         self.setup: Setup | None = None
         self.findings: Findings | None = None  # the last, which stays up until newer ones come
         self.error = ""
-        self.shares_scale = False
+        self.shares_scale = True
+        self.estimators: tuple[str, ...] | None = FIRST_ESTIMATORS  # those in sight; None is all
         self._worker = worker
         self._policy: Policy | None = None
         self._asked: dict[str, object] = {}  # the user's own choices, which outlast a move on the timeline
@@ -34,6 +39,23 @@ class Lab:
     def is_current(self) -> bool:
         """Whether the findings answer the question on screen."""
         return self._answered == (self._policy, self.setup)
+
+    @property
+    def asked(self) -> dict[str, object]:
+        return self._asked
+
+    def shown_of(self, names: Iterable[str]) -> list[str]:
+        """A plugin's own estimators are never left out."""
+        users = (name for name, entry in ESTIMATORS.items() if entry.path)
+        wanted = {*(self.estimators or variants()), *users}
+        return [name for name in names if name in wanted]
+
+    def set_up(self, estimators: tuple[str, ...] | None, asked: dict[str, object]) -> None:
+        self.estimators, self._asked, self._policy = estimators, asked, None
+        self.findings = None
+
+    def toggle_estimators(self) -> None:
+        self.estimators = None if self.estimators else FIRST_ESTIMATORS
 
     def follow(self, policy: Policy) -> None:
         if policy is self._policy:
@@ -68,11 +90,11 @@ class Lab:
 
     def close(self) -> None:
         self._policy = None
-        self._worker.cancel("lab")
+        self._worker.cancel(self)
 
     def _ask(self, policy: Policy, asked: dict[str, object]) -> None:
         self.setup, self._asked, self.error = Setup.about(policy.settings, **asked), asked, ""
-        self._worker.submit("lab", self._work(policy, self.setup), Priority.TRAINING)
+        self._worker.submit(self, self._work(policy, self.setup), Priority.TRAINING)
 
     def _work(self, policy: Policy, setup: Setup) -> Work:
         try:

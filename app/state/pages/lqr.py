@@ -23,7 +23,7 @@ class LqrDesign:
     def follow(self, plant: Plant) -> None:
         if (asked := (plant, self.tuning)) != self._asked:
             self._asked = asked
-            self._worker.run("design", lambda: self._design(*asked), Priority.SAVING)
+            self._worker.run(self, lambda: self._design(*asked), Priority.SAVING)
 
     def _design(self, plant: Plant, tuning: Tuning) -> None:
         try:

@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 
 _RAREST = -5.0  # log10 of the share of steps that shows faintest on the map of visits
 
+_ABOUT = (
+    "Which way the policy pushes at each angle and spin, with the cart at rest at home. Green is to the "
+    "right.",
+    "How much return is to come from each angle and spin, with the cart at rest at home. Lighter is better.",
+    "Where the carts spend their time in training. The policy learns only where they go.",
+)
+
 
 class Pictures(NamedTuple):
     policy: Policy
@@ -48,7 +55,10 @@ def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
         ),
     }
     axes = phase_axes(float(np.degrees(maps.angle_limit)), maps.spin_limit)
-    return tuple(Plot(title, *axes, image=image) for title, image in images.items())
+    return tuple(
+        Plot(title, *axes, image=image, about=f"{about} The white line is the cart on screen.")
+        for (title, image), about in zip(images.items(), _ABOUT, strict=True)
+    )
 
 
 class PolicyMaps:
@@ -62,7 +72,7 @@ class PolicyMaps:
         """One at a time, so that fast training skips policies and does not wait for their pictures."""
         if policy is not self._policy and not self._is_busy:
             self._policy, self._is_busy = policy, True
-            self._worker.submit("maps", self._work(policy, value_function), Priority.SCREEN)
+            self._worker.submit(self, self._work(policy, value_function), Priority.SCREEN)
 
     def _work(self, policy: Policy, value_function: "ValueFunction | None") -> Work:
         try:

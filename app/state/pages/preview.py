@@ -34,7 +34,7 @@ class Preview:
     def follow(self, policy: Policy | None) -> None:
         if policy and policy is not self._policy:
             self._policy = policy
-            self._worker.submit("preview", self._work(policy), Priority.SCREEN)
+            self._worker.submit(self, self._work(policy), Priority.SCREEN)
 
     def _work(self, policy: Policy) -> Work:
         yield from loading.wait_for_compiler()
@@ -56,6 +56,13 @@ class Preview:
                 time,
                 angle_axis(not task.can_fail, 5),
                 _bundle(times, plotted_degrees(theta), palette.ANGLE),
+                about="The pole's angle from six starts, under this policy with no noise. Zero is upright.",
             ),
-            Plot("Position (m)", time, quantity("position (m)"), _bundle(times, x, palette.POSITION)),
+            Plot(
+                "Position (m)",
+                time,
+                quantity("position (m)"),
+                _bundle(times, x, palette.POSITION),
+                about="Where the cart goes from the same six starts. Zero is home.",
+            ),
         )

@@ -1,0 +1,146 @@
+"""Taking a lesson. It runs in a session of its own, in front of the user's."""
+
+from swingup.app.cart.race import Race
+from swingup.app.cart.simulation import Control, LiveSimulation
+from swingup.app.commands.cart import end_race
+from swingup.app.commands.view import put_away, view_run
+from swingup.app.disk.launch import Launch
+from swingup.app.lessons.files import read_lesson
+from swingup.app.lessons.lesson import Lesson, Slide
+from swingup.app.names import LAB, LANDSCAPE, UPDATE
+from swingup.app.state.lesson import LessonState
+from swingup.app.state.session import Session
+from swingup.assets import LESSONS
+from swingup.policy.explain.update_record import Moment
+
+
+def open_lesson(session: Session, lesson: Lesson) -> None:
+    leave_lesson(session)
+    users = session.users
+    for page in (users.lab, users.landscape):  # they carry on when they are next in sight
+        page.close()
+    launch = Launch(lesson.slides[0].configs[0], is_presenting=users.view.is_presenting)
+    preferences = users.preferences.model_copy(
+        update={"x_axis": "iteration", "log_x": False, "scene_zoom": 1}
+    )
+    users.front = Session(launch, preferences, users.worker, users)
+    users.front.lesson = LessonState(lesson, users.runs.suspend())
+    show_step(users.front, 0)
+
+
+def open_shipped(session: Session, name: str) -> None:
+    with session.files.reporting("file"):
+        open_lesson(session, read_lesson(LESSONS[name]))
+
+
+def leave_lesson(session: Session) -> None:
+    users = session.users
+    if state := (front := users.front).lesson:
+        _clear(front)
+        put_away(front)
+        users.front, users.view.is_presenting = users, front.view.is_presenting
+        users.runs.release(state.suspended)
+
+
+def next_lesson(lesson: Lesson) -> str | None:
+    """Of those that ship."""
+    return dict(zip(LESSONS.values(), list(LESSONS)[1:], strict=False)).get(lesson.path)
+
+
+def turn_page(session: Session, pages: int) -> None:
+    """What a clicker does: through a lesson and on into the next, or through an update's stages."""
+    if not (state := session.lesson):
+        if session.view.page == UPDATE:
+            session.slow_motion.turn(pages)
+    elif 0 <= state.index + pages < len(state.lesson.slides):
+        show_step(session, state.index + pages)
+    elif pages > 0 and (name := next_lesson(state.lesson)):
+        open_shipped(session, name)
+    elif pages < 0 and (
+        before := dict(zip(list(LESSONS.values())[1:], LESSONS, strict=False)).get(state.lesson.path)
+    ):
+        open_shipped(session, before)
+        if (earlier := session.users.front).lesson:
+            show_step(earlier, len(earlier.lesson.lesson.slides) - 1)
+
+
+def show_step(session: Session, index: int) -> None:
+    """All that the step does not set goes back to its default, so it looks the same however it is reached."""
+    assert session.lesson
+    session.lesson.index = index
+    step, configs, loaded, ascent, point = slide = session.lesson.slide
+    _clear(session)
+    if step.page != session.view.page:
+        put_away(session)
+    session.view.page = step.page
+    _train(session, session.lesson, slide)
+
+    config = loaded[1].config if loaded else configs[0]
+    session.simulation = LiveSimulation(config, Control(step.driver))
+    session.simulation.set_sampled(step.sampled)
+    session.simulation.alter(step.altered)
+    session.preferences.set(lower_view=step.plots, show_swarm=step.swarm)
+    session.slow_motion.set_up(step.stage, step.credit, Moment(*step.action) if step.action else None)
+    session.landscape.set_up(point, ascent, frozenset(step.layers))
+    session.lab.set_up(step.estimators or None, step.lab)
+
+
+def _train(session: Session, state: LessonState, slide: Slide) -> None:
+    step, (config, *others), runs = slide.step, slide.configs, session.runs
+    runs.set_paced(step.paced)
+    if slide.loaded:
+        session.selection.load(*slide.loaded)
+    elif step.page != LANDSCAPE:
+        view_run(session, runs.start(config))
+        state.awaited = (
+            config.run.iterations if step.iteration is None and step.page == LAB else step.iteration
+        )
+    beside = list(map(runs.start_beside, others))
+    state.rival = beside[0] if step.race else None
+
+
+def _clear(session: Session) -> None:
+    assert session.lesson
+    for run in list(session.runs.all):
+        session.runs.drop(run)
+    session.selection.view(None)
+    session.lesson.awaited = session.lesson.rival = session.lesson.tried = None
+    session.simulation.background.close()
+    session.play.close()
+    end_race(session)
+    for topic in ("setting", "training"):
+        session.notices.dismiss(topic)
+
+
+def try_setting(session: Session, name: str, value: object) -> None:
+    """In a lesson, a change trains anew at once. Under the scene, its curve joins the step's own."""
+    assert session.lesson
+    state, runs = session.lesson, session.runs
+    with session.files.reporting("setting"):
+        config = session.draft.config.replace(**{name: value})
+        if state.tried:
+            runs.drop(state.tried)
+        state.tried = runs.start(config) if session.view.page == UPDATE else runs.start_beside(config)
+        state.awaited = None
+        view_run(session, state.tried)
+        session.simulation.replay()
+
+
+def follow_lesson(session: Session) -> None:
+    """Once a frame: put on the carts what has been trained since."""
+    if not (state := session.lesson):
+        return
+    run = session.selection.run
+    if (
+        run
+        and state.awaited is not None
+        and run.history.checkpoints
+        and run.history.iteration >= state.awaited
+    ):
+        view_run(session, run, run.history.checkpoints[run.history.index_near("iteration", state.awaited)])
+        state.awaited = None
+    if state.rival and state.rival.history.checkpoints:
+        policy = state.rival.history.checkpoints[-1].policy
+        session.race = session.race or Race(state.rival.title, policy)
+        session.race.name = state.rival.title
+        session.race.simulation.show(policy, policy.config)

@@ -1,0 +1,1 @@
+"""Lessons: what one is, and its file. Nothing here draws."""

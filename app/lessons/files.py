@@ -1,0 +1,155 @@
+"""Reading a lesson's file, and adding a step to one."""
+
+import dataclasses
+import functools
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from click import format_filename
+from pydantic import ValidationError
+
+from swingup.app import names
+from swingup.app.lessons.lesson import BUTTONS, FORMAT_VERSION, Lesson, Script, Slide, Step, Table
+from swingup.assets import EXAMPLES, LESSONS
+from swingup.policy.config import SETTINGS, Config
+from swingup.policy.explain.landscape import FIRST_POINT, LIMITS, Ascent
+from swingup.policy.lab.question import Question, Setup, variants
+from swingup.policy.store.config_file import document_of, read_toml
+from swingup.policy.store.policy_files import load_policy
+from swingup.policy.store.storage import read_text, write_atomically
+from swingup.sim.errors import SettingError, SwingupError
+from swingup.sim.plant import Plant
+from swingup.sim.setting import Group
+from swingup.sim.substeps import refuse_too_stiff
+
+SUFFIX = ".toml"
+
+
+def is_lesson(path: Path) -> bool:
+    """And not a file of settings."""
+    return bool(re.search(r"(?m)^\s*(\[+\s*steps\b|steps\s*=)", read_text(path)))
+
+
+@functools.cache
+def contents() -> list[tuple[str, str, str]]:
+    """The name, title and summary of each lesson that ships."""
+    tables = {name: read_toml(read_text(path)) for name, path in LESSONS.items()}
+    return [(name, table["title"], table["summary"]) for name, table in tables.items()]
+
+
+def find_lesson(name: str) -> Lesson:
+    """One that ships, or else a file."""
+    if shipped := LESSONS.get(name.strip().lower()):
+        return read_lesson(shipped)
+    if not os.path.isfile(name) and not Path(name).suffix:
+        raise SettingError.unknown("lesson", name, LESSONS)
+    return read_lesson(Path(name))
+
+
+def read_lesson(path: Path) -> Lesson:
+    """Every step is checked now, and not in front of a class."""
+    return _parse(read_text(path), path)
+
+
+def add_step(path: Path, step: Table) -> Lesson:
+    """At the end, leaving the rest of the file as its author wrote it. If need be, a file is begun."""
+    if is_new := not os.path.lexists(path):
+        text = tomli_w.dumps({"format_version": FORMAT_VERSION, "title": format_filename(path.stem)[:80]})
+    else:
+        _parse(text := read_text(path), path)
+    text = text.rstrip("\n") + "\n\n" + tomli_w.dumps({"steps": step}).replace("[steps]", "[[steps]]", 1)
+    lesson = _parse(text, path)
+    write_atomically(Path(os.path.realpath(path)), text.encode(), overwrite=not is_new)
+    return lesson
+
+
+def _parse(text: str, path: Path) -> Lesson:
+    where = ""
+    try:
+        script = Script.model_validate(read_toml(text.replace("\N{NO-BREAK SPACE}", " ")))
+        slides = []
+        for number, step in enumerate(script.steps, 1):
+            where = f"step {number}: "
+            slides.append(_slide(step, script.settings, path.parent))
+    except ValidationError as error:
+        raise SettingError(f"{path}: {_complaint(error)}") from None
+    except SwingupError as error:
+        raise SettingError(f"{path}: {where}{error}") from None
+    return Lesson(path, script.title or format_filename(path.stem), script.summary, tuple(slides))
+
+
+def _complaint(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    place, where, model = problem["loc"], "", Script.model_fields
+    if place[0] == "steps" and len(place) > 2:
+        place, where, model = place[2:], f"step {int(place[1]) + 1}: ", Step.model_fields
+    if problem["type"] == "extra_forbidden":
+        keys = (field.alias or name for name, field in model.items())
+        return f"{where}{SettingError.unknown('key', place[0], keys)}"
+    if place[0] == "format_version":
+        return f"format_version is {problem['input']!r}, and this swingup reads {FORMAT_VERSION}"
+    if place[0] == "steps" and problem["type"] != "too_long":
+        return "a lesson needs steps, each of which begins with the line [[steps]]"
+    if problem["type"] == "value_error":
+        return f"{where}{problem['ctx']['error']}"
+    return f"{where}{place[0]}: {problem['msg'].lower().replace('tuple', 'list')}"
+
+
+def _on_top(lower: Table, upper: Table) -> Table:
+    """Settings that name a preset stand alone."""
+    return upper if "preset" in upper else lower | upper
+
+
+def _config(table: Table) -> Config:
+    return document_of(table).config()
+
+
+def _only_of(group: type[Group], table: Table, *others: str) -> Table:
+    known = [*(setting.name for setting in group.settings()), *others]
+    for name in table.keys() - known:
+        raise SettingError.unknown("setting", name, known)
+    return table
+
+
+def _slide(step: Step, shared: Table, folder: Path) -> Slide:
+    own = _on_top(shared, step.settings)
+    configs, loaded = tuple(_config(_on_top(own, each)) for each in ({}, *step.beside)), None
+    if step.policy:
+        path = next((each for each in EXAMPLES if each.stem == step.policy), folder / step.policy)
+        refuse_too_stiff((policy := load_policy(path)).plant)
+        loaded = path, policy
+        if step.page == names.UPDATE:
+            raise SettingError("a saved policy has no learner to take an update with; give settings instead")
+    on_cart = loaded[1].config if loaded else configs[0]
+    if step.race and not step.beside:
+        raise SettingError("race needs a run beside this one")
+    if step.iteration is not None and step.iteration > configs[0].run.iterations:
+        raise SettingError(
+            f"iteration is {step.iteration:,}, but the run has only {configs[0].run.iterations:,}"
+        )
+    dataclasses.replace(on_cart.plant, **_only_of(Plant, step.altered))
+    if step.page == names.LAB:
+        Setup.about(on_cart, **_only_of(Question, step.lab))
+    for name in set(step.estimators) - variants().keys():
+        raise SettingError.unknown("estimator", name, variants())
+    _check_controls(step)
+    point = step.point or FIRST_POINT
+    if not all(low <= gain <= high for gain, (low, high) in zip(point, LIMITS, strict=True)):
+        raise SettingError(
+            "point must be on the map: from {:g} to {:g}, and from {:g} to {:g}".format(
+                *LIMITS[0], *LIMITS[1]
+            )
+        )
+    return Slide(step, configs, loaded, Ascent(**_only_of(Ascent, step.landscape)), point)
+
+
+def _check_controls(step: Step) -> None:
+    groups: dict[str, Any] = {names.LANDSCAPE: Ascent, names.LAB: Question}
+    settings = groups[step.page].settings() if step.page in groups else SETTINGS.values()
+    known = [*BUTTONS[step.page], *(setting.name for setting in settings if not setting.is_text)]
+    for name in step.controls:
+        if name not in known:
+            raise SettingError(f"on the page {step.page}, {SettingError.unknown('control', name, known)}")

@@ -1,0 +1,53 @@
+"""Many recorded carts at once, each in a colour that says how well it did."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swingup.app import palette
+from swingup.app.palette import Colour
+from swingup.app.scene import figure
+from swingup.app.scene.camera import Camera
+from swingup.app.scene.shapes import Shapes
+from swingup.sim.physics import Array
+from swingup.sim.plant import Plant
+
+_NOISE_HEIGHT = 0.1
+
+
+class Picked(NamedTuple):
+    """The cart that is drawn in full. Its forces are in force limits."""
+
+    x: float
+    theta: float
+    mean: float
+    noise: float
+
+
+class Fan(NamedTuple):
+    xs: Array
+    thetas: Array
+    opacities: Array
+    ramp: tuple[Colour, ...]
+    shades: NDArray[np.int64]  # each cart's place on the ramp
+    picked: Picked | None = None
+
+
+def compose_fan(fan: Fan, plant: Plant, camera: Camera, ui_scale: float) -> Shapes:
+    shapes, size = Shapes(), plant.pole_length
+    figure.draw_track(shapes, camera, size, plant.rail_limit, ui_scale)
+    level = size * (figure.CART_TOP + figure.CART_BOTTOM) / 2
+    for shade in np.unique(fan.shades):
+        x, theta, opacity = (each[fan.shades == shade] for each in fan[:3])
+        tip, colour = (x + size * np.sin(theta), size * np.cos(theta)), fan.ramp[shade]
+        ends = (x - 0.06 * size, level), (x + 0.06 * size, level)
+        shapes.bar(*ends, colour, half_width=0.02 * size, rounding=0.02 * size, opacity=0.3 * opacity)
+        shapes.bar((x, 0), tip, colour, rounding=0.009 * size, opacity=0.8 * opacity)
+        shapes.bar(tip, tip, colour, rounding=0.024 * size, opacity=opacity)
+    if picked := fan.picked:
+        figure.draw_cart(shapes, picked.x, size)
+        figure.draw_arrow(shapes, picked.x, figure.FORCE_HEIGHT, picked.mean, size, palette.FORCE)
+        figure.draw_arrow(shapes, picked.x, _NOISE_HEIGHT, picked.noise, size, palette.NOISE)
+        figure.draw_pole(shapes, picked.x, picked.theta, size)
+    return shapes

@@ -1,0 +1,85 @@
+"""An update's recorded carts at any moment, coloured for each stage."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from swingup.app import palette
+from swingup.app.palette import Colour
+from swingup.app.plots.update import MOST_CARTS, credit_reach, evenly, return_shades, shades_of
+from swingup.app.scene.fan import Fan, Picked
+from swingup.policy.explain.update_record import Moment, Rollouts, UpdateRecord
+from swingup.sim.physics import Array, wrap
+from swingup.sim.plant import THETA, X
+
+_FALLEN_OPACITY = 0.45
+_WIDEST = 6  # pole lengths either way; a cart that runs further leaves the picture
+
+
+@functools.lru_cache(2)
+def span(record: UpdateRecord, *, is_retried: bool) -> tuple[float, float]:
+    """The stretch of track that nearly all the carts keep to."""
+    shown = record.retried if is_retried else (record.batch,)
+    xs = np.concatenate([each.states[X, :-1][each.alive] for each in shown])
+    low, middle, high = np.percentile(np.nan_to_num(xs), [3, 50, 97]).tolist()
+    most = _WIDEST * record.settings.plant.pole_length
+    return max(low, middle - most), min(high, middle + most)
+
+
+def _poses(rollouts: Rollouts, carts: NDArray[np.int64], step: float) -> tuple[Array, Array]:
+    """A cart that has failed stays as it last was."""
+    last = rollouts.lengths[carts] - 1
+    before, after = (rollouts.states[:, np.minimum(int(step) + later, last), carts] for later in (0, 1))
+    share = step % 1
+    return before[X] + share * (after[X] - before[X]), before[THETA] + share * wrap(
+        after[THETA] - before[THETA]
+    )
+
+
+def _fan(rollouts: Rollouts, step: float, ramp: tuple[Colour, ...], shades: NDArray[np.int64]) -> Fan:
+    carts = evenly(len(rollouts.lengths), MOST_CARTS)
+    opacities = np.where((step < rollouts.lengths[carts]) | rollouts.alive[-1, carts], 1, _FALLEN_OPACITY)
+    return Fan(*_poses(rollouts, carts, step), opacities, ramp, shades[carts])
+
+
+def _picked(record: UpdateRecord, cart: int, step: float, *, has_arrows: bool = False) -> Picked:
+    (x,), (theta,) = _poses(record.batch, np.array([cart]), step)
+    if not has_arrows or step >= record.batch.lengths[cart]:
+        return Picked(x, theta, 0, 0)
+    mean, action = (float(each[int(step), cart]) for each in (record.means, record.actions))
+    return Picked(x, theta, mean, action - mean)
+
+
+def tried(record: UpdateRecord, cart: int, step: float) -> Fan:
+    fan = _fan(record.batch, step, (palette.GHOST,), np.zeros_like(record.batch.lengths))
+    return fan._replace(picked=_picked(record, cart, step, has_arrows=True))
+
+
+def scored(record: UpdateRecord, cart: int, step: float) -> Fan:
+    fan = _fan(record.batch, step, palette.RETURN_RAMP, return_shades(record.batch))
+    return fan._replace(picked=_picked(record, cart, step))
+
+
+def credited(record: UpdateRecord, cart: int, step: float, kind: str) -> Fan:
+    lengths, reach = record.batch.lengths, credit_reach(record, kind)
+    credits = record.credits[kind][np.minimum(int(step), lengths - 1), np.arange(len(lengths))]
+    fan = _fan(record.batch, step, palette.CREDIT_RAMP, shades_of(credits, -reach, reach))
+    return fan._replace(picked=_picked(record, cart, step))
+
+
+@functools.lru_cache(1)
+def near(record: UpdateRecord, moment: Moment) -> Fan:
+    """All are drawn at the chosen one's place, since it is their poles that are alike."""
+    pulls, picked = record.pulls_at(moment), _picked(record, moment.cart, moment.step)
+    reach = float(np.abs(pulls.credits).max()) or 1.0
+    thetas = record.batch.states[THETA, pulls.steps, pulls.carts]
+    xs = np.full(len(thetas), picked.x)
+    return Fan(
+        xs, thetas, np.ones(len(thetas)), palette.CREDIT_RAMP, shades_of(pulls.credits, -reach, reach), picked
+    )
+
+
+def retried(record: UpdateRecord, which: int, step: float) -> Fan:
+    rollouts = record.retried[which]
+    return _fan(rollouts, step, palette.RETURN_RAMP, return_shades(rollouts, record.retried[1 - which]))
