@@ -59,8 +59,8 @@ PUSH = _hex(0xFF6F9C, 0xD42A6B)
 GHOST, RAIL, STEEL = _hex(0x9DB9E8, 0x2B4A80), _hex(0x5B6882, 0x76839C), _hex(0xC9D3E6, 0xAAB5CA)
 TYRE, SHADOW = _hex(0x0C1019), Colour(_rgba(0x0C1019), (0.2, 0.25, 0.35, 0.35))
 
-BLAME, PRAISE = _hex(0xFF5C6C, 0xD81F3A), _hex(0x3FE6A0, 0x059A5E)  # credit below zero, and above
-CREDIT_RAMP = _ramp(BLAME, _hex(0x6B7488, 0xB4BBC9), PRAISE)
+BLAME, PRAISE = _hex(0xF23D57), _hex(0x0FB573)  # credit below zero, and above
+CREDIT_RAMP = _ramp(BLAME, _hex(0xA6ADBB), PRAISE)
 RETURN_RAMP = _ramp(_hex(0x7B6CFF, 0x4636C9), _hex(0x4FC3E8, 0x1B9BC4), _hex(0xFFE45C, 0xE09A00))
 POSITIVE, NEGATIVE = _hex(0x5AB0FF, 0x1463C4), _hex(0xFF9447, 0xE06A00)  # weights and units
 NOISE = _hex(0xD59BFF, 0x9333D6)

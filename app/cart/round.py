@@ -47,7 +47,7 @@ class Round:
     def __init__(self, policy: Policy, name: str) -> None:
         self.policy, self.name = policy, name
         self.you, self.rival = Contestant(policy, Control.MANUAL), Contestant(policy, Control.POLICY)
-        self.rival.start_with(self.you)
+        self.you.start_with(self.rival)
         self.has_begun = False
 
     @property

@@ -86,6 +86,7 @@ class LiveSimulation:
         self.speeds = dict.fromkeys(Control, 1.0) | {Control.MANUAL: MANUAL_SPEED}
         self.manual_force = MANUAL_FORCE
         self.replaying = False  # start again from hanging every few seconds, unless touched
+        self.replay_seconds = REPLAY_SECONDS
         self.touched = False
         self.user_input = UserInput()
         self.force = self.push = self.time = 0.0
@@ -346,5 +347,5 @@ class LiveSimulation:
         is_lost = home is not None and self._runaway.has_lost(self.plant, self.states[0], home, self.time)
         if is_lost and self.control.is_automatic:
             self._place(self.start)
-        elif is_over[0] or (self.is_replaying and self.time - self.trace.began >= REPLAY_SECONDS):
+        elif is_over[0] or (self.is_replaying and self.time - self.trace.began >= self.replay_seconds):
             self._place(self._usual_start)

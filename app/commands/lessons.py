@@ -105,6 +105,7 @@ def _clear(session: Session) -> None:
         session.runs.drop(run)
     session.selection.view(None)
     session.lesson.awaited = session.lesson.rival = session.lesson.tried = None
+    session.lesson.is_trained = False
     session.simulation.background.close()
     session.play.close()
     end_race(session)
@@ -121,9 +122,8 @@ def try_setting(session: Session, name: str, value: object) -> None:
         if state.tried:
             runs.drop(state.tried)
         state.tried = runs.start(config) if session.view.page == UPDATE else runs.start_beside(config)
-        state.awaited = None
+        state.awaited, state.is_trained = None, False
         view_run(session, state.tried)
-        session.simulation.replay()
 
 
 def follow_lesson(session: Session) -> None:
@@ -144,3 +144,10 @@ def follow_lesson(session: Session) -> None:
         session.race = session.race or Race(state.rival.title, policy)
         session.race.name = state.rival.title
         session.race.simulation.show(policy, policy.config)
+    if (
+        not state.is_trained
+        and not state.slide.step.paced
+        and all(each.has_ended for each in session.runs.all)
+    ):
+        state.is_trained = True
+        session.simulation.replay()  # since half-trained policies have had the cart until now

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from swingup.app.cart.simulation import Control
+from swingup.app.cart.simulation import REPLAY_SECONDS, Control
 from swingup.app.commands.cart import end_race
 from swingup.app.commands.files import open_path
 from swingup.app.commands.lessons import follow_lesson, leave_lesson, open_lesson
@@ -15,6 +15,7 @@ from swingup.app.jobs import loading
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
 from swingup.app.names import CONTROL, EVALUATE, LAB, LANDSCAPE, MAPS, PLAY, POLICIES, TRAJECTORIES, UPDATE
 from swingup.app.state.session import Session
+from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SwingupError
 from swingup.sim.plant import Plant
@@ -97,6 +98,7 @@ def _move_carts(session: Session, seconds: float) -> None:
     simulation.classical = session.lqr.classical
     is_learning = live is not None and live is session.selection.run and not live.has_ended
     simulation.replaying = is_learning or session.lesson is not None
+    simulation.replay_seconds = REPLAY_SECONDS if is_learning else RETURN_SECONDS
     if session.race:
         session.race.keep_up_with(simulation)
     if session.is_moving:

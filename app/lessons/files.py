@@ -15,7 +15,7 @@ from swingup.app import names
 from swingup.app.lessons.lesson import BUTTONS, FORMAT_VERSION, Lesson, Script, Slide, Step, Table
 from swingup.assets import EXAMPLES, LESSONS
 from swingup.policy.config import SETTINGS, Config
-from swingup.policy.explain.landscape import FIRST_POINT, LIMITS, Ascent
+from swingup.policy.explain.landscape import FIRST_POINT, LIMITS, Ascent, is_on_map
 from swingup.policy.lab.question import Question, Setup, variants
 from swingup.policy.store.config_file import document_of, read_toml
 from swingup.policy.store.policy_files import load_policy
@@ -137,7 +137,7 @@ def _slide(step: Step, shared: Table, folder: Path) -> Slide:
         raise SettingError.unknown("estimator", name, variants())
     _check_controls(step)
     point = step.point or FIRST_POINT
-    if not all(low <= gain <= high for gain, (low, high) in zip(point, LIMITS, strict=True)):
+    if not is_on_map(point):
         raise SettingError(
             "point must be on the map: from {:g} to {:g}, and from {:g} to {:g}".format(
                 *LIMITS[0], *LIMITS[1]

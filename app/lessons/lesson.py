@@ -21,7 +21,7 @@ BUTTONS = {
     names.TRAIN: ("timeline", "driver"),
     names.NETWORK: ("timeline", "driver"),
     names.PLAY: ("handling",),
-    names.UPDATE: ("credit", "apply"),
+    names.UPDATE: ("stages", "credit", "apply"),
     names.LANDSCAPE: ("layers",),
     names.LAB: ("timeline",),
 }

@@ -11,11 +11,11 @@ from swingup.app.names import CLOUD, ELLIPSE, GRADIENT, LAYERS, NATURAL, PLAIN
 from swingup.app.pages.cart.scene import scene_panel
 from swingup.app.plots.landscape import LAYER_COLOURS, climb_plot, map_plot
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import icons, note, tip, wrapped
+from swingup.app.widgets.basic import font_size, icons, note, tip, wrapped
 from swingup.app.widgets.canvas import Canvas, take_room
 from swingup.app.widgets.charts import Charts, placeholder
 from swingup.app.widgets.setting_widget import group_widgets
-from swingup.app.widgets.theme import px
+from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.policy.explain.landscape import REWARD
 
 _KEY = {
@@ -25,7 +25,7 @@ _KEY = {
     ),
     CLOUD: ("∴", "Where a plain step would land, for each of 100 batches. A learner sees only one of them."),
     ELLIPSE: ("◯", "Every step to this ellipse changes what the policy does by the same amount."),
-    PLAIN: ("━", "Twenty updates, each along one batch's estimate."),
+    PLAIN: ("━", "Twenty updates, each along one batch's estimate. A path ends if it leaves the map."),
     NATURAL: ("━", "Twenty updates, each to the point of its ellipse that the batch thinks best."),
 }
 
@@ -54,7 +54,7 @@ def landscape_controls_panel(session: Session, charts: Charts) -> None:
 
 def landscape_panel(session: Session, canvas: Canvas) -> None:
     landscape, room = session.landscape, imgui.get_content_region_avail()
-    (point, _), terrain, survey = landscape.question, landscape.terrain, landscape.survey
+    (point, _), terrain, survey = landscape.question, landscape.map.terrain, landscape.survey
     if not terrain:
         placeholder("Running carts at every point of the map.")
         return
@@ -69,8 +69,10 @@ def landscape_panel(session: Session, canvas: Canvas) -> None:
     top = imgui.get_cursor_screen_pos()
     box = take_room(imgui.get_content_region_avail().y)
     width = round((0.52 if has_path else 1) * box.width)
-    earns = f"return {survey.slope.expected_return:.0f} on average" if survey else ""
-    headline = Headline(f"{point[0]:z.0f} × angle + {point[1]:z.1f} × spin".replace("+ -", "− "), earns)
+    earns = f"This policy earns {survey.slope.expected_return:z.0f}" if survey else "This policy"
+    headline = Headline(
+        earns, f"force = {point[0]:z.1f} × angle + {point[1]:z.1f} × spin".replace("+ -", "− ")
+    )
     scene_panel(session, canvas, "landscape", landscape.simulation, box._replace(width=width), headline, None)
     if survey and has_path:
         imgui.set_cursor_screen_pos((box.left + width + px(6), top.y))
@@ -78,17 +80,27 @@ def landscape_panel(session: Session, canvas: Canvas) -> None:
 
 
 def _key(layers: frozenset[str]) -> None:
+    """On the map's own dark ground, since it has the map's colours."""
     entries = [
-        ("●", "policy", palette.TEXT, "The policy on the cart."),
-        ("×", "best", palette.TEXT, "The top of the hill."),
+        ("● this policy", palette.CHALK, "The policy on the cart."),
+        ("✕ the top", palette.CHALK, "The best policy."),
     ]
-    for layer in filter(layers.__contains__, LAYERS):
-        colour = palette.TEXT if layer == GRADIENT else LAYER_COLOURS[layer]
-        entries.append((_KEY[layer][0], layer, colour, _KEY[layer][1]))
-    for index, (glyph, name, colour, about) in enumerate(entries):
-        if index:
-            imgui.same_line(0, px(12))
-            if imgui.get_content_region_avail().x < imgui.calc_text_size(f"{glyph} {name}").x:
-                imgui.new_line()
-        note(f"{glyph} {name}", colour)
-        tip(about)
+    entries += [
+        (f"{_KEY[name][0]} {name}", LAYER_COLOURS[name], _KEY[name][1]) for name in LAYERS if name in layers
+    ]
+    imgui.push_style_color(imgui.Col_.child_bg, palette.HILL_RAMP[0].now)
+    imgui.push_style_var(imgui.StyleVar_.window_padding, (px(10), px(4)))
+    imgui.begin_child(
+        "key", (0, 0), imgui.ChildFlags_.auto_resize_y | imgui.ChildFlags_.always_use_window_padding
+    )
+    with font_size(SMALL_FONT_SIZE):
+        for index, (text, colour, about) in enumerate(entries):
+            if index:
+                imgui.same_line(0, px(12))
+                if imgui.get_content_region_avail().x < imgui.calc_text_size(text).x:
+                    imgui.new_line()
+            imgui.text_colored(colour.dark, text)
+            tip(about)
+    imgui.end_child()
+    imgui.pop_style_var()
+    imgui.pop_style_color()

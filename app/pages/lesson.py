@@ -1,5 +1,6 @@
 """A lesson's side of the window, and the menu of lessons."""
 
+import math
 from collections.abc import Callable
 
 from imgui_bundle import imgui
@@ -9,6 +10,7 @@ from swingup.app.commands.files import pick_to_load
 from swingup.app.commands.lessons import leave_lesson, next_lesson, open_shipped, show_step, turn_page
 from swingup.app.commands.saving_steps import begin_step
 from swingup.app.lessons.files import contents
+from swingup.app.lessons.lesson import Step
 from swingup.app.state.lesson import LessonState
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import (
@@ -28,10 +30,10 @@ from swingup.app.widgets.theme import FONT_SIZE, px
 
 
 def lesson_panel(session: Session, state: LessonState, controls: Callable[[], None]) -> None:
-    step, size = state.slide.step, FONT_SIZE if imgui.get_window_height() < px(640) else 18
+    step, size = state.slide.step, _type_size(state.slide.step)
     imgui.begin_child(f"step {state.index}", (0, -imgui.get_frame_height_with_spacing()))
     note(f"{state.lesson.title}  ·  {state.index + 1} of {len(state.lesson.slides)}")
-    with font_size(size + 5):
+    with font_size(size + 4):
         wrapped(step.title)
     with font_size(size):
         wrapped(step.text)
@@ -42,6 +44,13 @@ def lesson_panel(session: Session, state: LessonState, controls: Callable[[], No
     controls()
     imgui.end_child()
     _buttons(session, state)
+
+
+def _type_size(step: Step) -> float:
+    """As large as leaves room for the controls. A letter takes about half a square of its size."""
+    room = imgui.get_content_region_avail() / imgui.get_style().font_scale_dpi
+    area = room.x * max(0, room.y - 150 - 32 * len(step.controls))
+    return min(max(int(math.sqrt(area / (0.58 * len(step.text + step.to_try) + 30))), FONT_SIZE), 20)
 
 
 def _buttons(session: Session, state: LessonState) -> None:

@@ -118,11 +118,13 @@ def foresight(config: Config) -> float:
 
 
 def discount_plot(runs: Sequence[tuple[Config, Colour]]) -> Plot:
-    times, series = np.linspace(0, 3 * max(foresight(config) for config, _ in runs), 400), []
+    times, series = np.linspace(0, 3 * max(1, *(foresight(config) for config, _ in runs)), 400), []
     for config, colour in runs:
         discount, ahead = config.learner.discount, foresight(config)
         name = f"γ {discount:g} looks {ahead:.2g} s ahead"
-        series.append(Series(name, times, discount ** (times / config.plant.dt), colour, is_named=True))
+        series.append(
+            Series(name, times, (discount ** (times / config.plant.dt)).round(9), colour, is_named=True)
+        )
         series.append(Series("looks ahead", *point(ahead), faded(colour, 0.7), "mark", 1))
     return Plot(
         "γᵗ: what a later reward counts for",

@@ -22,7 +22,7 @@ LAYER_COLOURS = {
     NATURAL: palette.NATURAL_PATH,
 }
 _ABOUT = (
-    "Each point is a policy: force = one gain × angle + the other × spin + noise. The lighter it is, the "
+    "Each point is a policy: force = one weight × angle + the other × spin + noise. The lighter it is, the "
     "more return its carts earn, on average. The learner never sees this map. Click or drag to move the "
     "policy."
 )
@@ -58,7 +58,7 @@ def terrain_of(returns: Array) -> Terrain:
             f"{most:.0f}",
         ),
         Series("contours", xs, ys, faded(palette.CHALK, 0.2), size=1),
-        Series("the best policy", *point(across[column], up[row]), palette.CHALK, "cross", 5, is_named=True),
+        Series("the best policy", *point(across[column], up[row]), palette.CHALK, "cross", 7),
         most,
     )
 
@@ -66,7 +66,7 @@ def terrain_of(returns: Array) -> Terrain:
 def map_plot(terrain: Terrain, chosen: Gains, survey: Survey | None, layers: Container[str]) -> Plot:
     series = [terrain.contours, terrain.top, *(_layers(survey, layers) if survey else ())]
     series.append(Series("this policy", *point(*chosen), palette.CHALK, "dots", 6))
-    axes = Axis("gain on the angle (N/rad)", LIMITS[0]), Axis("gain on the spin (N·s/rad)", LIMITS[1])
+    axes = Axis("weight on the angle (N/rad)", LIMITS[0]), Axis("weight on the spin (N·s/rad)", LIMITS[1])
     title = "Expected return of every policy with two weights"
     return Plot(title, *axes, series, terrain.image, is_square=True, legend="on paper", about=_ABOUT)
 
@@ -83,8 +83,7 @@ def _layers(survey: Survey, layers: Container[str]) -> list[Series]:
     add(ELLIPSE, here + survey.slope.ellipse(survey.ascent.kl_radius), size=1.3)
     add(CLOUD, here + rate * survey.cloud, kind="dots", size=2.2)
     for layer, path in ((PLAIN, survey.plain), (NATURAL, survey.natural)):
-        add(layer, path.gains)
-        add(layer, path.gains, kind="dots", size=3)
+        add(layer, path.gains[:, 1:].clip(-1e3, 1e3), kind="arrow", tails=tuple(path.gains[:, :-1]))
     add(GRADIENT, here + rate * survey.slope.gradient[:, None], kind="arrow", size=3, tails=tuple(here))
     return series
 

@@ -62,7 +62,6 @@ class Image(NamedTuple):
     span: tuple[float, float]  # the values at the ramp's ends
     ends: tuple[str, str]  # and what to call them
     blank: Colour  # for NaN
-    is_smooth: bool = True  # or else each value is a sharp cell
 
     @classmethod
     def of(

@@ -140,6 +140,15 @@ def score_plots(record: UpdateRecord, cart: int) -> tuple[Plot, Plot]:
     )
 
 
+def _as_rows(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Sharp cells, with a gap between the rows if there are few."""
+    if len(pixels) > MOST_CARTS:
+        return pixels
+    rows = pixels.repeat(5, 0).repeat(3, 1)
+    rows[::5, :, 3] //= 3
+    return rows
+
+
 @kept
 def credit_plots(record: UpdateRecord, cart: int, kind: str) -> tuple[Plot, Plot]:
     (times, clock), reach, ranking = _clock(record), credit_reach(record, kind), record.ranking
@@ -147,9 +156,11 @@ def credit_plots(record: UpdateRecord, cart: int, kind: str) -> tuple[Plot, Plot
     cells = np.ix_(steps, carts)
     table = np.where(record.batch.alive[cells], record.credits[kind][cells], np.nan).T
     ends = f"{-reach:z,.3g}", f"+{reach:z,.3g}"
-    image = Image.of("credit", table, palette.CREDIT_RAMP, (-reach, reach), *ends, blank=palette.SUNKEN)
+    image = Image.of(
+        "credit", table, palette.CREDIT_RAMP, (-reach, reach), *ends, blank=faded(palette.SUNKEN, 0)
+    )
     rank = point(0, 1 + np.flatnonzero(ranking == cart)[0])
-    rows = Axis("carts, worst to best", (0.5, len(ranking) + 0.5))
+    rows = Axis("a row for each cart", (0.5, len(ranking) + 0.5))
     own_times, credits, width = _of_cart(record, record.credits[kind], cart)
     bars = _bars("credit", own_times, credits, palette.CREDIT_RAMP, shades_of(credits, -reach, reach), width)
     return (
@@ -157,8 +168,8 @@ def credit_plots(record: UpdateRecord, cart: int, kind: str) -> tuple[Plot, Plot
             "Credit of every action",
             clock,
             rows,
-            [Series("this cart", *rank, palette.CHALK, "dots", 4)],
-            image._replace(is_smooth=False),
+            [Series("this cart", *rank, palette.TEXT, "dots", 5)],
+            image._replace(pixels=_as_rows(image.pixels)),
             about=_ABOUT["table"],
         ),
         Plot("Credit of this cart's actions", clock, quantity("credit"), bars, about=_ABOUT["credits"]),
@@ -167,18 +178,8 @@ def credit_plots(record: UpdateRecord, cart: int, kind: str) -> tuple[Plot, Plot
 
 def _chances(record: UpdateRecord, moment: Moment, forces: Array) -> list[Array]:
     """Before and after, of each force in force limits: a density, or a softmax's probabilities."""
-    chances = []
-    for policy, outputs in zip((record.before, record.after), record.outputs, strict=True):
-        here = outputs[:, moment.step, moment.cart].astype(float)
-        if policy.network.forces:
-            weights = np.exp(here - here.max())
-            chances.append(np.interp(forces, policy.network.levels, weights / weights.sum()))
-        else:
-            spread = policy.sigma * policy.plant.max_force
-            chances.append(
-                np.exp(-0.5 * ((forces - here[0]) / policy.sigma) ** 2) / (spread * np.sqrt(2 * np.pi))
-            )
-    return chances
+    pairs = zip((record.before, record.after), record.outputs, strict=True)
+    return [policy.likelihoods(outputs[:, moment.step, moment.cart], forces) for policy, outputs in pairs]
 
 
 @kept
@@ -192,7 +193,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
         forces, offsets = mean + policy.sigma * np.linspace(-3.6, 3.6, 121), 0 * actions
     (before, after), heights = _chances(record, moment, forces), _chances(record, moment, actions)[0]
     top = float(max(before.max(), after.max()))
-    tips = heights + 0.38 * top * pulls.credits / (np.abs(pulls.credits).max() or 1)
+    tips = heights + 0.4 * top * pulls.credits / (np.percentile(np.abs(pulls.credits), 92) or 1)
     series = [
         Series("before", limit * forces, before, palette.TEXT, size=2.5, is_named=True),
         Series("after the step", limit * forces, after, palette.ACCENT, size=2.5, is_named=True),
@@ -202,7 +203,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
         tails = limit * (actions + offsets)[which], heights[which]
         series.append(Series(name, *tails, colour, "dots", 3, is_named=True))
         series.append(Series(name, tails[0], tips[which], colour, "arrow", 1.7, tails=tails))
-    together = point(limit * (mean + pulls.net), 0.1 * top), point(limit * mean, 0.1 * top)
+    together = point(limit * (mean + pulls.net), -0.22 * top), point(limit * mean, -0.22 * top)
     series.append(
         Series("net pull", *together[0], palette.WARNING, "arrow", 3, is_named=True, tails=together[1])
     )
@@ -211,7 +212,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
         "force (N): left is negative",
         (low - 0.15 * (high - low) * bool(policy.network.forces), high + 0.3 * (high - low)),
     )
-    up = Axis("how likely", (-0.25 * top, 1.42 * top), ticks=((0, "0"),))
+    up = Axis("how likely", (-0.36 * top, 1.45 * top), ticks=((0, "0"),))
     title = f"The policy here, and {len(actions)} actions tried near here"
     return Plot(title, across, up, series, legend="top", about=_ABOUT["pulls"]), _states_plot(record, moment)
 
@@ -248,7 +249,8 @@ def step_plots(record: UpdateRecord) -> tuple[Plot, Plot]:
         Series("before", places, old[carts], palette.TEXT, "dots", 2.6, is_named=True),
         Series("after", places, new[carts], palette.ACCENT, "dots", 2.6, is_named=True),
     ]
-    some = evenly(len(record.gradient), _MOST_DOTS)
+    moved = np.flatnonzero(record.change)  # σ does not, while it is at one of its limits
+    some = moved[evenly(len(moved), _MOST_DOTS)]
     weights = [
         Series(
             "weight",
@@ -268,7 +270,7 @@ def step_plots(record: UpdateRecord) -> tuple[Plot, Plot]:
             about=_ABOUT["retried"],
         ),
         Plot(
-            f"How each of {len(record.gradient):,} weights moved",
+            f"How {len(moved):,} weights moved",
             Axis("gradient: the sum of its pulls"),
             quantity("change"),
             weights,

@@ -17,12 +17,13 @@ _NOISE_HEIGHT = 0.1
 
 
 class Picked(NamedTuple):
-    """The cart that is drawn in full. Its forces are in force limits."""
+    """The cart that stands out from the others."""
 
     x: float
     theta: float
-    mean: float
-    noise: float
+    colour: Colour | None = None  # with none, it is drawn in full
+    mean: float = 0  # its forces, in force limits
+    noise: float = 0
 
 
 class Fan(NamedTuple):
@@ -45,7 +46,11 @@ def compose_fan(fan: Fan, plant: Plant, camera: Camera, ui_scale: float) -> Shap
         shapes.bar(*ends, colour, half_width=0.02 * size, rounding=0.02 * size, opacity=0.3 * opacity)
         shapes.bar((x, 0), tip, colour, rounding=0.009 * size, opacity=0.8 * opacity)
         shapes.bar(tip, tip, colour, rounding=0.024 * size, opacity=opacity)
-    if picked := fan.picked:
+    if (picked := fan.picked) and picked.colour:
+        ends = (picked.x, 0), (picked.x + size * np.sin(picked.theta), size * np.cos(picked.theta))
+        shapes.bar(*ends, palette.TEXT, rounding=0.032 * size)
+        shapes.bar(*ends, picked.colour, rounding=0.022 * size)
+    elif picked:
         figure.draw_cart(shapes, picked.x, size)
         figure.draw_arrow(shapes, picked.x, figure.FORCE_HEIGHT, picked.mean, size, palette.FORCE)
         figure.draw_arrow(shapes, picked.x, _NOISE_HEIGHT, picked.noise, size, palette.NOISE)

@@ -43,35 +43,41 @@ def _fan(rollouts: Rollouts, step: float, ramp: tuple[Colour, ...], shades: NDAr
     return Fan(*_poses(rollouts, carts, step), opacities, ramp, shades[carts])
 
 
-def _picked(record: UpdateRecord, cart: int, step: float, *, has_arrows: bool = False) -> Picked:
+def _picked(record: UpdateRecord, cart: int, step: float, colour: Colour | None = None) -> Picked:
     (x,), (theta,) = _poses(record.batch, np.array([cart]), step)
-    if not has_arrows or step >= record.batch.lengths[cart]:
-        return Picked(x, theta, 0, 0)
+    if step >= record.batch.lengths[cart]:
+        return Picked(x, theta, colour)
     mean, action = (float(each[int(step), cart]) for each in (record.means, record.actions))
-    return Picked(x, theta, mean, action - mean)
+    return Picked(x, theta, colour, mean, action - mean)
 
 
 def tried(record: UpdateRecord, cart: int, step: float) -> Fan:
     fan = _fan(record.batch, step, (palette.GHOST,), np.zeros_like(record.batch.lengths))
-    return fan._replace(picked=_picked(record, cart, step, has_arrows=True))
+    return fan._replace(picked=_picked(record, cart, step))
+
+
+def _coloured(
+    record: UpdateRecord, cart: int, step: float, ramp: tuple[Colour, ...], shades: NDArray[np.int64]
+) -> Fan:
+    return _fan(record.batch, step, ramp, shades)._replace(
+        picked=_picked(record, cart, step, ramp[shades[cart]])
+    )
 
 
 def scored(record: UpdateRecord, cart: int, step: float) -> Fan:
-    fan = _fan(record.batch, step, palette.RETURN_RAMP, return_shades(record.batch))
-    return fan._replace(picked=_picked(record, cart, step))
+    return _coloured(record, cart, step, palette.RETURN_RAMP, return_shades(record.batch))
 
 
 def credited(record: UpdateRecord, cart: int, step: float, kind: str) -> Fan:
     lengths, reach = record.batch.lengths, credit_reach(record, kind)
     credits = record.credits[kind][np.minimum(int(step), lengths - 1), np.arange(len(lengths))]
-    fan = _fan(record.batch, step, palette.CREDIT_RAMP, shades_of(credits, -reach, reach))
-    return fan._replace(picked=_picked(record, cart, step))
+    return _coloured(record, cart, step, palette.CREDIT_RAMP, shades_of(credits, -reach, reach))
 
 
 @functools.lru_cache(1)
 def near(record: UpdateRecord, moment: Moment) -> Fan:
     """All are drawn at the chosen one's place, since it is their poles that are alike."""
-    pulls, picked = record.pulls_at(moment), _picked(record, moment.cart, moment.step)
+    pulls, picked = record.pulls_at(moment), _picked(record, moment.cart, moment.step)._replace(noise=0)
     reach = float(np.abs(pulls.credits).max()) or 1.0
     thetas = record.batch.states[THETA, pulls.steps, pulls.carts]
     xs = np.full(len(thetas), picked.x)

@@ -11,6 +11,7 @@ class LessonState:
     lesson: Lesson
     suspended: Run | None  # the user's own run, if it was training
     index: int = 0
+    is_trained: bool = False  # whether the step's runs have all ended
     awaited: int | None = None  # the iteration that goes on the cart once it has been trained
     rival: Run | None = None  # in a race
     tried: Run | None = None  # the run with the user's own change

@@ -19,7 +19,7 @@ from swingup.app.state.pages.comparison import ComparisonState
 from swingup.app.state.pages.evaluation import EvaluationState
 from swingup.app.state.pages.kept_list import KeptList
 from swingup.app.state.pages.lab import Lab
-from swingup.app.state.pages.landscape import Landscape
+from swingup.app.state.pages.landscape import Landscape, TerrainMap
 from swingup.app.state.pages.lqr import LqrDesign
 from swingup.app.state.pages.maps import PolicyMaps
 from swingup.app.state.pages.play import Play
@@ -63,7 +63,8 @@ class Session:
         self.preview, self.maps, self.lab = Preview(worker), PolicyMaps(worker), Lab(worker)
         self.comparing, self.evaluating = ComparisonState(worker), EvaluationState(worker)
         self.lqr, self.kept = LqrDesign(worker, launch.tuning), KeptList(worker)
-        self.play, self.slow_motion, self.landscape = Play(preferences), SlowMotion(worker), Landscape(worker)
+        self.play, self.slow_motion = Play(preferences), SlowMotion(worker)
+        self.landscape: Landscape = Landscape(worker, behind.landscape.map if behind else TerrainMap(worker))
 
     @property
     def simulations(self) -> list[LiveSimulation]:
@@ -142,7 +143,7 @@ class Session:
             self.maps.pictures,
             self.slow_motion.record,
             self.slow_motion.error,
-            self.landscape.terrain,
+            self.landscape.map.terrain,
             self.landscape.survey,
             self.lab.findings,
             self.lab.error,

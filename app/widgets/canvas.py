@@ -35,6 +35,7 @@ def region(name: str, box: Box) -> Iterator[None]:
     imgui.set_next_window_size((box.width, box.height))
     imgui.begin(name, None, _FIXED)
     yield
+    imgui.dummy((0, 0))  # ImGui insists on an item after the cursor has been moved
     imgui.end()
 
 

@@ -60,6 +60,13 @@ def header(camera: Camera, headline: Headline, readings: Sequence[tuple[str, str
             write(value, edge, height, colour, align=1)
 
 
+def colour_key(camera: Camera, words: Sequence[Remark]) -> None:
+    """At the right of the header's second line."""
+    right = camera.box.left + camera.box.width - px(_MARGIN)
+    for text, colour in reversed(words):
+        right -= write(text, right, camera.box.top - px(_HEADER - 25), colour, align=1) + px(10)
+
+
 def footer(camera: Camera, remarks: Sequence[Remark]) -> None:
     """As many as fit, in order."""
     box = camera.box

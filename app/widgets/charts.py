@@ -79,7 +79,7 @@ class Charts:
         implot.setup_finish()
         if plot.image and plot.x.limits and plot.y.limits:
             low, high = map(implot.Point, plot.x.limits, plot.y.limits)
-            texture = self._textures.showing(key, plot.image.pixels, is_smooth=plot.image.is_smooth)
+            texture = self._textures.showing(key, plot.image.pixels)
             implot.plot_image("##image", texture, low, high, (0, 1), (1, 0))
         marks = 0
         for series in plot.series:

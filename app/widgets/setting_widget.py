@@ -12,7 +12,7 @@ from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.sim.setting import Group, Setting
 
 Edit = Callable[[str, object], None]
-LABEL_WIDTH, _ENTRY_WIDTH, _UNIT_WIDTH = 112, 62, 50
+LABEL_WIDTH, _ENTRY_WIDTH, _UNIT_WIDTH = 120, 58, 50
 
 # A value under the mouse or the caret. It takes effect on release, so that one drag is one change.
 _held: dict[str, float | str] = {}

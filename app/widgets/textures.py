@@ -11,7 +11,7 @@ class Textures:
         self._gl = gl
         self._slots: dict[str, tuple[NDArray[np.uint8], moderngl.Texture]] = {}
 
-    def showing(self, slot: str, pixels: NDArray[np.uint8], *, is_smooth: bool) -> imgui.ImTextureRef:
+    def showing(self, slot: str, pixels: NDArray[np.uint8]) -> imgui.ImTextureRef:
         """Pixels [height, width, RGBA] are uploaded only when they are not those already in the slot."""
         shown, texture = self._slots.get(slot, (None, None))
         if texture is None or shown is not pixels:
@@ -19,7 +19,5 @@ class Textures:
                 texture.release()
             texture = self._gl.texture((pixels.shape[1], pixels.shape[0]), 4, pixels.tobytes())
             texture.repeat_x = texture.repeat_y = False
-            if not is_smooth:
-                texture.filter = moderngl.NEAREST, moderngl.NEAREST
             self._slots[slot] = pixels, texture
         return imgui.ImTextureRef(texture.glo)

@@ -10,6 +10,7 @@ from torch import Tensor
 from swingup.policy.config import Config
 from swingup.policy.explain.landscape import (
     CONFIG,
+    MAP_CARTS,
     PATH_STEPS,
     SEEN,
     Ascent,
@@ -18,6 +19,7 @@ from swingup.policy.explain.landscape import (
     Slope,
     Survey,
     cell_centres,
+    is_on_map,
     policy_at,
 )
 from swingup.policy.learn.credit import credit_of, gradient_of
@@ -32,7 +34,7 @@ from swingup.sim.episodes import alive_in, starts_of
 from swingup.sim.physics import Array
 
 _NETWORK = Perceptron(inputs=2, outputs=1, width=0, depth=0, mirror=True)  # its weights: two gains, and ln σ
-_TRUE_CARTS, _PATH_CARTS = 1024, 128
+_TRUE_CARTS = 1024
 _DOTS = 5  # of the cloud, for each step of the paths
 _DIFFERENCES = np.diag([0.8, 0.2])  # in each gain, for the true gradient
 
@@ -55,7 +57,7 @@ def slope_at(gains: Gains) -> Slope:
     experience = estimate_at(gains, Ascent(worlds=256).config, np.random.default_rng(0)).experience
     fisher = experience.scores.fisher_matrix(experience.alive / experience.alive.sum())
     return Slope(
-        expected_return(gains, _TRUE_CARTS), rises / (2 * _DIFFERENCES.diagonal()), fisher[:2, :2].numpy()
+        expected_return(gains, MAP_CARTS), rises / (2 * _DIFFERENCES.diagonal()), fisher[:2, :2].numpy()
     )
 
 
@@ -73,10 +75,11 @@ def estimate_at(gains: Gains | Array, config: Config, rng: np.random.Generator) 
 
 
 def _climbed(path: Path, update: Update, ascent: Ascent, rng: np.random.Generator) -> Path:
-    """One step longer."""
-    here = path.gains[:, -1]
+    """One step longer, unless it has left the map."""
+    if not is_on_map(here := path.gains[:, -1]):
+        return path
     there = here + update(estimate_at(here, ascent.config, rng), 0)[:2].numpy()
-    returns = np.append(path.returns, expected_return(there, _PATH_CARTS))
+    returns = np.append(path.returns, expected_return(there, MAP_CARTS))
     return Path(np.column_stack([path.gains, there]), returns)
 
 
@@ -85,7 +88,7 @@ def surveys(point: Gains, ascent: Ascent) -> Iterator[Survey]:
     cloud_rng, plain_rng, natural_rng = (np.random.default_rng([ascent.seed, part]) for part in (0, 1, 1))
     with computing(1):
         slope, cloud = slope_at(point), []
-        plain = natural = Path(np.array(point)[:, None], np.array([expected_return(point, _PATH_CARTS)]))
+        plain = natural = Path(np.array(point)[:, None], np.array([expected_return(point, MAP_CARTS)]))
     for _ in range(PATH_STEPS):
         with computing(1):
             cloud += [estimate_at(point, ascent.config, cloud_rng).gradient[:2].numpy() for _ in range(_DOTS)]

@@ -18,6 +18,7 @@ Gains: TypeAlias = tuple[float, float]  # in N/rad and N·s/rad
 LIMITS = (-4.0, 56.0), (-1.0, 23.0)  # of the map
 FIRST_POINT = 44.0, 18.0
 PATH_STEPS = 20
+MAP_CARTS = 128  # behind each point of the map, and of a path
 SEEN = [INPUT_NAMES.index("angle"), INPUT_NAMES.index("spin")]
 # Force has a price, or the top would be a plateau, which no step could overshoot.
 REWARD = "1 - 0.04*force**2"
@@ -30,7 +31,7 @@ class Ascent(Group):
     """How the landscape is climbed."""
 
     worlds: int = field(
-        32,
+        64,
         Setting(
             "Batch size",
             "How many carts are run for each estimate of the gradient. More give a tighter cloud.",
@@ -50,7 +51,7 @@ class Ascent(Group):
     ascent_rate: float = field(
         3.0,
         Setting(
-            "Plain step",
+            "Step size, plain",
             "The step size of plain ascent, or ascent rate: each step is this times the estimated gradient.",
             "×",
             (1e-3, 1e3),
@@ -58,9 +59,9 @@ class Ascent(Group):
         ),
     )
     kl_radius: float = field(
-        0.004,
+        0.002,
         Setting(
-            "Natural step",
+            "Step size, natural",
             "The step size of natural ascent, or KL radius: each step changes the policy's actions by this "
             "much, and so ends on the ellipse.",
             "nats",
@@ -119,6 +120,10 @@ CONFIG = Config.of("two gains", _WORLD)
 _BLANK = Policy(
     CONFIG, np.zeros(CONFIG.weight_count, np.float32), np.full(4, 1 / CONFIG.plant.max_force, np.float32)
 )
+
+
+def is_on_map(gains: Gains | Array) -> bool:
+    return all(low <= gain <= high for gain, (low, high) in zip(gains, LIMITS, strict=True))
 
 
 def cell_centres(shape: tuple[int, ...]) -> list[Array]:

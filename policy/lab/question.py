@@ -30,14 +30,14 @@ class Variant(NamedTuple):
 
 _BUILT_IN = {
     "reinforce": Variant("REINFORCE", "the whole trajectory's return", "reinforce"),
-    "rewards-to-go": Variant("rewards-to-go", "R, the rewards from then on", "rewards-to-go"),
-    "baseline-constant": Variant("less a constant", "R − its usual size", "baseline", "constant"),
+    "rewards-to-go": Variant("rewards-to-go", "Rₜ, the rewards from then on", "rewards-to-go"),
+    "baseline-constant": Variant("less a constant", "Rₜ − its usual size", "baseline", "constant"),
     "baseline-leave-one-out": Variant(
-        "leave-one-out", "R − the other carts' mean R", "baseline", "leave-one-out"
+        "leave-one-out", "Rₜ − the other carts' mean R", "baseline", "leave-one-out"
     ),
-    "baseline-value": Variant("less V", "R − a learned V(s)", "baseline"),
+    "baseline-value": Variant("less V", "Rₜ − a learned V(s)", "baseline"),
     "actor-critic": Variant("actor-critic", "q(s, a) − V(s), both learned", "actor-critic"),
-    "compatible": Variant("compatible", "u · score, with u fitted to R − V", "compatible"),
+    "compatible": Variant("compatible", "u · score, with u fitted to Rₜ − V", "compatible"),
     "gae": Variant("GAE", "V's errors ahead, fading by γλ", "gae"),
 }
 

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +12,6 @@ from swingup.policy.models.inputs import Inputs
 from swingup.policy.models.network import Network
 from swingup.sim.physics import Array, as_states, wrapped
 from swingup.sim.plant import Plant
-
-_BINS = 31
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,16 +92,17 @@ class Policy:
         )
         return actions
 
-    def probs(self, state: Array) -> tuple[Array, Array]:
-        """Forces in newtons, and the chance of each in one state. A Gaussian's are gathered into bins."""
-        outputs, levels = self.outputs(state[None])[:, 0], self.network.levels.astype(np.float64)
+    def likelihoods(self, outputs: Array, actions: Array) -> Array:
+        """π of these actions, from one state's outputs: a softmax's probabilities, or a density in 1/N."""
         if self.network.forces:
             weights = np.exp(outputs - outputs.max())
-        else:
-            levels = np.linspace(-1, 1, _BINS)
-            below = map(NormalDist(outputs[0], self.sigma).cdf, (levels[1:] + levels[:-1]) / 2)
-            weights = np.diff([0, *below, 1])
-        return self.config.plant.max_force * levels, weights / weights.sum()
+            probs: Array = np.interp(actions, self.network.levels, weights / weights.sum())
+            return probs
+        deviations = (actions - float(outputs[0])) / self.sigma
+        densities: Array = np.exp(-0.5 * deviations**2) / (
+            self.sigma * self.plant.max_force * math.sqrt(2 * math.pi)
+        )
+        return densities
 
     def act(self, states: ArrayLike, rng: np.random.Generator | None = None) -> Array:
         """Forces [n] in newtons for n states: the likeliest, or a sample if given a generator."""

@@ -1,5 +1,6 @@
 """Inside the policy: maps over (θ, θ̇) with the cart's path on top, and the probability of each force now."""
 
+import numpy as np
 from imgui_bundle import imgui
 
 from swingup.app import palette
@@ -16,7 +17,7 @@ from swingup.sim.plant import THETA, THETA_DOT
 _PATH_SECONDS = 4.0
 _PROBS_ABOUT = (
     "The policy is this distribution: how likely each force is in the cart's present state. The green "
-    "line is the force applied. The end bars include all that the limit clips."
+    "line is the force applied. The motor gives no more than the grey lines."
 )
 
 
@@ -46,15 +47,30 @@ def probs_panel(simulation: LiveSimulation, policy: Policy, charts: Charts) -> N
 
 
 def _probs(simulation: LiveSimulation, policy: Policy) -> Plot:
-    limit, (forces, probs) = policy.config.plant.max_force, policy.probs(simulation.states[0])
-    gap = min(forces[1] - forces[0], limit / 3)
+    limit, outputs = policy.plant.max_force, policy.outputs(simulation.states[:1])[:, 0]
+    if count := policy.network.forces:
+        actions, reach, top = policy.network.levels.astype(float), 1 + min(2 / count, 0.4), 1.02
+        probs = policy.likelihoods(outputs, actions)
+        series = [
+            Series("probability", limit * actions, probs, palette.ACCENT, "bars", 0.8 * (reach - 1) * limit)
+        ]
+    else:
+        actions = np.linspace(-(reach := 1.5 + 2 * policy.sigma), reach, 161)
+        probs, top = policy.likelihoods(outputs, actions), 1.25 * policy.likelihoods(outputs, outputs)[0]
+        series = [Series("density", limit * actions, probs, palette.ACCENT, band=(0 * probs, probs))]
+        series += [
+            Series("limit", *point(side * limit), faded(palette.MUTED, 0.6), "mark", 1) for side in (-1, 1)
+        ]
+    series.append(Series("applied", *point(simulation.force), palette.FORCE, "mark", is_named=True))
+    up = (
+        quantity("probability", (0, top))
+        if count
+        else Axis("density", (0, top), ((0, "0"),), on_screen="ticks")
+    )
     return Plot(
-        "Probability of each force",
-        Axis("force (N)", (-limit - gap, limit + gap)),
-        quantity("probability", (0, 1.02 if policy.network.forces else max(0.2, 1.05 * probs.max()))),
-        [
-            Series("probs", forces, probs, palette.ACCENT, "bars", 0.8 * gap),
-            Series("applied", *point(simulation.force), palette.FORCE, "mark"),
-        ],
+        "How likely each force is",
+        Axis("force (N)", (-reach * limit, reach * limit)),
+        up,
+        series,
         about=_PROBS_ABOUT,
     )

@@ -43,7 +43,12 @@ def _findings(session: Session, charts: Charts) -> None:
         return
     imgui.push_style_var(imgui.StyleVar_.alpha, 1 if lab.is_current else _STALE_OPACITY)
     with font_size(19):
-        imgui.text(f"Iteration {findings.iteration:,}: the gradient of {findings.setup.objective_text}")
+        subject = (
+            f"{findings.batches} estimates of its gradient"
+            if lab.estimators
+            else f"the gradient of {findings.setup.objective_text}"
+        )
+        imgui.text(f"Iteration {findings.iteration:,}: {subject}")
     if (
         session.selection.viewed
         and not session.selection.loaded

@@ -28,7 +28,7 @@ def update_panel(session: Session, canvas: Canvas) -> None:
         {f"{number}  {stage}": stage for number, stage in enumerate(STAGES, 1)},
     )
     chosen = next(label for label, stage in labels.items() if stage == slow_motion.stage)
-    if pressed := segments(list(labels), chosen, list(SENTENCES.values())):
+    if session.offers("stages") and (pressed := segments(list(labels), chosen, list(SENTENCES.values()))):
         slow_motion.show(labels[pressed])
     if not (record := slow_motion.record):
         has_run = session.selection.run
@@ -44,7 +44,7 @@ def update_panel(session: Session, canvas: Canvas) -> None:
     _equation(equation(stage, record, slow_motion.credit_in(record)))
     if stage == CREDIT and not session.lesson:
         credit_switch(session)
-    share = 0.4 if stage in (CREDIT, NUDGE) else 0.55
+    share = 0.42 if stage in (CREDIT, NUDGE) else 0.56
     batch_scene_panel(slow_motion, record, canvas, take_room(share * imgui.get_content_region_avail().y))
     _plots(slow_motion, record, canvas.charts)
 

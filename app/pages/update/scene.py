@@ -13,7 +13,7 @@ from swingup.app.scene.camera import Box
 from swingup.app.scene.fan import Fan, compose_fan
 from swingup.app.state.pages.slow_motion import SlowMotion
 from swingup.app.widgets.canvas import Canvas, side_by_side
-from swingup.app.widgets.captions import Remark, between_captions, footer, header, track_labels
+from swingup.app.widgets.captions import Remark, between_captions, colour_key, header, track_labels
 from swingup.policy.explain.update_record import UpdateRecord
 from swingup.sim.plant import THETA, THETA_DOT
 
@@ -45,22 +45,22 @@ def batch_scene_panel(slow_motion: SlowMotion, record: UpdateRecord, canvas: Can
     drawn = f"{MOST_CARTS} of its {carts:,} carts" if carts > MOST_CARTS else f"{carts} carts"
     headline = Headline(f"The batch of update {record.after.iteration:,}: {drawn}", clock)
     span = playback.span(record, is_retried=False)
-    remarks: list[Remark] = [
-        ("Colour is credit:", palette.MUTED),
+    key: list[Remark] = [
+        ("credit:", palette.MUTED),
         ("negative", palette.BLAME),
         ("positive", palette.PRAISE),
     ]
     if stage == TRY:
         fan = playback.tried(record, moment.cart, step)
-        remarks = [
-            ("Arrows on the solid cart:", palette.MUTED),
-            ("the policy's mean", palette.FORCE),
+        key = [
+            ("arrows:", palette.MUTED),
+            ("mean force", palette.FORCE),
             ("noise", palette.NOISE),
         ]
     elif stage == SCORE:
         fan = playback.scored(record, moment.cart, step)
-        remarks = [
-            ("Colour is return:", palette.MUTED),
+        key = [
+            ("return:", palette.MUTED),
             ("low", palette.RETURN_RAMP[0]),
             ("high", palette.RETURN_RAMP[-1]),
         ]
@@ -70,32 +70,30 @@ def batch_scene_panel(slow_motion: SlowMotion, record: UpdateRecord, canvas: Can
         fan, state = playback.near(record, moment), record.batch.states[:, moment.step, moment.cart]
         lean = f"leaning {abs(math.degrees(state[THETA])):.0f}° {'right' if state[THETA] > 0 else 'left'}"
         spin = f"turning {'clockwise' if state[THETA_DOT] > 0 else 'anticlockwise'}"
-        headline = Headline(
-            f"One state: {lean}, {spin}", "with the moments of the batch that were most like it"
-        )
+        headline = Headline(f"One state: {lean}, {spin}", "and the moments most like it")
         span = (fan.xs[0], fan.xs[0])
-    _show(canvas, "batch", record, fan, span, box, headline, remarks)
+    _show(canvas, "batch", record, fan, span, box, headline, key)
 
 
 def _show(
     canvas: Canvas,
-    key: str,
+    name: str,
     record: UpdateRecord,
     fan: Fan,
     span: tuple[float, float],
     box: Box,
     headline: Headline,
-    remarks: list[Remark],
+    key: list[Remark],
 ) -> None:
-    camera, plant = canvas.cameras[key], record.settings.plant
+    camera, plant = canvas.cameras[name], record.settings.plant
     camera.hold(
-        between_captions(box, has_footer=bool(remarks)),
+        between_captions(box, has_footer=False),
         span,
         plant.pole_length,
         is_raised=record.settings.task.can_fail,
     )
     canvas.show(camera, partial(compose_fan, fan, plant))
     header(camera, headline)
-    footer(camera, remarks)
+    colour_key(camera, key)
     if picked := fan.picked:
         track_labels(camera, Pose(picked.x, picked.theta, plant.pole_length))

@@ -36,7 +36,7 @@ class SlowMotion:
 
     def moment_in(self, record: UpdateRecord) -> Moment:
         if not self._picked:
-            return record.telling_moment
+            return record.telling_moment if self.stage == NUDGE else Moment(0, int(record.ranking[-1]))
         cart = min(self._picked.cart, len(record.batch.lengths) - 1)
         return Moment(min(self._picked.step, int(record.batch.lengths[cart]) - 1), cart)
 
