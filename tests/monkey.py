@@ -16,14 +16,18 @@ from offscreen import Screen
 
 from swingup.app.commands.files import open_path
 from swingup.app.disk.launch import Launch
+from swingup.assets import LESSONS
 from swingup.policy import Config
 from swingup.policy.store.run_writer import save_run
 
-PLAIN_KEYS = "left_arrow right_arrow a d m r t s space period enter escape tab f1 f5 f12"
+PLAIN_KEYS = (
+    "left_arrow right_arrow a d m r t s space period enter escape tab f1 f5 f12 page_down page_down page_up"
+)
 KEYS = (
     *([getattr(Key, name)] for name in PLAIN_KEYS.split()),
     [Key.mod_ctrl, Key.s],
     [Key.mod_ctrl, Key.o],
+    [Key.mod_ctrl, Key.l],
 )
 TEXTS = (
     "0",
@@ -66,6 +70,7 @@ def files_to_load():
     Path("good.toml").write_text('preset = "cartpole-v1"')
     Path("good.py").write_text("def act(states):\n    return 30 * states[:, 2]")
     Path("bad.py").write_text("def act(states):\n    return states")
+    shutil.copy(LESSONS["baseline"], "lesson.toml")
     Path("bad.toml").write_text("worlds = -1")
     return [
         *sorted(Path().glob("[!.]*")),
@@ -128,7 +133,7 @@ class Monkey:
         self.screen.io.add_mouse_wheel_event(0, self.pick([-9, -3, 3, 9]))
 
     def load(self):
-        open_path(self.screen.session, self.pick(self.files))
+        open_path(self.screen.session.front, self.pick(self.files))
 
     def resize(self):
         self.screen.window.size, self.screen.scale = self.pick(SIZES), self.pick([1, 1, 2])
@@ -142,10 +147,11 @@ class Monkey:
             self.log.append(kind)
             getattr(self, kind)()
             self.screen.picture() if count % 40 == 0 else self.screen.frames()
-            self.pages.add(session.view.page)
+            front = session.front
+            self.pages.add(front.view.page)
             if (picker := session.files.picker) and not picker.folder.resolve().is_relative_to(self.home):
                 session.files.browse(self.home)  # it must save nothing outside its own folder
-            errors = [*told, session.lab.error, *(run.error for run in session.runs.all)]
+            errors = [*told, front.lab.error, front.slow_motion.error, *(run.error for run in front.runs.all)]
             assert not any("unexpected" in error for error in errors), (errors, self.log)
             told.clear()
 

@@ -16,7 +16,7 @@ from swingup.app.window.interface import Interface
 
 _NAMES = (
     "button checkbox selectable combo slider_float slider_int input_text input_text_with_hint "
-    "collapsing_header begin_menu input_int begin_combo invisible_button"
+    "input_text_multiline collapsing_header begin_menu input_int begin_combo invisible_button"
 )
 WIDGETS = {name: getattr(imgui, name) for name in _NAMES.split()}
 PUSH_ID = imgui.push_id
@@ -123,7 +123,24 @@ class Screen:
         self.frames(2)
         self.press(imgui.Key.enter)
 
+    def find(self, setting):
+        """By the search, unless it is on the first screen."""
+        if f"##{setting}" not in self.rects:
+            self.session.view.search_for("")
+            self.frames()
+            self.click("##search")
+            self.type(setting)
+
+    def choose(self, menu, item):
+        self.click(menu)
+        self.click(item)
+
+    def from_toolbar(self, label):
+        self.choose("##more", label)
+        self.press(imgui.Key.escape)
+
     def enter(self, setting, text):
+        self.find(setting)
         self.click(f"##{setting}")
         self.type(text)
 

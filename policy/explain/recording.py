@@ -27,6 +27,8 @@ from swingup.policy.trainer import Trainer
 from swingup.sim.episodes import alive_in
 from swingup.sim.physics import Array
 
+_KIND_OF = {"reinforce": WHOLE_RETURN, "rewards-to-go": REWARDS_TO_GO, "baseline": ADVANTAGE}
+
 
 def record_update(history: History) -> UpdateRecord:
     """A resumed learner goes on exactly, so this is the very update that the run will take."""
@@ -40,7 +42,8 @@ def record_update(history: History) -> UpdateRecord:
         inputs = experience.scores.inputs.flatten(1).numpy()
         old, new = (each.network.forward(each.parameters, inputs) for each in (before, after))
         credits = _usual_credits(experience, settings.holds(HAS_CRITIC))
-        used = next((kind for kind, each in credits.items() if torch.equal(each, credit)), OWN)
+        kind = _KIND_OF.get(settings.learner.estimator)
+        used = kind if kind and torch.equal(credits[kind], credit) else OWN
         first, second = (
             _retried(each, settings, iteration, states[:, 0].T, experience.discount)
             for each in (before, after)

@@ -107,14 +107,14 @@ class UpdateRecord:
 
     @cached_property
     def telling_moment(self) -> Moment:
-        """One to look at first: of a few spread through the batch, where there is most to see."""
+        """One to look at first: where many carts show that the force matters, and the policy moves."""
         steps, carts, *_ = self._visited
         spread = np.linspace(0, len(steps) - 1, _CANDIDATES, dtype=int)
 
         def strength(moment: Moment) -> float:
-            pulls = self.pulls_at(moment)
+            steps, carts, actions, credits, _ = self.pulls_at(moment)
+            effect = (credits - credits.mean()) @ (actions - self.means[steps, carts])
             shift = np.abs(np.subtract(*(each[:, moment.step, moment.cart] for each in self.outputs))).max()
-            witnesses = len(set(pulls.carts))  # one cart's actions have much the same credit
-            return abs(pulls.net) * float(np.abs(pulls.credits).sum() * shift) * witnesses**4
+            return float(abs(effect) * shift) * len(set(carts)) ** 2
 
         return max((Moment(int(steps[at]), int(carts[at])) for at in spread), key=strength)

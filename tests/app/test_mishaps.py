@@ -19,8 +19,8 @@ from swingup.app.commands.view import turn_to
 from swingup.app.disk.kept import kept_runs_folder
 from swingup.app.disk.preferences import Preferences, _path
 from swingup.app.jobs import training
-from swingup.app.pages.cart.lower import VIEWS
-from swingup.app.window.sidebar import PAGES
+from swingup.app.names import PLOTS
+from swingup.app.window.pages import PAGES
 from swingup.policy import Config, Trainer, load_policy
 from swingup.policy.store.run_files import load_run
 from swingup.policy.store.run_writer import save_run
@@ -128,7 +128,9 @@ def test_the_preferences_of_0_2_0_open_whole():
     shutil.copy(stored, _path())
     was, now = json.loads(stored.read_text()), Preferences.load().model_dump(mode="json")
     assert (was.pop("shows_maps"), now["lower_view"]) == (True, "Inside the policy")
+    tab = was.pop("plot_tab")  # which the maps hid. The two are now one choice.
     assert was == {key: now[key] for key in was}
+    assert Preferences.model_validate({"lower_view": "Progress", "plot_tab": tab}).lower_view == "Updates"
 
 
 def test_an_exception_in_training_is_shown_and_the_run_is_kept(launch, monkeypatch):
@@ -145,9 +147,10 @@ def test_an_exception_in_training_is_shown_and_the_run_is_kept(launch, monkeypat
 def tour(screen):
     for page in PAGES:
         turn_to(screen.session, page)
-        for screen.session.preferences.lower_view in VIEWS:
+        for screen.session.preferences.lower_view in PLOTS:
             screen.frames(2)
             screen.picture()
+    screen.session.preferences.lower_view = PLOTS[0]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (50, 600), (320, 60)])

@@ -304,6 +304,7 @@ def test_a_branch_from_a_policy_that_the_lab_held_while_training_went_on(launch)
     screen = launch(Config.preset(iterations=65, worlds_growth=0))
     parent = finish(screen)
     screen.click("Gradient lab")
+    screen.click("Latest")
     parent.history = trained_run(Config.preset(iterations=66, worlds_growth=0))  # which has no 65
     screen.click("Branch from here")
     assert screen.session.selection.run.history.config.fresh_at == (65,)

@@ -19,7 +19,7 @@ from swingup.policy import Config, load_policy
 def test_the_window_learns_the_same_weights_whatever_is_done_to_the_cart(launch):
     config = Config.preset(seed=2, iterations=30)
     screen = launch(config)
-    screen.click("Sampled")
+    screen.from_toolbar("Sampled")
     screen.press(Key.left_arrow)
     run = finish(screen)
     assert np.array_equal(screen.simulation.policy.parameters, train(config, 30).policy.parameters)
@@ -89,9 +89,11 @@ def test_gymnasiums_task_comes_and_goes_with_its_preset(launch):
 
 def test_each_part_of_the_method_is_a_choice_and_a_senseless_one_is_refused(watching):
     for name, value in {"objective": "average-reward", "policy": "softmax", "update": "ppo"}.items():
+        watching.find(name)
         watching.click(f"##{name}")
         watching.click(value)
         assert watching.session.draft.config[name] == value
+    watching.find("estimator")
     watching.click("##estimator")
     watching.click("reinforce")
     assert "no whole return" in watching.session.notices.shown.text
@@ -130,6 +132,7 @@ def test_the_labs_sliders(watching):
     assert lab.findings.batches >= before.batches  # the same batches serve
     assert lab.findings.rows["reinforce"].errors.variance > 1.5 * before.rows["reinforce"].errors.variance
     watching.click("one scale")
+    watching.click("Every estimator")
     watching.move(watching.point("GAE"))
     watching.enter("worlds", "1")
     assert "worlds must be" in watching.session.notices.shown.text
@@ -146,7 +149,7 @@ def test_the_lab_offers_no_offset_where_episodes_can_fail(launch):
 def test_the_maps_follow_the_timeline_and_reach_the_screen(launch):
     screen = launch(Config.preset(iterations=20))
     finish(screen)
-    screen.click("Inside the policy")
+    screen.choose("##plots", "Inside the policy")
     inside, green = screen.session.maps, []
     for across, iteration in ((0.99, 20), (0.005, 0)):
         screen.click("##timeline", across)
@@ -158,8 +161,11 @@ def test_the_maps_follow_the_timeline_and_reach_the_screen(launch):
 def test_the_timeline_puts_earlier_policies_on_the_cart(launch):
     screen = launch(Config.preset(iterations=20))
     finish(screen)
-    for tab in ("Cost and success", "Exploration", "Updates", "steps", "log", "seconds", "Trajectories"):
-        screen.click(tab)
+    for plots in ("Cost and success", "Exploration", "Updates", "Discount", "Trajectories"):
+        screen.choose("##plots", plots)
+    for label in ("##axis", "steps", "log", "seconds"):
+        screen.click(label)
+    screen.press(Key.escape)
     screen.until(lambda: screen.session.preview.plots)
     screen.click("##timeline", 0.01)
     assert screen.simulation.policy.iteration == 0
@@ -209,7 +215,7 @@ def test_keys(launch):
 
 
 def test_typing_in_a_field_moves_nothing(watching):
-    watching.click("##seed")
+    watching.click("##worlds")
     for key in (Key.a, Key.d, Key.left_arrow, Key.m, Key.r, Key.space, Key.period):
         watching.press(key)
     simulation = watching.simulation
@@ -279,7 +285,7 @@ def test_the_layout_is_remembered(launch):
     screen.move((800, 300))
     screen.mouse(False)
     box = screen.interface.camera.box
-    assert box.top + box.height == pytest.approx(300, abs=2)
+    assert screen.rects["##plots edge"][1] == pytest.approx(300, abs=2)
     screen.close()
 
     screen = launch(file=EXPERT)
@@ -359,7 +365,7 @@ def test_the_wheel_zooms_the_scene(watching):
 def test_a_click_on_the_reward_curve_puts_that_policy_on_the_cart(launch):
     screen = launch(Config.preset(iterations=20))
     finish(screen)
-    left, top = screen.point("steps")
+    left, top = screen.point("##timeline", 0.2)
     screen.move((left, top + 100))
     screen.mouse(True)
     screen.mouse(False)
@@ -371,7 +377,6 @@ def test_dragging_a_plant_slider_retrains_and_keeps_only_the_runs_that_matter(la
     first, session = finish(screen), screen.session
     screen.simulation.reset(Start.UPRIGHT)
     screen.click("Plant")
-    screen.scroll_sidebar(-4)
     screen.click("Retrain as you drag")
     screen.move(screen.point("##pole_length.slider"))
     screen.mouse(True)
@@ -394,7 +399,7 @@ def test_dragging_a_plant_slider_retrains_and_keeps_only_the_runs_that_matter(la
 def test_a_paused_window_has_no_news_until_something_happens(launch):
     screen = launch(Config.preset(iterations=2))
     run, session = finish(screen), screen.session
-    screen.until(lambda: run.folder and session.preview.plots)
+    screen.until(lambda: run.folder)
     assert session.is_moving
     screen.press(Key.space)
     assert not session.is_moving

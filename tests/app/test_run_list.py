@@ -39,7 +39,7 @@ def rename(screen, number, name):
 
 
 def export_reward(screen, kind, name):
-    left, top = screen.point("steps")
+    left, top = screen.point("##timeline", 0.2)
     screen.right_click((left, top + 100))
     screen.click(f"Save as {kind}")
     screen.type(name)
@@ -94,7 +94,7 @@ def test_a_race_starts_both_alike_and_shoves_both(two_runs):
     screen = two_runs
     screen.click("##menu 2")
     screen.click("Race it")
-    screen.click("Random")
+    screen.from_toolbar("Random")
     screen.press(Key.left_arrow)
     screen.frames(30)
     ours, theirs = screen.session.simulations
@@ -115,7 +115,7 @@ def test_the_copied_command_gives_the_same_settings(launch):
 
 
 def test_a_map_exports_its_values(watching):
-    watching.click("Inside the policy")
+    watching.choose("##plots", "Inside the policy")
     watching.until(lambda: watching.session.maps.pictures)
     for kind in ("CSV", "PNG"):
         watching.right_click((480, 580))

@@ -131,11 +131,12 @@ def test_a_plugin_that_hangs_blocks_neither_a_save_nor_the_next_run(launch, hang
 def test_a_plugin_trains_drives_and_gets_a_row_in_the_lab(launch):
     load_plugin(EXAMPLE_CODE / "my_plugin.py")
     screen = launch(Config.preset(network="residual", iterations=3))
+    screen.find("estimator")
     screen.click("##estimator")
     screen.click("optimist")
     screen.click("Restart")
     assert finish(screen).history.config.learner.estimator == "optimist"
-    screen.click("Inside the policy")
+    screen.choose("##plots", "Inside the policy")
     screen.until(lambda: screen.simulation.force and screen.session.maps.pictures)
     screen.click("Gradient lab")
     screen.until(lambda: screen.session.lab.findings)

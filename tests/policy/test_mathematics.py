@@ -277,10 +277,14 @@ def test_mirror_symmetry_is_the_setting(kind, mirror):
 @pytest.mark.parametrize("settings", POLICIES[::3])
 def test_the_odds_shown_are_those_of_the_samples(settings):
     policy, state = sample(**settings)[0], any_states(1)[0]
-    forces, probs = policy.probs(state)
-    samples = policy.act(np.tile(state, (50_000, 1)), np.random.default_rng(0))
-    counts = np.bincount(np.abs(samples[:, None] - forces).argmin(1), minlength=len(forces))
-    assert counts / len(samples) == pytest.approx(probs, abs=0.007)
+    outputs, rng = policy.outputs(state[None]), np.random.default_rng(0)
+    samples = policy.actions(outputs + policy.noise(rng, 50_000))
+    actions = policy.network.levels if policy.network.forces else np.linspace(-5, 5, 101)
+    width = 1 if policy.network.forces else 0.1 * policy.plant.max_force
+    counts = np.bincount(np.abs(samples[:, None] - actions).argmin(1), minlength=len(actions))
+    assert counts / len(samples) == pytest.approx(
+        width * policy.likelihoods(outputs[:, 0], actions), abs=0.007
+    )
 
 
 def test_whole_turns_do_not_change_the_force(trained):

@@ -59,6 +59,7 @@ def equation(stage: str, record: UpdateRecord, credit: str) -> list[Term]:
         Term("+"),
         *_rule(record),
         Term("Σ pullₜ / carts", "the gradient, estimated", True),
+        *([Term("+ β ∇H", "entropy bonus")] if record.settings.learner.entropy_bonus else []),
     ]
 
 
