@@ -1,7 +1,8 @@
 """Start-up, frames, memory and exit of the real window. Needs a display: xvfb-run -s '-screen 0 1280x720x24'.
 
 Usage: python bench/frames.py [SECONDS [SCENE [swingup's own arguments]]]
-SCENE is one of: watch, full-speed, maps, lab, paused, dragging, reward, evaluating, compare-10, compare-200.
+SCENE is one of: watch, full-speed, maps, lab, paused, dragging, reward, evaluating, compare-10, compare-200,
+update, landscape, network, play, lessons.
 Processor time and memory are Linux's.
 """
 
@@ -19,9 +20,11 @@ from pathlib import Path
 import numpy as np
 
 from swingup.app.commands.cart import alter_plant
-from swingup.app.commands.pages import start_comparison
+from swingup.app.commands.lessons import open_shipped, turn_page
+from swingup.app.commands.pages import apply_updates, start_comparison
 from swingup.app.commands.training import edit_setting, retrain_on_reward
 from swingup.app.commands.view import turn_to, view_run
+from swingup.app.names import STAGES
 
 _SETTLED = 8  # seconds from launch
 
@@ -35,11 +38,12 @@ class Director:
 
     def __init__(self, scene: str) -> None:
         self.scene, self.waits, self._since, self._next = scene, [], 0.0, 0.0
+        self._asked = 0
 
     def act(self, session, age: float) -> None:
         if self.scene != "watch":
-            session.runs.set_paced(self.scene in ("maps", "lab"))
-        session.preferences.lower_view = "Inside the policy" if self.scene == "maps" else "Progress"
+            session.runs.set_paced(self.scene in ("maps", "lab", "update", "network"))
+        session.preferences.lower_view = "Inside the policy" if self.scene == "maps" else "Return"
         if age < _SETTLED or not session.simulation.policy:
             return
         if self.scene == "paused":
@@ -78,8 +82,40 @@ class Director:
                 evaluating.is_current and evaluating.findings.question.plant == plant,
                 lambda: alter_plant(session, "cart_friction", plant.cart_friction + 0.01),
             )
+        elif self.scene == "update":
+            turn_to(session, "One update")
+            slow_motion, done = session.slow_motion, session.runs.current.history.iteration
+            if slow_motion.stage != (stage := STAGES[int(age) % len(STAGES)]):
+                slow_motion.show(stage)
+            is_new = slow_motion.record and slow_motion.record.before.iteration == done > self._asked
+            self._repeat(age, is_new, lambda: (setattr(self, "_asked", done), apply_updates(session, 1)))
+        elif self.scene == "landscape":
+            self._landscape(session, age)
+        elif self.scene == "network":
+            turn_to(session, "Network")
+        elif self.scene == "play":
+            turn_to(session, "Play")
+            if played := session.play.round:
+                played.press(1 if age % 1.6 < 0.8 else -1)
+                if played.is_over:
+                    session.play.close()
+        elif self.scene == "lessons" and age > self._next:
+            self._next = age + 2
+            turn_page(session.front, 1) if session.front.lesson else open_shipped(session, "goal")
         elif self.scene.startswith("compare"):
             self._compare(session, age, int(self.scene.removeprefix("compare-")))
+
+    def _landscape(self, session, age: float) -> None:
+        landscape = session.landscape
+        if session.view.page != "Landscape":
+            turn_to(session, "Landscape")
+            self._asked, self._next = age, age + 4
+        elif self._asked and landscape.map.terrain and landscape.survey:
+            print(f"{age - self._asked:6.2f} s  from opening the landscape to its first picture")
+            self._asked = 0
+        point = tuple(np.random.default_rng().uniform((5, 3), (50, 20)))
+        is_new = landscape.survey and landscape.survey[:2] == landscape.question
+        self._repeat(age, is_new, lambda: landscape.move_to(point))
 
     def _compare(self, session, age: float, runs: int) -> None:
         comparing = session.comparing
@@ -109,20 +145,25 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     from swingup.app.window import idling, interface
 
     frames, director = defaultdict(lambda: array("f")), Director(scene)
-    build, compose, last = interface.Interface.build, canvas.compose, {"began": 0.0, "own": 0.0}
+    build, show, last = interface.Interface.build, canvas.Canvas.show, {"began": 0.0, "own": 0.0}
 
     nap = idling.Idling.nap
 
-    def timed_compose(*parts):
-        start, shapes = time.time(), compose(*parts)
-        last["own"] += time.time() - start
-        return shapes
+    def timed_show(self, camera, compose) -> None:
+        def timed_compose(*parts):
+            start, shapes = time.time(), compose(*parts)
+            last["own"] += time.time() - start
+            return shapes
+
+        show(self, camera, timed_compose)
 
     def timed_build(self, display_scale: float) -> None:
         start, run = time.time(), self.session.runs.current
         phase = run.phase.value if run else "No training"
-        if self.session.view.page != "Train":
-            phase = self.session.view.page + (", training" if self.session.comparing.is_training else "")
+        front = self.session.front
+        if front.view.page != "Train" or front.lesson:
+            phase = front.view.page + (", training" if front.comparing.is_training else "")
+            phase += ", in a lesson" if front.lesson else ""
         if last["began"]:
             if phase not in frames:
                 print(f"{start - launched:6.2f} s  {phase}{'' if frames else ': the first frame is up'}")
@@ -152,7 +193,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         last["stopped"] = time.time()
         os.kill(os.getpid(), signal.SIGINT)
 
-    interface.Interface.build, canvas.compose = timed_build, timed_compose
+    interface.Interface.build, canvas.Canvas.show = timed_build, timed_show
     idling.Idling.nap = timed_nap
     threading.Thread(target=keep_time, daemon=True).start()
     cli.run(arguments)
@@ -160,7 +201,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
     for phase, times in sorted(frames.items(), key=lambda item: item[0].startswith("minute")):
         whole, own = 1000 * np.reshape(times, (-1, 2)).T
         print(
-            f"{phase:24} whole frame: median {np.median(whole):5.1f} ms, worst {whole.max():4.0f}; "
+            f"{phase:28} whole frame: median {np.median(whole):5.1f} ms, worst {whole.max():4.0f}; "
             f"the thread's own work: median {np.median(own):4.1f} ms, 99% {np.percentile(own, 99):4.1f}"
         )
     if waits := director.waits:

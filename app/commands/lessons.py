@@ -9,14 +9,15 @@ from swingup.app.lessons.files import read_lesson
 from swingup.app.lessons.lesson import Lesson, Slide
 from swingup.app.names import LAB, LANDSCAPE, UPDATE
 from swingup.app.state.lesson import LessonState
+from swingup.app.state.runs import Run
 from swingup.app.state.session import Session
 from swingup.assets import LESSONS
 from swingup.policy.explain.update_record import Moment
 
 
-def open_lesson(session: Session, lesson: Lesson) -> None:
-    leave_lesson(session)
+def open_lesson(session: Session, lesson: Lesson, index: int = 0) -> None:
     users = session.users
+    suspended = _close(users) or users.runs.suspend()  # it stays paused from one lesson to the next
     for page in (users.lab, users.landscape):  # they carry on when they are next in sight
         page.close()
     launch = Launch(lesson.slides[0].configs[0], is_presenting=users.view.is_presenting)
@@ -24,27 +25,35 @@ def open_lesson(session: Session, lesson: Lesson) -> None:
         update={"x_axis": "iteration", "log_x": False, "scene_zoom": 1}
     )
     users.front = Session(launch, preferences, users.worker, users)
-    users.front.lesson = LessonState(lesson, users.runs.suspend())
-    show_step(users.front, 0)
+    users.front.lesson = LessonState(lesson, suspended)
+    show_step(users.front, index % len(lesson.slides))
 
 
-def open_shipped(session: Session, name: str) -> None:
+def open_shipped(session: Session, name: str, index: int = 0) -> None:
     with session.files.reporting("file"):
-        open_lesson(session, read_lesson(LESSONS[name]))
+        open_lesson(session, read_lesson(LESSONS[name]), index)
 
 
 def leave_lesson(session: Session) -> None:
-    users = session.users
-    if state := (front := users.front).lesson:
-        _clear(front)
-        put_away(front)
-        users.front, users.view.is_presenting = users, front.view.is_presenting
-        users.runs.release(state.suspended)
+    session.users.runs.release(_close(session.users))
 
 
-def next_lesson(lesson: Lesson) -> str | None:
-    """Of those that ship."""
-    return dict(zip(LESSONS.values(), list(LESSONS)[1:], strict=False)).get(lesson.path)
+def _close(users: Session) -> Run | None:
+    """Any lesson that is open. Returns the user's run, if that was waiting for it."""
+    if not (state := (front := users.front).lesson):
+        return None
+    _clear(front)
+    put_away(front)
+    users.front, users.view.is_presenting = users, front.view.is_presenting
+    return state.suspended
+
+
+def neighbour(lesson: Lesson, offset: int) -> str | None:
+    """Among those that ship."""
+    places = dict(enumerate(LESSONS))
+    return next(
+        (places.get(at + offset) for at, name in places.items() if LESSONS[name] == lesson.path), None
+    )
 
 
 def turn_page(session: Session, pages: int) -> None:
@@ -54,14 +63,8 @@ def turn_page(session: Session, pages: int) -> None:
             session.slow_motion.turn(pages)
     elif 0 <= state.index + pages < len(state.lesson.slides):
         show_step(session, state.index + pages)
-    elif pages > 0 and (name := next_lesson(state.lesson)):
-        open_shipped(session, name)
-    elif pages < 0 and (
-        before := dict(zip(list(LESSONS.values())[1:], LESSONS, strict=False)).get(state.lesson.path)
-    ):
-        open_shipped(session, before)
-        if (earlier := session.users.front).lesson:
-            show_step(earlier, len(earlier.lesson.lesson.slides) - 1)
+    elif name := neighbour(state.lesson, pages):
+        open_shipped(session, name, 0 if pages > 0 else -1)
 
 
 def show_step(session: Session, index: int) -> None:
@@ -130,14 +133,14 @@ def follow_lesson(session: Session) -> None:
     """Once a frame: put on the carts what has been trained since."""
     if not (state := session.lesson):
         return
-    run = session.selection.run
+    run, awaited = session.selection.run, state.awaited
     if (
         run
-        and state.awaited is not None
+        and awaited is not None
         and run.history.checkpoints
-        and run.history.iteration >= state.awaited
+        and (run.has_ended or run.history.iteration > awaited)
     ):
-        view_run(session, run, run.history.checkpoints[run.history.index_near("iteration", state.awaited)])
+        view_run(session, run, run.history.checkpoints[run.history.index_near("iteration", awaited)])
         state.awaited = None
     if state.rival and state.rival.history.checkpoints:
         policy = state.rival.history.checkpoints[-1].policy

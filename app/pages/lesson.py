@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.commands.files import pick_to_load
-from swingup.app.commands.lessons import leave_lesson, next_lesson, open_shipped, show_step, turn_page
+from swingup.app.commands.lessons import leave_lesson, neighbour, open_shipped, show_step, turn_page
 from swingup.app.commands.saving_steps import begin_step
 from swingup.app.lessons.files import contents
 from swingup.app.lessons.lesson import Step
@@ -67,7 +67,7 @@ def _buttons(session: Session, state: LessonState) -> None:
         if button("Back", "PageUp", width=px(60)):
             turn_page(session, -1)
     imgui.same_line()
-    is_last = state.is_at_end and not next_lesson(state.lesson)
+    is_last = state.is_at_end and not neighbour(state.lesson, 1)
     label = "Finish" if is_last else "Next lesson" if state.is_at_end else "Next"
     if button(f"{label}###next", "" if is_last else "PageDown", width=-1, lit=True):
         if is_last:

@@ -81,9 +81,9 @@ def _layers(survey: Survey, layers: Container[str]) -> list[Series]:
             series.append(Series(layer, points[0], points[1], LAYER_COLOURS[layer], **options))
 
     add(ELLIPSE, here + survey.slope.ellipse(survey.ascent.kl_radius), size=1.3)
-    add(CLOUD, here + rate * survey.cloud, kind="dots", size=2.2)
     for layer, path in ((PLAIN, survey.plain), (NATURAL, survey.natural)):
         add(layer, path.gains[:, 1:].clip(-1e3, 1e3), kind="arrow", tails=tuple(path.gains[:, :-1]))
+    add(CLOUD, here + rate * survey.cloud, kind="dots", size=2.2)
     add(GRADIENT, here + rate * survey.slope.gradient[:, None], kind="arrow", size=3, tails=tuple(here))
     return series
 

@@ -196,7 +196,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
     tips = heights + 0.4 * top * pulls.credits / (np.percentile(np.abs(pulls.credits), 92) or 1)
     series = [
         Series("before", limit * forces, before, palette.TEXT, size=2.5, is_named=True),
-        Series("after the step", limit * forces, after, palette.ACCENT, size=2.5, is_named=True),
+        Series("after all pulls", limit * forces, after, palette.ACCENT, size=2.5, is_named=True),
     ]
     for name, colour, sign in (("make likelier", palette.PRAISE, 1), ("make rarer", palette.BLAME, -1)):
         which = sign * pulls.credits > 0

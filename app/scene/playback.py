@@ -14,7 +14,7 @@ from swingup.sim.physics import Array, wrap
 from swingup.sim.plant import THETA, X
 
 _FALLEN_OPACITY = 0.45
-_WIDEST = 6  # pole lengths either way; a cart that runs further leaves the picture
+_WIDEST = 4  # pole lengths either way, in a whole scene; a cart that runs further leaves the picture
 
 
 @functools.lru_cache(2)
@@ -23,7 +23,7 @@ def span(record: UpdateRecord, *, is_retried: bool) -> tuple[float, float]:
     shown = record.retried if is_retried else (record.batch,)
     xs = np.concatenate([each.states[X, :-1][each.alive] for each in shown])
     low, middle, high = np.percentile(np.nan_to_num(xs), [3, 50, 97]).tolist()
-    most = _WIDEST * record.settings.plant.pole_length
+    most = _WIDEST * record.settings.plant.pole_length / len(shown)
     return max(low, middle - most), min(high, middle + most)
 
 

@@ -89,10 +89,10 @@ def captions(simulation: LiveSimulation, camera: Camera, headline: Headline) -> 
         ("your push", f"{simulation.push:+z.1f} N", palette.PUSH),
     )
     header(camera, headline, readings)
-    track_labels(camera, simulation.pose())
+    _track_labels(camera, simulation.pose())
 
 
-def track_labels(camera: Camera, pose: Pose) -> None:
+def _track_labels(camera: Camera, pose: Pose) -> None:
     size = pose.pole_length
     for mark in camera.marks(px(figure.MARK_GAP)):
         left, top = camera.to_window(mark, figure.RAIL_BOTTOM * size)

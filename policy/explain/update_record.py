@@ -105,16 +105,21 @@ class UpdateRecord:
         net = credits @ (actions - self.means[near]) / (np.abs(credits).sum() + 1e-30)
         return Pulls(*near, actions, credits, float(net))
 
+    def shift_at(self, moment: Moment) -> float:
+        """How far the update moves the mean action there, in force limits."""
+        outputs, levels = self.outputs[1][:, moment.step, moment.cart], self.after.network.levels
+        mean = self.after.likelihoods(outputs, levels) @ levels if len(levels) else outputs[0]
+        return float(mean - self.means[moment])
+
     @cached_property
     def telling_moment(self) -> Moment:
-        """One to look at first: where many carts show that the force matters, and the policy moves."""
+        """One to look at first: many carts show that the force matters there, and the policy follows them."""
         steps, carts, *_ = self._visited
         spread = np.linspace(0, len(steps) - 1, _CANDIDATES, dtype=int)
 
         def strength(moment: Moment) -> float:
-            steps, carts, actions, credits, _ = self.pulls_at(moment)
+            steps, carts, actions, credits, net = self.pulls_at(moment)
             effect = (credits - credits.mean()) @ (actions - self.means[steps, carts])
-            shift = np.abs(np.subtract(*(each[:, moment.step, moment.cart] for each in self.outputs))).max()
-            return float(abs(effect) * shift) * len(set(carts)) ** 2
+            return float(abs(effect) * np.sign(net) * self.shift_at(moment)) * len(set(carts)) ** 2
 
         return max((Moment(int(steps[at]), int(carts[at])) for at in spread), key=strength)

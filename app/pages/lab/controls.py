@@ -34,8 +34,10 @@ def lab_controls_panel(session: Session, charts: Charts) -> None:
     if imgui.checkbox("Draw all clouds to one scale", lab.shares_scale)[0]:
         lab.toggle_scale()
     tip("Otherwise each cloud fills its own plot, and the arrow shows the scale.")
+    if lab.estimators:  # the table under the clouds says the rest
+        return
     imgui.separator_text("The credit that each action gets")
-    for name in lab.shown_of(setup.variants):
+    for name in setup.variants:
         left = imgui.get_cursor_pos_x()
         note(variants()[name].label, palette.estimator_colour(name))
         imgui.same_line(left + px(112))

@@ -57,7 +57,10 @@ def _findings(session: Session, charts: Charts) -> None:
         imgui.same_line(0, px(12))
         imgui.text_disabled(f"(the run is at {session.selection.viewed.history.iteration:,})")
     if lab.estimators:
-        note("Each dot is one batch's estimate, and the ring is their mean. The arrow is the true gradient.")
+        note(
+            "A dot is one batch's estimate, and the ring is their mean. The arrow, which noise may "
+            "dwarf, is the true gradient."
+        )
     else:
         note(reports.reference(findings))
     if caution := reports.caution(findings):

@@ -5,7 +5,6 @@ from functools import partial
 
 from swingup.app import palette
 from swingup.app.cart.headlines import Headline
-from swingup.app.cart.simulation import Pose
 from swingup.app.names import CREDIT, SCORE, STEP, TRY
 from swingup.app.plots.update import MOST_CARTS
 from swingup.app.scene import playback
@@ -13,7 +12,7 @@ from swingup.app.scene.camera import Box
 from swingup.app.scene.fan import Fan, compose_fan
 from swingup.app.state.pages.slow_motion import SlowMotion
 from swingup.app.widgets.canvas import Canvas, side_by_side
-from swingup.app.widgets.captions import Remark, between_captions, colour_key, header, track_labels
+from swingup.app.widgets.captions import Remark, between_captions, colour_key, header
 from swingup.policy.explain.update_record import UpdateRecord
 from swingup.sim.plant import THETA, THETA_DOT
 
@@ -95,5 +94,3 @@ def _show(
     canvas.show(camera, partial(compose_fan, fan, plant))
     header(camera, headline)
     colour_key(camera, key)
-    if picked := fan.picked:
-        track_labels(camera, Pose(picked.x, picked.theta, plant.pole_length))
