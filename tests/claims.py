@@ -12,12 +12,14 @@ from helpers import findings_of, trained_run
 
 from swingup.app.cart.round import Round
 from swingup.app.lessons.files import find_lesson
+from swingup.app.names import NUDGE
 from swingup.app.plots.curves import foresight
+from swingup.app.state.pages.slow_motion import SlowMotion
 from swingup.policy.evaluation.evaluator import curve_metrics
 from swingup.policy.explain.climbing import map_cells, surveys
 from swingup.policy.explain.landscape import cell_centres, is_on_map
 from swingup.policy.explain.recording import record_update
-from swingup.policy.explain.update_record import ADVANTAGE, REWARDS_TO_GO, WHOLE_RETURN
+from swingup.policy.explain.update_record import ADVANTAGE, REWARDS_TO_GO, WHOLE_RETURN, Moment
 from swingup.sim.plant import THETA
 
 CLAIMS = {}
@@ -28,6 +30,7 @@ history_of = functools.cache(trained_run)
 def claim(name, *numbers):
     def add(check):
         CLAIMS.update({(name, number): check for number in numbers})
+        return check
 
     return add
 
@@ -83,7 +86,9 @@ class Shown:
 
     @property
     def pulls(self):
-        return self.record.pulls_at(self.record.telling_moment)
+        slow_motion = SlowMotion(None)
+        slow_motion.set_up(NUDGE, "", self.slide.step.action and Moment(*self.slide.step.action))
+        return self.record.pulls_at(slow_motion.moment_in(self.record))
 
     @property
     def survey(self):
@@ -92,7 +97,7 @@ class Shown:
     @functools.cached_property
     def round(self):
         """With no key held."""
-        played = Round(self.policy, "")
+        played = Round(self.policy)
         played.has_begun = True
         while not played.is_over:
             played.advance(1, 1)
@@ -200,11 +205,14 @@ def _each_row_fades(shown):
     return record.used == REWARDS_TO_GO and fades and has_same_carts(shown, shown.earlier())
 
 
+@claim("baseline", 4)
 @claim("rewards-to-go", 3)
 def _the_same_aim_and_a_tighter_cloud(shown):
     rows = findings_of(24, shown.policy, **shown.slide.step.lab).rows
-    whole, later = (rows[name].errors for name in shown.slide.step.estimators)
-    return later.variance < whole.variance / 1.5 and max(whole.bias_interval[0], later.bias_interval[0]) < 0.1
+    first, second = (rows[name].errors for name in shown.slide.step.estimators)
+    return (
+        second.variance < first.variance / 1.5 and max(first.bias_interval[0], second.bias_interval[0]) < 0.1
+    )
 
 
 @claim("rewards-to-go", 4)
@@ -227,17 +235,8 @@ def _the_worse_carts_are_blamed(shown):
 
 @claim("baseline", 3)
 def _some_point_up_and_some_down(shown):
-    return shown.pulls.credits.min() < 0 < shown.pulls.credits.max()
-
-
-@claim("baseline", 4)
-def _they_scatter_widely(shown):
-    return is_centred(shown.survey) and spread(shown.survey) > np.linalg.norm(shown.survey.slope.gradient)
-
-
-@claim("baseline", 5)
-def _they_scatter_far_less(shown):
-    return is_centred(shown.survey) and spread(shown.survey) < spread(shown.earlier().survey) / 2
+    is_same = np.array_equal(shown.pulls.actions, shown.earlier(2).pulls.actions)
+    return is_same and shown.pulls.credits.min() < 0 < shown.pulls.credits.max()
 
 
 @claim("discount", 1)
@@ -268,25 +267,32 @@ def _the_dark_corner_falls(shown):
 
 
 @claim("step-size", 2)
+def _the_dots_centre_on_an_arrow_that_misses_the_top(shown):
+    gradient, to_top = shown.survey.slope.gradient, terrain()[0] - shown.slide.point
+    cosine = gradient @ to_top / np.linalg.norm(gradient) / np.linalg.norm(to_top)
+    return is_centred(shown.survey) and 0 < cosine < 0.95
+
+
+@claim("step-size", 3)
 def _less_than_half_way(shown):
     start, *_, end = shown.survey.plain.gains.T
     return distance_to_top(start) / 2 < distance_to_top(end) < distance_to_top(start)
 
 
-@claim("step-size", 3)
+@claim("step-size", 4)
 def _it_reaches_the_top_in_shortening_steps(shown):
     gains, returns = shown.survey.plain
     lengths = np.linalg.norm(np.diff(gains), axis=0)
     return returns[-1] > terrain()[1] - 0.5 and lengths[-5:].mean() < lengths[0] / 2
 
 
-@claim("step-size", 4)
+@claim("step-size", 5)
 def _it_leaps_across_and_is_flung_off(shown):
     gains = shown.survey.plain.gains
     return gains[1, 1] < terrain()[0][1] < gains[1, 0] and not is_on_map(gains[:, -1]) and gains.shape[1] > 2
 
 
-@claim("step-size", 5)
+@claim("step-size", 6)
 def _huge_steps_never_settle(shown):
     usual, huge = (history.columns["upright"][-10:] for history in shown.histories)
     return len(shown.policy.parameters) > 100 and huge.min() < 0.5 < usual.min()

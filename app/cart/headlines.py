@@ -25,12 +25,16 @@ class Headline(NamedTuple):
 
 
 def of_policy(name: str, policy: Policy) -> Headline:
-    return Headline(format_filename(name), f"{policy.config.name}, after {policy.iteration:,} iterations")
+    return Headline(
+        format_filename(name), f"preset {policy.config.name}, after {policy.iteration:,} iterations"
+    )
 
 
 def of_checkpoint(point: Checkpoint) -> Headline:
     metrics, task = point.metrics, point.policy.config.task
-    standing = f"return {metrics.reward:,.0f}  ·  {task.reward or reports.standing(metrics, task)}"
+    standing = (
+        f"return {metrics.reward:,.0f}  ·  {task.reward or reports.standing(metrics, task) + ' of starts'}"
+    )
     return Headline(
         f"Iteration {point.stats.iteration:,}",
         "the simulation overflows" if math.isnan(metrics.reward) else standing,

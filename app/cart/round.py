@@ -44,8 +44,8 @@ class Contestant(LiveSimulation):
 
 
 class Round:
-    def __init__(self, policy: Policy, name: str) -> None:
-        self.policy, self.name = policy, name
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
         self.you, self.rival = Contestant(policy, Control.MANUAL), Contestant(policy, Control.POLICY)
         self.you.start_with(self.rival)
         self.has_begun = False

@@ -69,7 +69,7 @@ def landscape_panel(session: Session, canvas: Canvas) -> None:
     top = imgui.get_cursor_screen_pos()
     box = take_room(imgui.get_content_region_avail().y)
     width = round((0.52 if has_path else 1) * box.width)
-    earns = f"This policy earns {survey.slope.expected_return:z.0f}" if survey else "This policy"
+    earns = f"The white point earns {survey.slope.expected_return:z.0f}" if survey else "The white point"
     headline = Headline(
         earns, f"force = {point[0]:z.1f} × angle + {point[1]:z.1f} × spin".replace("+ -", "− ")
     )
@@ -82,7 +82,7 @@ def landscape_panel(session: Session, canvas: Canvas) -> None:
 def _key(layers: frozenset[str]) -> None:
     """On the map's own dark ground, since it has the map's colours."""
     entries = [
-        ("● this policy", palette.CHALK, "The policy on the cart."),
+        ("● the cart's policy", palette.CHALK, "The policy on the cart."),
         ("✕ the top", palette.CHALK, "The best policy."),
     ]
     entries += [

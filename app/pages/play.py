@@ -73,9 +73,9 @@ def play_panel(session: Session, canvas: Canvas) -> None:
         (round_.you, _headline("You", round_.you, best)._replace(colour=palette.PUSH)),
         (
             round_.rival,
-            _headline(
-                "Policy", round_.rival, f"{round_.name}, iteration {round_.policy.iteration:,}"
-            )._replace(colour=palette.ACCENT),
+            _headline("Policy", round_.rival, f"after {round_.policy.iteration:,} iterations")._replace(
+                colour=palette.ACCENT
+            ),
         ),
     )
     for index, ((cart, headline), box) in enumerate(zip(sides, boxes, strict=True)):

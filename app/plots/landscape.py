@@ -57,7 +57,7 @@ def terrain_of(returns: Array) -> Terrain:
             f"return {span[0]:.0f} or less",
             f"{most:.0f}",
         ),
-        Series("contours", xs, ys, faded(palette.CHALK, 0.2), size=1),
+        Series("contours", xs, ys, faded(palette.CHALK, 0.3), size=1),
         Series("the best policy", *point(across[column], up[row]), palette.CHALK, "cross", 7),
         most,
     )
@@ -82,7 +82,7 @@ def _layers(survey: Survey, layers: Container[str]) -> list[Series]:
 
     add(ELLIPSE, here + survey.slope.ellipse(survey.ascent.kl_radius), size=1.3)
     for layer, path in ((PLAIN, survey.plain), (NATURAL, survey.natural)):
-        add(layer, path.gains[:, 1:].clip(-1e3, 1e3), kind="arrow", tails=tuple(path.gains[:, :-1]))
+        add(layer, path.gains[:, 1:].clip(-1e3, 1e3), kind="arrow", size=2.4, tails=tuple(path.gains[:, :-1]))
     add(CLOUD, here + rate * survey.cloud, kind="dots", size=2.2)
     add(GRADIENT, here + rate * survey.slope.gradient[:, None], kind="arrow", size=3, tails=tuple(here))
     return series
@@ -112,7 +112,7 @@ def climb_plot(terrain: Terrain, survey: Survey, layers: Container[str]) -> Plot
     ]
     return Plot(
         "Return along the path",
-        Axis("updates", (0, PATH_STEPS)),
+        Axis("updates", (0, 1.04 * PATH_STEPS)),
         quantity("expected return"),
         series,
         about="The height of the map at each point of a path. The grey line is the best that any policy "

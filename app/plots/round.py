@@ -14,7 +14,7 @@ def round_plots(
     totals: Mapping[str, tuple[Sequence[float], Colour]], steps: int, dt: float
 ) -> tuple[Plot, Plot]:
     """From each player's return after each step."""
-    clock, stride = Axis("time (s)", (0, steps * dt)), max(1, steps // _MOST_POINTS)
+    clock, stride = Axis("time (s)", (0, 1.04 * steps * dt)), max(1, steps // _MOST_POINTS)
     rewards, returns = [], []
     for name, (sums, colour) in totals.items():
         so_far, times = np.array(sums), dt * np.arange(len(sums))
@@ -36,7 +36,7 @@ def round_plots(
             clock,
             quantity("return"),
             returns,
-            legend="top" if returns[0].ys[-1] <= 0 else "bottom",
+            legend="on paper",
             about="The rewards on the left, added up. Where it ends is the round's score.",
         ),
     )

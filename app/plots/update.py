@@ -87,6 +87,7 @@ def try_plots(record: UpdateRecord, cart: int) -> tuple[Plot, Plot]:
     ]
     means, actions = (limit * _of_cart(record, each, cart)[1] for each in (record.means, record.actions))
     noise = joined(own_times[:, None], np.column_stack([means, actions]))
+    low, high = min(actions.min(), -0.1 * limit), max(actions.max(), 0.1 * limit)  # and room for the legend
     forces = [
         Series("noise", *noise, faded(palette.NOISE, 0.6), size=1),
         Series("the policy's mean", own_times, means, palette.FORCE, size=2.5, is_named=True),
@@ -97,7 +98,7 @@ def try_plots(record: UpdateRecord, cart: int) -> tuple[Plot, Plot]:
         Plot(
             "Force on this cart (N)",
             clock,
-            quantity("force (N)"),
+            quantity("force (N)", (1.1 * low, high + 0.55 * (high - low))),
             forces,
             legend="top",
             about=_ABOUT["forces"],

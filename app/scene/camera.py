@@ -7,6 +7,7 @@ from swingup.sim.physics import Real
 
 # In pole lengths, at a zoom of 1: from the bottom of the view to its top, and the height of its middle.
 _WHOLE_SWING, _UPPER_HALF = (2.25, 0.0), (1.55, 0.34)
+_LEAST_WIDTH = 3.2
 
 
 class Box(NamedTuple):
@@ -38,7 +39,7 @@ class Camera:
         """A pole that only balances needs no room below the track. Returns the scale at which it fits."""
         lengths, middle = _UPPER_HALF if is_raised else _WHOLE_SWING
         self.box, self.y = box, middle * pole_length
-        return min(box.height, box.width) / (lengths * pole_length)
+        return min(box.height / lengths, box.width / _LEAST_WIDTH) / pole_length
 
     def follow(
         self,

@@ -109,8 +109,8 @@ def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> 
     presence = np.clip(np.minimum(ages, SWARM_SECONDS - ages) / 0.5, 0, 1)
     tip, level = (x + size * np.sin(theta), size * np.cos(theta)), size * (CART_TOP + CART_BOTTOM) / 2
     ends = (x - 0.12 * size, level), (x + 0.12 * size, level)
-    shapes.bar(*ends, palette.GHOST, half_width=0.03 * size, rounding=0.025 * size, opacity=0.05 * presence)
-    shapes.bar((x, 0), tip, palette.GHOST, rounding=0.011 * size, opacity=0.17 * presence)
+    shapes.bar(*ends, palette.GHOST, half_width=0.03 * size, rounding=0.025 * size, opacity=0.08 * presence)
+    shapes.bar((x, 0), tip, palette.GHOST, rounding=0.011 * size, opacity=0.24 * presence)
     shapes.bar(tip, tip, palette.GHOST, rounding=0.02 * size, opacity=0.3 * presence)
 
 

@@ -33,7 +33,7 @@ _BUILT_IN = {
     "rewards-to-go": Variant("rewards-to-go", "Rₜ, the rewards from then on", "rewards-to-go"),
     "baseline-constant": Variant("less a constant", "Rₜ − its usual size", "baseline", "constant"),
     "baseline-leave-one-out": Variant(
-        "leave-one-out", "Rₜ − the other carts' mean R", "baseline", "leave-one-out"
+        "leave-one-out", "Rₜ − the other carts' mean Rₜ", "baseline", "leave-one-out"
     ),
     "baseline-value": Variant("less V", "Rₜ − a learned V(s)", "baseline"),
     "actor-critic": Variant("actor-critic", "q(s, a) − V(s), both learned", "actor-critic"),

@@ -59,7 +59,8 @@ def _probs(simulation: LiveSimulation, policy: Policy) -> Plot:
         probs, top = policy.likelihoods(outputs, actions), 1.25 * policy.likelihoods(outputs, outputs)[0]
         series = [Series("density", limit * actions, probs, palette.ACCENT, band=(0 * probs, probs))]
         series += [
-            Series("limit", *point(side * limit), faded(palette.MUTED, 0.6), "mark", 1) for side in (-1, 1)
+            Series("limit", *point(side * limit), faded(palette.MUTED, 0.8), "mark", 1, is_named=side > 0)
+            for side in (-1, 1)
         ]
     series.append(Series("applied", *point(simulation.force), palette.FORCE, "mark", is_named=True))
     up = (

@@ -86,6 +86,8 @@ def _remarks(session: Session, simulation: LiveSimulation) -> list[Remark]:
         remarks.append(
             ("Paused" if simulation.paused else f"Slow motion {simulation.speed:.2g}×", palette.WARNING)
         )
+    if simulation.task.can_fail:
+        remarks.append(("Past a red line, it has failed", palette.ERROR))
     if session.race:
         return [*remarks, ("R starts both again", palette.MUTED)]
     if session.preferences.show_swarm and simulation.has_swarm:

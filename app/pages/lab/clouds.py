@@ -25,14 +25,14 @@ def _reach(row: Row) -> float:
     return max(0.75, 1.1 * float(np.percentile(np.hypot(row.cloud[0] - _MIDDLE, row.cloud[1]), 90)))
 
 
-def _cloud(name: str, row: Row, reach: float) -> Plot:
+def _cloud(name: str, row: Row, reach: float, dot: float) -> Plot:
     along, across = row.cloud
     return Plot(
         variants()[name].label,
         Axis("along the reference (its lengths)", (_MIDDLE - reach, _MIDDLE + reach), on_screen="nothing"),
         Axis("across it", (-reach, reach), on_screen="nothing"),
         [
-            Series("batch", along, across, faded(palette.estimator_colour(name), 0.6), "dots", 2),
+            Series("batch", along, across, faded(palette.estimator_colour(name), 0.6), "dots", dot),
             Series("true gradient", *point(1, 0), palette.TEXT, "arrow", 2.5),
             Series("mean", *point(along.mean(), across.mean()), palette.TEXT, "ring", 4.5),
         ],
@@ -50,4 +50,8 @@ def lab_clouds_panel(rows: dict[str, Row], shares_scale: bool, charts: Charts) -
     for index, (name, row) in enumerate(rows.items()):
         if index % columns:
             imgui.same_line()
-        charts.show(name, _cloud(name, row, max(reaches) if shares_scale else reaches[index]), size)
+        charts.show(
+            name,
+            _cloud(name, row, max(reaches) if shares_scale else reaches[index], 3 if lines == 1 else 2),
+            size,
+        )

@@ -78,7 +78,7 @@ def _briefly(findings: Findings, rows: dict[str, Row], shares_scale: bool, chart
     if imgui.begin_table(
         "noise", 3, imgui.TableFlags_.borders_inner_h | imgui.TableFlags_.sizing_stretch_prop
     ):
-        table_cells(("estimator", "each action's credit", "noise (variance)"), palette.MUTED)
+        table_cells(("estimator", "each action's credit", "scatter (variance)"), palette.MUTED)
         tip("The mean squared distance of a dot from the ring, where the arrow's length is 1.")
         for name, row in rows.items():
             table_cells([variants()[name].label], palette.estimator_colour(name))

@@ -19,7 +19,7 @@ from swingup.app.widgets.charts import Charts, placeholder
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.policy.explain.update_record import UpdateRecord
 
-_SYMBOL_SIZE = 22
+_SYMBOL_SIZE = 24
 
 
 def update_panel(session: Session, canvas: Canvas) -> None:
@@ -67,7 +67,7 @@ def _equation(terms: list[Term]) -> None:
         write(
             symbols,
             middle,
-            box.top + px(4),
+            box.top + px(3),
             palette.WARNING if is_lit else palette.TEXT,
             align=0.5,
             size=_SYMBOL_SIZE,

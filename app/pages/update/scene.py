@@ -25,11 +25,14 @@ def batch_scene_panel(slow_motion: SlowMotion, record: UpdateRecord, canvas: Can
     )
     if stage == STEP:
         for index, (name, room) in enumerate(zip(("Before", "After"), side_by_side(box, 2), strict=True)):
-            mean = float(record.retried[index].returns.mean())
-            headline = Headline(
-                f"{name}: return {mean:z,.{0 if abs(mean) >= 10 else 2}f}",
-                "on average, from the same starts" if index else clock,
+            rollouts = record.retried[index]
+            mean, standing = float(rollouts.returns.mean()), (rollouts.lengths > step) | rollouts.alive[-1]
+            remark = (
+                f"{standing.sum():,} of {carts:,} still up"
+                if record.settings.task.can_fail
+                else "from the same starts"
             )
+            headline = Headline(f"{name}: mean return {mean:z,.{0 if abs(mean) >= 10 else 2}f}", remark)
             _show(
                 canvas,
                 name,

@@ -50,7 +50,7 @@ def equation(stage: str, record: UpdateRecord, credit: str) -> list[Term]:
             Term("="),
             Term("Cₜ", "credit", True),
             Term("×"),
-            Term("∇ ln π(aₜ | sₜ)", "how to make this action likelier", True),
+            Term("∇ ln π(aₜ | sₜ)", "the change of weights that makes this action likelier", True),
         ]
     return [
         Term("w", "weights"),
@@ -80,7 +80,7 @@ def _credit(record: UpdateRecord, kind: str) -> list[Term]:
         usual = (
             Term("V(sₜ)", "baseline: what is expected here", True)
             if has_value
-            else Term("bₜ", "baseline: what is usual by then", True)
+            else Term("bₜ", "baseline: the usual from then on", True)
         )
         return [Term(later, "rewards-to-go"), Term("−"), usual]
     return [Term(config.learner.estimator, "this learner's estimator, with any aids and weighting", True)]

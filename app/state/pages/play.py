@@ -23,11 +23,11 @@ class Play:
     def is_moving(self) -> bool:
         return bool(self.round and self.round.has_begun and not self.round.is_over and not self.is_paused)
 
-    def follow(self, policy: Policy | None, name: str) -> None:
+    def follow(self, policy: Policy | None) -> None:
         """The rival is whatever is on the cart, until the round begins."""
         if not self.round or (not self.round.has_begun and policy is not self.round.policy):
             self.close()
-            self.round = Round(policy, name) if policy else None
+            self.round = Round(policy) if policy else None
 
     def advance(self, seconds: float) -> None:
         if self.round and self.is_moving:
