@@ -119,10 +119,7 @@ def _follow_page(session: Session, seconds: float) -> None:
         session.play.follow(policy)
         session.play.advance(0 if session.has_dialog else seconds)
     elif page == UPDATE:
-        run = session.selection.run
-        is_still = run and (run.is_at_rest or run.paused)
-        session.slow_motion.follow(run.history if run and is_still else None, session.pending_edits)
-        session.slow_motion.advance(seconds)
+        _follow_update(session, seconds)
     elif policy and page == LAB:
         session.lab.follow(policy)
     elif policy and session.lower_view == MAPS:
@@ -130,6 +127,15 @@ def _follow_page(session: Session, seconds: float) -> None:
         session.maps.follow(policy, checkpoint.value_function if checkpoint else None)
     elif session.lower_view == TRAJECTORIES:
         session.preview.follow(policy)
+
+
+def _follow_update(session: Session, seconds: float) -> None:
+    slow_motion, run = session.slow_motion, session.selection.run
+    if not session.lesson:  # whose run must first get to the update that it is to show
+        slow_motion.suspended = session.runs.suspend() or slow_motion.suspended
+    is_still = run and (run.is_at_rest or run.paused)
+    slow_motion.follow(run.history if run and is_still else None, session.pending_edits)
+    slow_motion.advance(seconds)
 
 
 def close_session(session: Session) -> list[str]:

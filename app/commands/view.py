@@ -14,10 +14,8 @@ def turn_to(session: Session, page: str) -> None:
     session.view.page = page
     if page == LAB and not session.lesson:
         session.selection.hold(EARLY_ITERATION)
-    elif page == UPDATE:  # which is always the run's next
-        session.slow_motion.suspended = session.runs.suspend()
-        if session.selection.run:
-            view_run(session, session.selection.run)
+    elif page == UPDATE and session.selection.run:  # which is always the run's next
+        view_run(session, session.selection.run)
 
 
 def put_away(session: Session) -> None:

@@ -19,7 +19,7 @@ PAGES = names.TRAIN, names.PLAY, names.UPDATE, names.LANDSCAPE, names.NETWORK, n
 # Beside the settings, which are controls too.
 BUTTONS = {
     names.TRAIN: ("timeline", "driver"),
-    names.NETWORK: ("timeline", "driver"),
+    names.NETWORK: ("timeline",),
     names.PLAY: ("handling",),
     names.UPDATE: ("stages", "credit", "apply"),
     names.LANDSCAPE: ("layers",),

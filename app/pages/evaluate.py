@@ -20,6 +20,7 @@ from swingup.app.widgets.basic import (
     note,
     share_of_line,
     table_cells,
+    tip,
 )
 from swingup.app.widgets.canvas import Canvas
 from swingup.app.widgets.charts import Charts, placeholder
@@ -37,6 +38,7 @@ def evaluation_form_panel(session: Session, charts: Charts) -> None:
         imgui.same_line()
         imgui.text(name)
     caption("Starts")
+    tip("How many starts each controller is tried from. More take longer, and give narrower intervals.")
     if (
         pressed := choice([f"{count:,}" for count in START_COUNTS], START_COUNTS.index(evaluating.starts))
     ) is not None:
@@ -49,6 +51,7 @@ def evaluation_form_panel(session: Session, charts: Charts) -> None:
             if menu_item(setting.label):
                 evaluating.vary(setting.name, usual_values(setting.name, session.simulation.plant))
         imgui.end_combo()
+    tip("A setting of the plant to sweep, through the values below, to see where each controller fails.")
     imgui.set_next_item_width(-1)
     if (typed := imgui.input_text("##against values", values)[1]) != values:
         evaluating.vary(name, typed)

@@ -46,7 +46,7 @@ def return_label(task: Task, is_in_steps: bool = False) -> str:
     if task.reward:
         return "return of your reward"
     if task.can_fail:
-        return "return, in steps balanced"
+        return "steps balanced"
     return f"return of {RETURN_SECONDS} s" + (", or of 500 steps in older data" if is_in_steps else "")
 
 
@@ -94,7 +94,8 @@ def reward_plot(
     label = return_label(
         history.config.task, any(is_scored_in_steps(each.config, each.columns) for each in histories)
     )
-    return Plot(f"{label.capitalize()}: higher is better", x, quantity(label), series, about=_RETURN_ABOUT)
+    title = f"Return, in {label}" if task.can_fail and not task.reward else label.capitalize()
+    return Plot(f"{title}: higher is better", x, quantity(label), series, about=_RETURN_ABOUT)
 
 
 def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) -> Plot:

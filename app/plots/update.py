@@ -1,4 +1,4 @@
-"""The plots of one update, two for each stage. They are kept, since only the clock moves between frames."""
+"""Each stage's two plots, but for Nudge. They are kept, since only the clock moves between frames."""
 
 import functools
 import math
@@ -10,36 +10,13 @@ from swingup.app import palette
 from swingup.app.names import NUDGE, SCORE, TRY
 from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Axis, Image, Plot, Series, joined, point, quantity
-from swingup.policy.explain.update_record import NEIGHBOURS, Moment, Rollouts, UpdateRecord
+from swingup.app.plots.shading import MOST_CARTS, MOST_DOTS, credit_reach, evenly, return_shades, shades_of
+from swingup.policy.explain.update_record import Moment, UpdateRecord
 from swingup.sim.physics import Array, plotted_degrees
-from swingup.sim.plant import THETA, THETA_DOT
+from swingup.sim.plant import THETA
 
-MOST_CARTS = 48  # in the scene and in plots of lines
-_MOST_ROWS, _MOST_DOTS, _MOST_COLUMNS = 512, 1200, 500
-_LAST = len(palette.CREDIT_RAMP) - 1
+_MOST_ROWS, _MOST_COLUMNS = 512, 500
 kept = functools.lru_cache(2)
-
-
-def evenly(count: int, most: int) -> NDArray[np.int64]:
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
-
-
-def shades_of(values: Array, low: float, high: float) -> NDArray[np.int64]:
-    """Places on a ramp."""
-    shares = np.nan_to_num((values - low) / (high - low)) if high > low else np.full(values.shape, 0.5)
-    return np.array(np.rint(_LAST * shares.clip(0, 1)), np.int64)
-
-
-def return_shades(rollouts: Rollouts, *others: Rollouts) -> NDArray[np.int64]:
-    """On a scale that the others share."""
-    every = np.concatenate([each.returns for each in (rollouts, *others)])
-    return shades_of(rollouts.returns, *np.percentile(every, [3, 97]).tolist())
-
-
-@functools.lru_cache(4)
-def credit_reach(record: UpdateRecord, kind: str) -> float:
-    """Zero is always grey, so that the sign of a credit can be seen."""
-    return float(np.percentile(np.abs(record.credits[kind][record.batch.alive]), 90)) or 1.0
 
 
 def _bars(
@@ -177,64 +154,6 @@ def credit_plots(record: UpdateRecord, cart: int, kind: str) -> tuple[Plot, Plot
     )
 
 
-def _chances(record: UpdateRecord, moment: Moment, forces: Array) -> list[Array]:
-    """Before and after, of each force in force limits: a density, or a softmax's probabilities."""
-    pairs = zip((record.before, record.after), record.outputs, strict=True)
-    return [policy.likelihoods(outputs[:, moment.step, moment.cart], forces) for policy, outputs in pairs]
-
-
-@kept
-def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
-    pulls, policy, limit = record.pulls_at(moment), record.before, record.settings.plant.max_force
-    mean, actions = float(record.means[moment]), pulls.actions.astype(float)
-    if policy.network.forces:
-        forces = policy.network.levels.astype(float)
-        offsets = np.linspace(-0.3, 0.3, len(actions)) / (len(forces) - 1)  # or the arrows would coincide
-    else:
-        forces, offsets = mean + policy.sigma * np.linspace(-3.6, 3.6, 121), 0 * actions
-    (before, after), heights = _chances(record, moment, forces), _chances(record, moment, actions)[0]
-    top = float(max(before.max(), after.max()))
-    tips = heights + 0.4 * top * pulls.credits / (np.percentile(np.abs(pulls.credits), 92) or 1)
-    series = [
-        Series("before", limit * forces, before, palette.TEXT, size=2.5, is_named=True),
-        Series("after all pulls", limit * forces, after, palette.ACCENT, size=2.5, is_named=True),
-    ]
-    for name, colour, sign in (("make likelier", palette.PRAISE, 1), ("make rarer", palette.BLAME, -1)):
-        which = sign * pulls.credits > 0
-        tails = limit * (actions + offsets)[which], heights[which]
-        series.append(Series(name, *tails, colour, "dots", 3, is_named=True))
-        series.append(Series(name, tails[0], tips[which], colour, "arrow", 1.7, tails=tails))
-    together = point(limit * (mean + pulls.net), -0.22 * top), point(limit * mean, -0.22 * top)
-    series.append(
-        Series("net pull", *together[0], palette.WARNING, "arrow", 3, is_named=True, tails=together[1])
-    )
-    low, high = limit * forces[[0, -1]]
-    across = Axis(
-        "force (N): left is negative",
-        (low - 0.15 * (high - low) * bool(policy.network.forces), high + 0.3 * (high - low)),
-    )
-    up = Axis("how likely", (-0.36 * top, 1.45 * top), ticks=((0, "0"),))
-    title = f"The policy here, and {len(actions)} actions tried near here"
-    return Plot(title, across, up, series, legend="top", about=_ABOUT["pulls"]), _states_plot(record, moment)
-
-
-def _states_plot(record: UpdateRecord, moment: Moment) -> Plot:
-    def place(steps: NDArray[np.int64], carts: NDArray[np.int64]) -> tuple[Array, Array]:
-        states = record.batch.states[:, steps, carts].astype(float)
-        return np.degrees(states[THETA]), states[THETA_DOT].copy()
-
-    steps, carts = np.nonzero(record.batch.alive)
-    some, pulls = evenly(len(steps), _MOST_DOTS), record.pulls_at(moment)
-    series = [
-        Series("visited", *place(steps[some], carts[some]), faded(palette.GHOST, 0.45), "dots", 1.3),
-        Series("near here", *place(pulls.steps, pulls.carts), palette.WARNING, "dots", 2.2),
-        Series("here", *place(*np.array(moment)[:, None]), palette.TEXT, "ring", 7),
-    ]
-    return Plot(
-        "States visited: click one", Axis("angle (°)"), Axis("spin (rad/s)"), series, about=_ABOUT["states"]
-    )
-
-
 @kept
 def step_plots(record: UpdateRecord) -> tuple[Plot, Plot]:
     old, new = (each.returns.astype(float) for each in record.retried)
@@ -251,7 +170,7 @@ def step_plots(record: UpdateRecord) -> tuple[Plot, Plot]:
         Series("after", places, new[carts], palette.ACCENT, "dots", 2.6, is_named=True),
     ]
     moved = np.flatnonzero(record.change)  # σ does not, while it is at one of its limits
-    some = moved[evenly(len(moved), _MOST_DOTS)]
+    some = moved[evenly(len(moved), MOST_DOTS)]
     weights = [
         Series(
             "weight",
@@ -307,12 +226,6 @@ _ABOUT = {
     "table": "One row for each cart, and one cell for each action. Green will be made likelier, and red "
     "rarer. Click a cell to pick that action.",
     "credits": "How much each of this cart's actions is praised or blamed.",
-    "pulls": "The curve is how likely each force is in the chosen state. Each dot is one of the "
-    f"{NEIGHBOURS} "
-    "actions tried nearest to it, and its arrow is that action's credit. The curve after the step also feels "
-    "the pulls in all other states, since they share the weights.",
-    "states": "Every state that the batch went through, by the pole's angle and spin. The ring is the "
-    "chosen one.",
     "retried": "Both policies run from the batch's starts, with the same noise. It is new noise, so this "
     "is a fair test.",
     "weights": "One dot for each weight. Under plain ascent they lie on a line, whose slope is the step "

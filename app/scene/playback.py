@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from swingup.app import palette
 from swingup.app.palette import Colour
-from swingup.app.plots.update import MOST_CARTS, credit_reach, evenly, return_shades, shades_of
+from swingup.app.plots.shading import MOST_CARTS, credit_reach, evenly, return_shades, shades_of
 from swingup.app.scene.fan import Fan, Picked
 from swingup.policy.explain.update_record import Moment, Rollouts, UpdateRecord
 from swingup.sim.physics import Array, wrap

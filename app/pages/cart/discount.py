@@ -14,7 +14,7 @@ def discount_panel(session: Session, charts: Charts) -> None:
         for run in session.runs.all
         if run is not viewed and not run.is_hidden
     ]
-    own = config.after(viewed.history.iteration) if viewed else config
+    own = config.after(viewed.history.iteration) if viewed and config.changes else config
     shown = [*others, (own, palette.run_colour(viewed.number) if viewed else palette.ACCENT)]
     if discounted := [(each, colour) for each, colour in shown if each.uses("discount")]:
         charts.show("discount", discount_plot(discounted))

@@ -47,6 +47,7 @@ def compare_form_panel(session: Session, charts: Charts) -> None:
             imgui.same_line(second)
         if imgui.checkbox(f"{name}##compared", name in form.presets)[0]:
             form.toggle_preset(name)
+        tip(PRESETS[name].summary)
     if form.presets:
         note(f"On the {'example' if form.example else 'Train page'}'s plant and task, from its seed up.")
     elif not form.example:
@@ -56,9 +57,10 @@ def compare_form_panel(session: Session, charts: Charts) -> None:
 
     imgui.separator_text("Runs")
     seeds = _number("Seeds", form.seeds)
+    tip("How many times each choice is trained, from other random weights and noise.")
     imgui.same_line(0, px(14))
     form.set_size(seeds, _number("Iterations", form.iterations))
-    imgui.set_item_tooltip("0 leaves each preset its own number")
+    tip("How long each run trains. 0 leaves each preset its own number.")
 
 
 def _start(session: Session, plan: Plan | str) -> None:

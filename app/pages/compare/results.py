@@ -22,6 +22,7 @@ from swingup.app.widgets.basic import (
     row,
     share_of_line,
     table_cells,
+    tip,
 )
 from swingup.app.widgets.canvas import Canvas
 from swingup.app.widgets.charts import placeholder
@@ -61,6 +62,7 @@ def _bar(session: Session, comparison: Comparison) -> None:
     imgui.same_line()
     if imgui.checkbox("each seed", comparing.shows_seeds)[0]:
         comparing.toggle_seeds()
+    tip("Draw every run, and not only their median.")
     imgui.same_line(0, px(14))
     imgui.progress_bar(comparison.ended / total, (-px(204), 0), f"{comparison.ended:,} of {total:,} runs")
     imgui.same_line()
@@ -68,9 +70,9 @@ def _bar(session: Session, comparison: Comparison) -> None:
         if button("Stop" if comparing.is_training else "Carry on", width=px(76)):
             (comparing.stop if comparing.is_training else comparing.carry_on)()
     imgui.same_line()
-    tip = f"Its runs, curves.csv, summary.csv, curves.png and the commands.\nIt is in {comparison.folder}"
+    about = f"Its runs, curves.csv, summary.csv, curves.png and the commands.\nIt is in {comparison.folder}"
     with enabled(not comparing.is_training):
-        if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…##comparison", tip, width=px(82)):
+        if button(f"{icons.ICON_FA_FLOPPY_DISK}  Save…##comparison", about, width=px(82)):
             session.files.save_comparison(comparison, comparing.metric)
     imgui.same_line()
     if button(f"{icons.ICON_FA_TERMINAL}##its command", "Copy the command that makes it", width=-1):

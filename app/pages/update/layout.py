@@ -9,6 +9,7 @@ from swingup.app.pages.update.scene import batch_scene_panel
 from swingup.app.pages.update.words import SENTENCES, Term, equation
 from swingup.app.palette import faded
 from swingup.app.plots import update as plots
+from swingup.app.plots.nudge import nudge_plots
 from swingup.app.plots.plot import Plot, Series, point
 from swingup.app.state.pages.slow_motion import SlowMotion
 from swingup.app.state.session import Session
@@ -92,7 +93,7 @@ def _plots(slow_motion: SlowMotion, record: UpdateRecord, charts: Charts) -> Non
     elif stage == CREDIT:
         first, second = plots.credit_plots(record, moment.cart, slow_motion.credit_in(record))
     elif stage == NUDGE:
-        first, second = plots.nudge_plots(record, moment)
+        first, second = nudge_plots(record, moment)
     else:
         first, second = plots.step_plots(record)
     now = Series("now", *point(dt * slow_motion.step_in(record)), faded(palette.TEXT, 0.5), "mark", 1)

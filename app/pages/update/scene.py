@@ -6,7 +6,7 @@ from functools import partial
 from swingup.app import palette
 from swingup.app.cart.headlines import Headline
 from swingup.app.names import CREDIT, SCORE, STEP, TRY
-from swingup.app.plots.update import MOST_CARTS
+from swingup.app.plots.shading import MOST_CARTS
 from swingup.app.scene import playback
 from swingup.app.scene.camera import Box
 from swingup.app.scene.fan import Fan, compose_fan
