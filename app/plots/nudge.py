@@ -13,14 +13,12 @@ from swingup.policy.explain.update_record import NEIGHBOURS, Moment, UpdateRecor
 from swingup.sim.physics import Array
 from swingup.sim.plant import THETA, THETA_DOT
 
-_ABOUT = {
-    "pulls": "The curve is how likely each force is in the chosen state. Each dot is one of the "
-    f"{NEIGHBOURS} "
-    "actions tried nearest to it, and its arrow is that action's credit. The curve after the step also feels "
-    "the pulls in all other states, since they share the weights.",
-    "states": "Every state that the batch went through, by the pole's angle and spin. The ring is the "
-    "chosen one.",
-}
+_PULLS_ABOUT = (
+    f"The curve is how likely each force is in the chosen state. Each dot is one of the {NEIGHBOURS} actions "
+    "tried nearest to it, and its arrow is that action's credit. The curve after the step also feels the "
+    "pulls in all other states, since they share the weights."
+)
+_STATES_ABOUT = "The states of the batch, by the pole's angle and spin. The ring is the chosen one."
 
 
 def _chances(record: UpdateRecord, moment: Moment, forces: Array) -> list[Array]:
@@ -61,7 +59,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
     )
     up = Axis("how likely", (-0.36 * top, 1.45 * top), ticks=((0, "0"),))
     title = f"The policy here, and {len(actions)} actions tried near here"
-    return Plot(title, across, up, series, legend="top", about=_ABOUT["pulls"]), _states_plot(record, moment)
+    return Plot(title, across, up, series, legend="top", about=_PULLS_ABOUT), _states_plot(record, moment)
 
 
 def _states_plot(record: UpdateRecord, moment: Moment) -> Plot:
@@ -77,5 +75,5 @@ def _states_plot(record: UpdateRecord, moment: Moment) -> Plot:
         Series("here", *place(*np.array(moment)[:, None]), palette.TEXT, "ring", 7),
     ]
     return Plot(
-        "States visited: click one", Axis("angle (°)"), Axis("spin (rad/s)"), series, about=_ABOUT["states"]
+        "States visited: click one", Axis("angle (°)"), Axis("spin (rad/s)"), series, about=_STATES_ABOUT
     )

@@ -39,7 +39,7 @@ def _poses(rollouts: Rollouts, carts: NDArray[np.int64], step: float) -> tuple[A
 
 def _fan(rollouts: Rollouts, step: float, ramp: tuple[Colour, ...], shades: NDArray[np.int64]) -> Fan:
     carts = evenly(len(rollouts.lengths), MOST_CARTS)
-    opacities = np.where((step < rollouts.lengths[carts]) | rollouts.alive[-1, carts], 1, _FALLEN_OPACITY)
+    opacities = np.where(rollouts.are_going(step)[carts], 1, _FALLEN_OPACITY)
     return Fan(*_poses(rollouts, carts, step), opacities, ramp, shades[carts])
 
 

@@ -41,6 +41,11 @@ class Rollouts:
         returns: Array = self.discount ** np.arange(len(self.rewards)) @ self.rewards
         return returns
 
+    def are_going(self, step: float) -> NDArray[np.bool_]:
+        """Which carts have not failed by then."""
+        going: NDArray[np.bool_] = (step < self.lengths) | self.alive[-1]
+        return going
+
 
 class Pulls(NamedTuple):
     """The actions that were sampled nearest to one state. A continuous state is never met twice."""

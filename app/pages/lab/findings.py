@@ -58,7 +58,7 @@ def _findings(session: Session, charts: Charts) -> None:
         imgui.text_disabled(f"(the run is at {session.selection.viewed.history.iteration:,})")
     if lab.estimators:
         note(
-            "A dot is one batch's estimate, and the ring is their mean. The arrow, which noise may "
+            "A dot is one batch's estimate, and the ring is their mean. The arrow, which the scatter may "
             "dwarf, is the true gradient."
         )
     else:

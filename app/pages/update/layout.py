@@ -65,22 +65,9 @@ def _equation(terms: list[Term]) -> None:
                 *corners, packed(faded(palette.WARNING, 0.14)), px(6)
             )
         middle = left + width / 2
-        write(
-            symbols,
-            middle,
-            box.top + px(3),
-            palette.WARNING if is_lit else palette.TEXT,
-            align=0.5,
-            size=_SYMBOL_SIZE,
-        )
-        write(
-            meaning,
-            middle,
-            box.top + px(31),
-            palette.WARNING if is_lit else palette.MUTED,
-            align=0.5,
-            size=SMALL_FONT_SIZE,
-        )
+        ink, faint = (palette.WARNING, palette.WARNING) if is_lit else (palette.TEXT, palette.MUTED)
+        write(symbols, middle, box.top + px(3), ink, align=0.5, size=_SYMBOL_SIZE)
+        write(meaning, middle, box.top + px(31), faint, align=0.5, size=SMALL_FONT_SIZE)
         left += width + gap
 
 
