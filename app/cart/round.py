@@ -47,6 +47,7 @@ class Round:
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.you, self.rival = Contestant(policy, Control.MANUAL), Contestant(policy, Control.POLICY)
+        self.rival.set_sampled(policy.config.task.can_fail)  # as for the curve of the return
         self.you.start_with(self.rival)
         self.has_begun = False
 

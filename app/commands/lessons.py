@@ -99,6 +99,8 @@ def _train(session: Session, state: LessonState, slide: Slide) -> None:
             config.run.iterations if step.iteration is None and step.page == LAB else step.iteration
         )
     beside = list(map(runs.start_beside, others))
+    for run, label in zip(runs.all, step.labels, strict=False):
+        run.name = label
     state.rival = beside[0] if step.race else None
 
 
@@ -114,6 +116,7 @@ def _clear(session: Session) -> None:
     end_race(session)
     for topic in ("setting", "training"):
         session.notices.dismiss(topic)
+    session.notices.follow("", "lesson")
 
 
 def try_setting(session: Session, name: str, value: object) -> None:
@@ -142,6 +145,8 @@ def follow_lesson(session: Session) -> None:
     ):
         view_run(session, run, run.history.checkpoints[run.history.index_near("iteration", awaited)])
         state.awaited = None
+    failed = (each for each in session.runs.all if each.error and each is not session.runs.current)
+    session.notices.follow(next((f"{each.title}: {each.error}." for each in failed), ""), "lesson")
     if state.rival and state.rival.history.checkpoints:
         policy = state.rival.history.checkpoints[-1].policy
         session.race = session.race or Race(state.rival.title, policy)

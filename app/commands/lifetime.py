@@ -116,7 +116,7 @@ def _follow_page(session: Session, seconds: float) -> None:
     elif page == LANDSCAPE:
         session.landscape.follow()
     elif page == PLAY:
-        session.play.follow(policy)
+        session.play.follow(policy, session.selection.subject)
         session.play.advance(0 if session.has_dialog else seconds)
     elif page == UPDATE:
         _follow_update(session, seconds)

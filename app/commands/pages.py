@@ -1,6 +1,6 @@
 """The commands of the pages that have state of their own."""
 
-from swingup.app.commands.training import iterate_once, restart
+from swingup.app.commands.training import restart, resume
 from swingup.app.compare.plan import Plan
 from swingup.app.names import TRY
 from swingup.app.state.session import Session
@@ -28,9 +28,11 @@ def ask_landscape(session: Session, name: str, value: object) -> None:
 
 def apply_updates(session: Session, count: int) -> None:
     """The one that is shown, and any more after it. The run then stays paused."""
-    for _ in range(count):
-        iterate_once(session)
-    _begin_again(session)
+    if run := session.selection.run:
+        resume(session, run, paused=True)
+        for _ in range(count if run is session.runs.live else 0):
+            run.step_once()
+        _begin_again(session)
 
 
 def restart_paused(session: Session) -> None:

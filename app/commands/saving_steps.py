@@ -8,11 +8,11 @@ from swingup.app.cart.simulation import Control
 from swingup.app.disk.picker import Picker
 from swingup.app.disk.preferences import is_storable
 from swingup.app.lessons.files import SUFFIX, add_step
-from swingup.app.lessons.lesson import BUTTONS, MOST_BESIDE, Step, Table
+from swingup.app.lessons.lesson import BUTTONS, KEYS, MOST_BESIDE, Step, Table
 from swingup.app.state.lesson import StepWords
-from swingup.app.state.runs import Run
 from swingup.app.state.session import Session
 from swingup.assets import EXAMPLES
+from swingup.policy.config import Config
 from swingup.policy.store.config_file import as_table
 from swingup.sim.errors import SwingupError
 from swingup.sim.setting import Group
@@ -20,8 +20,7 @@ from swingup.sim.setting import Group
 
 def begin_step(session: Session) -> None:
     with session.files.reporting("file"):
-        step_of(session, Path())  # so that a view that cannot be saved is refused before anything is typed
-        session.step_words = StepWords()
+        session.step_words = StepWords(step_of(session))  # as it is now, since training may go on
 
 
 def cancel_step(session: Session) -> None:
@@ -32,8 +31,12 @@ def pick_for_step(session: Session, words: StepWords) -> None:
     """The words stay until they are saved, so cancelling the picker loses nothing."""
 
     def save(path: Path, _: bool) -> None:
-        said = {"title": words.title, "text": words.text, "try": words.to_try}
-        lesson = add_step(path, said | step_of(session, path.parent))
+        said = {
+            "title": words.title,
+            "text": "\n\n".join(filter(None, words.text.splitlines())),
+            "try": words.to_try,
+        }
+        lesson = add_step(path, said | words.view)
         session.step_words, session.files.lesson_name = None, path.name
         session.users.preferences.remember(path)
         session.notices.tell(f"Saved as step {len(lesson.slides)} of {path}")
@@ -42,8 +45,8 @@ def pick_for_step(session: Session, words: StepWords) -> None:
     session.files.pick(Picker(title, save, SUFFIX, session.files.lesson_name, adds=True))
 
 
-def step_of(session: Session, folder: Path) -> Table:
-    """For a lesson in that folder. What is at its default is left out."""
+def step_of(session: Session) -> Table:
+    """What is at its default is left out."""
     page = names.TRAIN if session.view.page in (names.CONTROL, names.POLICIES) else session.view.page
     if page not in BUTTONS:
         raise SwingupError(
@@ -59,38 +62,41 @@ def step_of(session: Session, folder: Path) -> Table:
         }
         step["controls"] += ["worlds", "baseline", "ascent_rate", "kl_radius"]
     else:
-        step |= _subject(session, folder)
+        step |= _subject(session)
     if page == names.UPDATE:
         step |= _update(session)
     elif page == names.LAB:
         step |= {"lab": session.lab.asked, "estimators": session.lab.estimators or ()}
     elif session.view.shows_scene:
         step |= _scene(session)
-    return {key: value for key, value in step.items() if value != Step.model_fields[key].default}
+    kept = (key for key in step if key in KEYS[page] and step[key] != Step.model_fields[key].default)
+    return {key: step[key] for key in kept}
 
 
 def _values(group: Group) -> Table:
     return {setting.name: getattr(group, setting.name) for setting in group.settings()}
 
 
-def _settings(run: Run) -> Table:
-    """That train it as far as it has got."""
-    return as_table(run.history.config.replace(iterations=run.history.iteration))
+def _settings(config: Config, iterations: int) -> Table:
+    """That train a run as far as it has got."""
+    return as_table(config) | {"iterations": iterations}
 
 
-def _subject(session: Session, folder: Path) -> Table:
+def _subject(session: Session) -> Table:
     if loaded := session.selection.loaded:
         if loaded.path in EXAMPLES:
             return {"policy": loaded.path.stem}
         path = loaded.path.absolute()
         if not (os.path.exists(path) and is_storable(path)):
             raise SwingupError("save this policy under a plain name first, so that the lesson can find it")
-        is_near = path.is_relative_to(folder.absolute())  # so that the two can be moved together
-        return {"policy": (path.relative_to(folder.absolute()) if is_near else path).as_posix()}
+        return {"policy": path.as_posix()}
     if not (run := session.selection.run):
         raise SwingupError("there is no run or policy on the cart to make a step of")
     scrubbed = session.selection.scrubbed
-    return {"settings": _settings(run), "iteration": scrubbed.stats.iteration if scrubbed else None}
+    return {
+        "settings": _settings(run.history.config, run.history.iteration),
+        "iteration": scrubbed.stats.iteration if scrubbed else None,
+    }
 
 
 def _update(session: Session) -> Table:
@@ -99,7 +105,7 @@ def _update(session: Session) -> Table:
         raise SwingupError("there is no update in sight to make a step of")
     config = run.history.config.from_now_on(run.history.iteration, **session.pending_edits)
     return {
-        "settings": as_table(config.replace(iterations=run.history.iteration)),
+        "settings": _settings(config, run.history.iteration),
         "stage": slow_motion.stage,
         "credit": slow_motion.credit_in(record),
         "action": tuple(slow_motion.moment_in(record)),
@@ -117,8 +123,10 @@ def _scene(session: Session) -> Table:
         raise SwingupError(f"a step can show {MOST_BESIDE + 1} runs; hide some on the Policies page")
     if race and not rivals:
         raise SwingupError("a step can race only two runs as they end; end this race first")
+    titles = [run.name for run in (viewed, *beside) if run]
     return {
-        "beside": tuple(map(_settings, beside)),
+        "beside": tuple(_settings(run.history.config, run.history.iteration) for run in beside),
+        "labels": tuple(titles) if any(titles) else (),
         "race": bool(rivals),
         "driver": simulation.control.value,
         "sampled": simulation.is_sampled,

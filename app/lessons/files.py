@@ -12,7 +12,7 @@ from click import format_filename
 from pydantic import ValidationError
 
 from swingup.app import names
-from swingup.app.lessons.lesson import BUTTONS, FORMAT_VERSION, Lesson, Script, Slide, Step, Table
+from swingup.app.lessons.lesson import BUTTONS, FORMAT_VERSION, KEYS, Lesson, Script, Slide, Step, Table
 from swingup.assets import EXAMPLES, LESSONS
 from swingup.policy.config import SETTINGS, Config
 from swingup.policy.explain.landscape import FIRST_POINT, LIMITS, Ascent, is_on_map
@@ -26,6 +26,8 @@ from swingup.sim.setting import Group
 from swingup.sim.substeps import refuse_too_stiff
 
 SUFFIX = ".toml"
+# TOML would silently take the first letter of these for a tab, a new line or the like.
+_LATEX = re.compile(r"(?<!\\)\\(bar|beta|frac|nabla|nu|rho|right|tau|text|theta|times)\b")
 
 
 def is_lesson(path: Path) -> bool:
@@ -44,9 +46,11 @@ def find_lesson(name: str) -> Lesson:
     """One that ships, or else a file."""
     if shipped := LESSONS.get(name.strip().lower()):
         return read_lesson(shipped)
-    if not os.path.isfile(name) and not Path(name).suffix:
-        raise SettingError.unknown("lesson", name, LESSONS)
-    return read_lesson(Path(name))
+    if os.path.isfile(name) or Path(name).suffix:
+        return read_lesson(Path(name))
+    if os.path.isfile(name + SUFFIX):
+        return read_lesson(Path(name + SUFFIX))
+    raise SettingError.unknown("lesson", name, LESSONS)
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -59,7 +63,10 @@ def add_step(path: Path, step: Table) -> Lesson:
     if is_new := not os.path.lexists(path):
         text = tomli_w.dumps({"format_version": FORMAT_VERSION, "title": format_filename(path.stem)[:80]})
     else:
-        _parse(text := read_text(path), path)
+        text = read_text(path)
+    policy = Path(step.get("policy", ""))
+    if policy.anchor == path.absolute().anchor:  # so that the two can be moved together
+        step = step | {"policy": Path(os.path.relpath(policy.resolve(), path.parent.resolve())).as_posix()}
     text = text.rstrip("\n") + "\n\n" + tomli_w.dumps({"steps": step}).replace("[steps]", "[[steps]]", 1)
     lesson = _parse(text, path)
     write_atomically(Path(os.path.realpath(path)), text.encode(), overwrite=not is_new)
@@ -69,6 +76,10 @@ def add_step(path: Path, step: Table) -> Lesson:
 def _parse(text: str, path: Path) -> Lesson:
     where = ""
     try:
+        if command := _LATEX.search(text):
+            raise SettingError(
+                f"{command[0]} is LaTeX, which is not drawn; type the symbol itself, such as θ"
+            )
         script = Script.model_validate(read_toml(text.replace("\N{NO-BREAK SPACE}", " ")))
         slides = []
         for number, step in enumerate(script.steps, 1):
@@ -86,6 +97,8 @@ def _complaint(error: ValidationError) -> str:
     place, where, model = problem["loc"], "", Script.model_fields
     if place[0] == "steps" and len(place) > 2:
         place, where, model = place[2:], f"step {int(place[1]) + 1}: ", Step.model_fields
+    if problem["type"] == "extra_forbidden" and place[0] in SETTINGS:
+        return f"{where}{place[0]} is a setting, so in a lesson it goes under settings"
     if problem["type"] == "extra_forbidden":
         keys = (field.alias or name for name, field in model.items())
         return f"{where}{SettingError.unknown('key', place[0], keys)}"
@@ -115,14 +128,21 @@ def _only_of(group: type[Group], table: Table, *others: str) -> Table:
 
 
 def _slide(step: Step, shared: Table, folder: Path) -> Slide:
+    for key in sorted(step.model_fields_set - KEYS[step.page]):
+        hint = (
+            "; it shows the update after settings.iterations"
+            if key == "iteration" and step.page == names.UPDATE
+            else ""
+        )
+        raise SettingError(f"{key} has no effect on the page {step.page}{hint}")
     own = _on_top(shared, step.settings)
+    if step.page == names.UPDATE and "iterations" not in document_of(own).values:
+        own = own | {"iterations": 0}
     configs, loaded = tuple(_config(_on_top(own, each)) for each in ({}, *step.beside)), None
     if step.policy:
-        path = next((each for each in EXAMPLES if each.stem == step.policy), folder / step.policy)
+        path = next((each for each in EXAMPLES if each.stem == step.policy), (folder / step.policy).resolve())
         refuse_too_stiff((policy := load_policy(path)).plant)
         loaded = path, policy
-        if step.page == names.UPDATE:
-            raise SettingError("a saved policy has no learner to take an update with; give settings instead")
     on_cart = loaded[1].config if loaded else configs[0]
     if step.race and not step.beside:
         raise SettingError("race needs a run beside this one")
@@ -152,4 +172,8 @@ def _check_controls(step: Step) -> None:
     known = [*BUTTONS[step.page], *(setting.name for setting in settings if not setting.is_text)]
     for name in step.controls:
         if name not in known:
+            if labelled := [each.name for each in settings if each.label.casefold() == name.casefold()]:
+                raise SettingError(
+                    f"a control goes by its setting's name: {' or '.join(labelled)}, not {name!r}"
+                )
             raise SettingError(f"on the page {step.page}, {SettingError.unknown('control', name, known)}")

@@ -1,5 +1,6 @@
 """A lesson is a few steps, and each step says what the window shows. docs/lessons.md describes every key."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -20,10 +21,22 @@ PAGES = names.TRAIN, names.PLAY, names.UPDATE, names.LANDSCAPE, names.NETWORK, n
 BUTTONS = {
     names.TRAIN: ("timeline", "driver"),
     names.NETWORK: ("timeline",),
-    names.PLAY: ("handling",),
+    names.PLAY: ("timeline", "handling"),
     names.UPDATE: ("stages", "credit", "apply"),
     names.LANDSCAPE: ("layers",),
     names.LAB: ("timeline",),
+}
+_EVERYWHERE = {"title", "text", "to_try", "page", "controls"}
+_OF_A_POLICY = _EVERYWHERE | {"settings", "policy", "iteration", "paced"}
+_OF_THE_SCENE = _OF_A_POLICY | {"beside", "labels", "race", "driver", "sampled", "swarm", "altered"}
+# Those that have an effect on each page.
+KEYS = {
+    names.TRAIN: _OF_THE_SCENE | {"plots"},
+    names.NETWORK: _OF_THE_SCENE,
+    names.PLAY: _OF_A_POLICY,
+    names.UPDATE: _EVERYWHERE | {"settings", "stage", "credit", "action"},
+    names.LANDSCAPE: _EVERYWHERE | {"point", "layers", "landscape"},
+    names.LAB: _OF_A_POLICY | {"lab", "estimators"},
 }
 
 
@@ -43,8 +56,13 @@ def _on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def _in_paragraphs(text: str) -> str:
+    """As in Markdown, a line runs on unless a blank one or a bullet follows."""
+    return "\n".join(map(_on_one_line, re.split(r"\n\s*\n|\n(?=\s*(?:[-*•]|\d\.) )", text.strip())))
+
+
 Title = Annotated[str, Field(max_length=LONGEST_TITLE), AfterValidator(_on_one_line)]
-Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_on_one_line)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(_in_paragraphs)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Table = dict[str, Any]
 
@@ -62,6 +80,7 @@ class Step(BaseModel):
     # What is trained, and what is on the cart.
     settings: Table = {}
     beside: tuple[Table, ...] = Field(default=(), max_length=MOST_BESIDE)
+    labels: tuple[Title, ...] = ()  # of the run and those beside it
     paced: bool = False
     iteration: Count | None = None
     policy: str = ""

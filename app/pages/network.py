@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from swingup.app.pages.cart.maps import probs_panel
 from swingup.app.pages.cart.scene import scenes_panel
-from swingup.app.pages.timeline import timeline_panel
+from swingup.app.pages.timeline import timeline_panel, why_no_policy
 from swingup.app.state.session import Session
 from swingup.app.widgets.canvas import Canvas, take_room
 from swingup.app.widgets.charts import placeholder
@@ -18,7 +18,7 @@ def network_panel(session: Session, canvas: Canvas) -> None:
     if session.offers("timeline"):
         timeline_panel(session)
     if not (policy := simulation.policy):
-        placeholder("Waiting for a policy.")
+        placeholder(why_no_policy(session))
     elif policy.users_file:
         placeholder("Only the built-in network is drawn, and this one is a plugin's.")
     else:

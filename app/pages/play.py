@@ -6,12 +6,14 @@ from swingup.app import palette
 from swingup.app.cart.headlines import Headline
 from swingup.app.cart.round import Contestant, Round
 from swingup.app.pages.cart.scene import scene_panel
-from swingup.app.pages.timeline import timeline_panel
+from swingup.app.pages.timeline import timeline_panel, why_no_policy
+from swingup.app.pages.train.settings import step_settings_panel
 from swingup.app.plots.round import round_plots
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import (
     ARROW_KEYS,
     button,
+    enabled,
     font_size,
     icons,
     note,
@@ -49,6 +51,8 @@ def play_controls_panel(session: Session, charts: Charts) -> None:
             "Key's force", play.force, f"{play.force * limit:.3g} N", f"The policy may use up to {limit:g} N."
         )
         play.set_handling(speed, force)
+    if session.lesson:
+        step_settings_panel(session)
 
 
 def _slider(label: str, value: float, text: str, about: str) -> float:
@@ -63,7 +67,7 @@ def _slider(label: str, value: float, text: str, about: str) -> float:
 
 def play_panel(session: Session, canvas: Canvas) -> None:
     if not (round_ := session.play.round):
-        placeholder("Waiting for a policy to play against.")
+        placeholder(why_no_policy(session))
         return
     with font_size(20):
         imgui.text_colored(palette.WARNING.now, _standing(round_, session.play.is_paused))
@@ -80,15 +84,16 @@ def play_panel(session: Session, canvas: Canvas) -> None:
     )
     for index, ((cart, headline), box) in enumerate(zip(sides, boxes, strict=True)):
         scene_panel(session, canvas, f"round {index}", cart, box, headline, None, is_handled=False)
-    if not session.lesson:
-        timeline_panel(session)
+    if session.offers("timeline"):
+        with enabled(not round_.has_begun):
+            timeline_panel(session)
     width = share_of_line(2)
     for plot in round_plots(
         {"you": (round_.you.totals, palette.PUSH), "policy": (round_.rival.totals, palette.ACCENT)},
         round_.you.steps,
         round_.you.plant.dt,
     ):
-        canvas.charts.show(plot.y.label, plot, (width, -1))
+        canvas.charts.show(plot.title, plot, (width, -1))
         imgui.same_line()
 
 

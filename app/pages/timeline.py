@@ -35,3 +35,9 @@ def timeline_panel(session: Session) -> None:
         label, is_behind = f"{icons.ICON_FA_FORWARD_FAST}##Latest", not shown or index < last
         if button(label, "Follow the newest policy", width=-1, lit=is_behind and bool(checkpoints)) and run:
             view_run(session, run)
+
+
+def why_no_policy(session: Session) -> str:
+    if session.selection.run and not session.selection.run.has_ended:
+        return "Waiting for a policy."
+    return "This needs a policy. Press Start on the Train page, or load one."

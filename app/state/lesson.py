@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from swingup.app.lessons.lesson import Lesson, Slide
+from swingup.app.lessons.lesson import Lesson, Slide, Table
 from swingup.app.state.runs import Run
 
 
@@ -27,6 +27,7 @@ class LessonState:
 
 @dataclass
 class StepWords:
+    view: Table  # the rest of the step
     title: str = ""
     text: str = ""
     to_try: str = ""

@@ -143,6 +143,7 @@ class Session:
             self.maps.pictures,
             self.slow_motion.record,
             self.slow_motion.error,
+            self.slow_motion.is_current,
             self.landscape.map.terrain,
             self.landscape.survey,
             self.lab.findings,

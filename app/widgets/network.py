@@ -65,8 +65,9 @@ def network_diagram(policy: Policy, state: Array, width: float) -> None:
         small(name, centre.x - radius - px(5), centre.y - px(7), palette.TEXT, 1)
     for name, centre in zip(anatomy.output_names(outputs), places[-1], strict=True):
         small(name, centre.x + radius + px(5), centre.y - px(7), palette.TEXT)
-    for heading, centres in zip(anatomy.headings, places, strict=True):
-        small(heading, centres[0].x, corner.y, align=0.5)
+    aligns = 0.9, *[0.5] * (len(places) - 2), 0.1  # the outer two lean away, to leave room
+    for heading, centres, align in zip(anatomy.headings, places, aligns, strict=True):
+        small(heading, centres[0].x, corner.y, align=align)
     left, bottom = corner.x, corner.y + height - px(16)
     for text, colour in (
         ("Lines are weights, dots are units:", palette.MUTED),

@@ -21,6 +21,7 @@ class Shortcut(NamedTuple):
     meaning: str
     action: Callable[[Session], None]
     repeats: bool = False
+    works_while_typing: bool = False
 
 
 def _of_cart(action: Callable[[LiveSimulation], None]) -> Callable[[Session], None]:
@@ -43,7 +44,9 @@ SHORTCUTS = (
     Shortcut(
         f"{COMMAND}+O", Key.mod_ctrl | Key.o, "Load a policy, a run, a lesson or the like", pick_to_load
     ),
-    Shortcut("F5", Key.f5, "Presentation mode", lambda s: s.view.toggle_presenting()),
+    Shortcut(
+        "F5", Key.f5, "Presentation mode", lambda s: s.view.toggle_presenting(), works_while_typing=True
+    ),
     Shortcut("S", Key.s, "While presenting, show or hide the sidebar", lambda s: s.view.toggle_drawer()),
     Shortcut("F12", Key.f12, "Save a screenshot among your pictures", lambda s: s.files.ask_for_screenshot()),
     Shortcut("F1", Key.f1, "Show or hide this list", lambda s: s.view.toggle_help()),
@@ -52,13 +55,10 @@ SHORTCUTS = (
 
 def handle_keys(session: Session) -> None:
     io = imgui.get_io()
-    if io.want_text_input or session.has_dialog:
-        press(session, 0)
-        return
     left = imgui.is_key_down(Key.left_arrow) or imgui.is_key_down(Key.a)
     right = imgui.is_key_down(Key.right_arrow) or imgui.is_key_down(Key.d)
-    press(session, right - left)
-    for shortcut in SHORTCUTS:
+    press(session, 0 if io.want_text_input or session.has_dialog else right - left)
+    for shortcut in () if session.has_dialog else SHORTCUTS:
         flags = imgui.InputFlags_.route_always | (imgui.InputFlags_.repeat if shortcut.repeats else 0)
-        if imgui.shortcut(shortcut.chord, flags):
+        if (shortcut.works_while_typing or not io.want_text_input) and imgui.shortcut(shortcut.chord, flags):
             shortcut.action(session)

@@ -14,7 +14,10 @@ from swingup.app.widgets.theme import px
 def step_dialog(session: Session, words: StepWords) -> None:
     if not begin_dialog("Save this view as a step", 520):
         return
-    note("The step keeps this page and what is on it. Open its file with --lesson, or drop it on the window.")
+    note(
+        "The step keeps this page as it is now. A run is kept as its settings, and is trained again when "
+        "the step opens. Open the file with --lesson, or drop it on the window."
+    )
     if imgui.is_window_appearing():
         imgui.set_keyboard_focus_here()
     imgui.set_next_item_width(-1)

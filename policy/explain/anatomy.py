@@ -28,9 +28,7 @@ class Anatomy:
             for matrix, before, after in zip(matrices, self.shown, self.shown[1:], strict=False)
         ]
         self.input_names = policy.inputs.names[: sizes[0]]
-        hidden = (
-            f"{size} units" if size <= MOST_UNITS else f"{MOST_UNITS} of {size}" for size in sizes[1:-1]
-        )
+        hidden = (f"{size} units" if size <= MOST_UNITS else f"{MOST_UNITS}/{size}" for size in sizes[1:-1])
         self.headings = "inputs", *hidden, "logits" if self._network.forces else "mean force"
 
     def activity(self, state: Array) -> list[Array]:

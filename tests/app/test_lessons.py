@@ -1,5 +1,6 @@
 """Taking lessons, and writing them."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -121,16 +122,16 @@ def test_a_lecturer_saves_views_as_steps_and_they_show_the_same_again(launch):
     screen.type("mine")
     path = Path("mine.toml")
     path.write_text(path.read_text() + "# my own note")
-    views = [step_of(session, Path())]
+    views = [step_of(session)]
 
     def keep(page):
         turn_to(session, page)
         screen.until(lambda: is_ready(session))
-        views.append(step_of(session, Path()))
+        views.append(step_of(session))
         add_step(path, views[-1])
 
     restart(session, Config.preset("softmax", iterations=4, discount=0.9))
-    second = finish(screen)
+    second, first.name = finish(screen), "Good one"
     view_run(session, second, second.history.checkpoints[2])
     start_race(session, "", first.history.checkpoints[-1].policy)
     alter_plant(session, "delay", 0.02)
@@ -151,7 +152,7 @@ def test_a_lecturer_saves_views_as_steps_and_they_show_the_same_again(launch):
     assert front.lesson.slide.step.title == title
     for view in views:
         screen.until(lambda: is_ready(front))
-        assert step_of(front, Path()) == view
+        assert step_of(front) == view
         if view.get("page") == names.UPDATE:
             assert np.array_equal(front.slow_motion.record.after.parameters, record.after.parameters)
         screen.press(Key.page_down)
@@ -163,7 +164,7 @@ def test_what_cannot_be_a_step_is_refused_and_another_file_is_never_added_to(lau
     screen.press(Key.mod_ctrl, Key.l)
     assert "no run or policy" in screen.session.notices.shown.text
     assert screen.session.step_words is None
-    with pytest.raises(SwingupError, match="needs steps"):
+    with pytest.raises(SwingupError, match="worlds is a setting"):
         add_step(written("settings.toml", "worlds = 3"), {"title": "x"})
     assert Path("settings.toml").read_text() == "worlds = 3"
 
@@ -178,7 +179,11 @@ def test_what_cannot_be_a_step_is_refused_and_another_file_is_never_added_to(lau
         ("[[steps]]\nsettings = {discount = 2}", "step 1: discount must be"),
         ("[[steps]]\ncontrols = ['apply']", "on the page Train, unknown control"),
         ("[[steps]]\npolicy = 'code.py'", "step 1: .*code.py"),
-        ("[[steps]]\npoint = [1, 500]", "point must be on the map"),
+        ("[[steps]]\npoint = [1, 5]", "point has no effect on the page Train"),
+        ("[[steps]]\ndiscount = 0.9", "goes under settings"),
+        ("[[steps]]\ncontrols = ['batch size']", "worlds, not"),
+        ('[[steps]]\ntext = "\\theta"', "LaTeX"),
+        ("[[steps]]\npage = 'Landscape'\npoint = [1, 500]", "point must be on the map"),
         ("[[steps]]\npoint = [1, nan]", "step 1: point"),
         ("[[steps]]\niteration = 999", "the run has only 180"),
         ("[[steps]]\nrace = true", "race needs"),
@@ -213,3 +218,33 @@ def test_an_unknown_lesson_is_refused_before_any_window_opens():
     result = swingup("--lesson", "basline")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "did you mean 'baseline'" in result.stderr
+
+
+def test_a_step_is_the_view_as_it_was_at_the_key_and_finds_its_policy_after_a_move(launch):
+    screen = launch(Config.preset(iterations=30))
+    screen.until(lambda: screen.session.runs.current.history.iteration)
+    screen.press(Key.mod_ctrl, Key.l)
+    screen.session.runs.set_paced(False)
+    finish(screen)
+    written("week1.toml", 'title = "Week 1"')
+    screen.click("Choose the file")
+    screen.frames(2)
+    screen.type("week1")
+    assert 0 < find_lesson("week1").slides[0].configs[0].run.iterations < 30
+
+    Path("course/policies").mkdir(parents=True)
+    open_path(screen.session, Path(shutil.copy(EXPERT, "course/policies/mine.safetensors")))
+    add_step(
+        Path("course/lessons/a.toml"), step_of(screen.session) | {"text": "One,\ntwo.\n\nThree:\n- a\n- b"}
+    )
+    (slide,) = read_lesson(Path("course").rename("moved") / "lessons/a.toml").slides
+    assert (slide.loaded[1].iteration, slide.step.text) == (600, "One, two.\nThree:\n- a\n- b")
+
+
+def test_a_run_that_diverges_in_a_lesson_says_so(launch):
+    text = "[[steps]]\nsettings = {preset = 'reinforce', iterations = 2}\nbeside = [{learning_rate = 1e6}]"
+    screen = launch(lesson=read_lesson(written("a.toml", text)))
+    screen.until(lambda: screen.session.notices.shown)
+    assert "step size 1000000: training diverged" in screen.session.notices.shown.text
+    screen.click("Leave")
+    assert screen.session.notices.shown is None

@@ -25,7 +25,7 @@ from swingup.sim.episodes import HANGING
 
 def update_of(screen, iteration):
     slow_motion = screen.session.slow_motion
-    screen.until(lambda: slow_motion.record and slow_motion.record.before.iteration == iteration)
+    screen.until(lambda: slow_motion.is_current and slow_motion.record.before.iteration == iteration)
     return slow_motion.record
 
 
@@ -44,8 +44,26 @@ def test_the_update_that_is_shown_is_the_one_that_apply_takes_from_iteration_0(l
         screen.until(lambda at=iteration: run.history.iteration == at + 1)
         assert np.array_equal(run.history.checkpoints[-1].policy.parameters, shown.after.parameters)
     assert np.linalg.norm(shown.change) < np.linalg.norm(first.change) / 3
+    update_of(screen, 2)
     screen.click("Apply ten")
     update_of(screen, 12)
+
+
+def test_applying_an_update_of_a_run_that_diverged_carries_that_run_on(launch):
+    config = Config.preset("reinforce", update="ascent", worlds=8, ascent_rate=1e-7).changed_at(
+        2, ascent_rate=1e6
+    )
+    screen = launch(config)
+    session, run = screen.session, screen.session.runs.current
+    screen.until(lambda: run.error)
+    screen.click("One update")
+    screen.until(lambda: "diverged" in session.slow_motion.error)
+    screen.enter("ascent_rate", "1e-6")
+    shown = update_of(screen, 2)
+    screen.click("Apply it")
+    screen.until(lambda: run.history.iteration == 3)
+    assert session.runs.all == [run]
+    assert np.array_equal(run.history.checkpoints[-1].policy.parameters, shown.after.parameters)
 
 
 def test_training_waits_while_an_update_is_shown_and_looking_changes_nothing(launch):
@@ -181,10 +199,10 @@ def test_the_first_screen_has_four_settings_and_the_search_finds_the_rest(launch
         "discount",
     ]
     assert all(setting in matching(name) for name, setting in SETTINGS.items())
-    assert [matching(words)[0].name for words in ("Pole LENGTH", "gamma", "learning rate")] == [
+    assert [matching(words)[0].name for words in ("Pole LENGTH", "gamma", "optimizer")] == [
         "pole_length",
         "discount",
-        "learning_rate",
+        "update",
     ]
     screen.enter("pole_length", "0.5")
     assert screen.session.draft.config.plant.pole_length == 0.5

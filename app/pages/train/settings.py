@@ -58,7 +58,7 @@ def step_settings_panel(session: Session) -> None:
 def _found(session: Session) -> None:
     found, config = matching(session.view.search), session.draft.config
     imgui.push_id("found")  # a primary setting is above too
-    for setting in found:
+    for setting in sorted(found, key=lambda each: not config.uses(each.name)):
         with enabled(config.uses(setting.name)):
             _setting_row(session, setting)
     imgui.pop_id()
@@ -111,7 +111,7 @@ def _setting_row(session: Session, setting: Setting) -> None:
     if needs_restart:
         note("Changed: press Restart to apply it.", palette.WARNING)
     elif is_waiting:
-        note("Changed: it applies when you train on, branch or restart.", palette.WARNING)
+        note("Changed: it applies from the next iteration that is trained.", palette.WARNING)
     elif changes:
         later = (f"{change.value:g} from iteration {change.iteration:,}" for change in changes)
         note(", ".join([f"{draft.base[name]:g} at first", *later]), palette.ACCENT)
@@ -119,3 +119,5 @@ def _setting_row(session: Session, setting: Setting) -> None:
         note(f"It {reason}.", palette.WARNING if reason.startswith(OVERRIDDEN) else palette.MUTED)
     elif name == "discount":
         note(f"It looks {foresight(draft.config):.2g} s ahead.")
+    elif name == "worlds" and draft.config.learner.worlds_growth:
+        note(f"It grows by {draft.config.learner.worlds_growth:g} at each iteration.")

@@ -27,7 +27,6 @@ def credit_switch(session: Session) -> None:
 
 
 def update_controls_panel(session: Session, charts: Charts) -> None:
-    record = session.slow_motion.record
     if not session.lesson:
         wrapped("This is the very update that your run takes next. Training waits while you look.")
         note("PageDown and PageUp go through its five stages. Space holds the carts still.")
@@ -36,7 +35,7 @@ def update_controls_panel(session: Session, charts: Charts) -> None:
         credit_switch(session)
     if session.offers("apply"):
         width = share_of_line(2)
-        with enabled(record):
+        with enabled(session.slow_motion.is_current):
             if button(
                 f"{icons.ICON_FA_FORWARD_STEP}  Apply it",
                 "Take this update, and show the next",

@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.jobs.phase import Phase
 from swingup.app.names import CREDIT, NUDGE, SCORE, STAGES, STEP, TRY
 from swingup.app.pages.update.controls import credit_switch
 from swingup.app.pages.update.scene import batch_scene_panel
@@ -12,6 +13,7 @@ from swingup.app.plots import update as plots
 from swingup.app.plots.nudge import nudge_plots
 from swingup.app.plots.plot import Plot, Series, point
 from swingup.app.state.pages.slow_motion import SlowMotion
+from swingup.app.state.runs import Run
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import font_size, packed, segments, wrapped
 from swingup.app.widgets.canvas import Canvas, take_room
@@ -21,6 +23,7 @@ from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.policy.explain.update_record import UpdateRecord
 
 _SYMBOL_SIZE = 24
+_STALE_OPACITY = 0.5
 
 
 def update_panel(session: Session, canvas: Canvas) -> None:
@@ -32,11 +35,7 @@ def update_panel(session: Session, canvas: Canvas) -> None:
     if session.offers("stages") and (pressed := segments(list(labels), chosen, list(SENTENCES.values()))):
         slow_motion.show(labels[pressed])
     if not (record := slow_motion.record):
-        has_run = session.selection.run
-        placeholder(
-            slow_motion.error
-            or ("Running the batch." if has_run else "This needs a run. Press Restart paused.")
-        )
+        placeholder(slow_motion.error or _excuse(session.selection.run))
         return
     stage = slow_motion.stage
     if not session.lesson:  # which has sentences of its own
@@ -47,7 +46,17 @@ def update_panel(session: Session, canvas: Canvas) -> None:
         credit_switch(session)
     share = 0.42 if stage in (CREDIT, NUDGE) else 0.56
     batch_scene_panel(slow_motion, record, canvas, take_room(share * imgui.get_content_region_avail().y))
+    imgui.push_style_var(imgui.StyleVar_.alpha, 1 if slow_motion.is_current else _STALE_OPACITY)
     _plots(slow_motion, record, canvas.charts)
+    imgui.pop_style_var()
+
+
+def _excuse(run: Run | None) -> str:
+    if not run:
+        return "This needs a run. Press Restart paused."
+    if run.phase is Phase.RUNNING and not run.paused:
+        return f"Training up to this update: iteration {run.history.iteration:,}."
+    return f"{run.phase.value}…" if run.phase.is_waiting else "Running the batch."
 
 
 def _equation(terms: list[Term]) -> None:

@@ -13,6 +13,7 @@ class Play:
         self.round: Round | None = None
         self.speed, self.force = 1.0, MANUAL_FORCE
         self.is_paused = False
+        self._subject: object = None
         self._bests = preferences.best_rounds
 
     @property
@@ -23,11 +24,12 @@ class Play:
     def is_moving(self) -> bool:
         return bool(self.round and self.round.has_begun and not self.round.is_over and not self.is_paused)
 
-    def follow(self, policy: Policy | None) -> None:
-        """The rival is whatever is on the cart, until the round begins."""
-        if not self.round or (not self.round.has_begun and policy is not self.round.policy):
+    def follow(self, policy: Policy | None, subject: object) -> None:
+        """The rival is whatever is on the cart, until the round begins. Another run or file ends a round."""
+        is_stale = self.round and not self.round.has_begun and policy is not self.round.policy
+        if not self.round or is_stale or subject is not self._subject:
             self.close()
-            self.round = Round(policy) if policy else None
+            self.round, self._subject = Round(policy) if policy else None, subject
 
     def advance(self, seconds: float) -> None:
         if self.round and self.is_moving:

@@ -22,6 +22,7 @@ class SlowMotion:
         self.suspended: Run | None = None  # the run that was training until this page was opened
         self._worker = worker
         self._asked: tuple[History, dict[str, Any]] | None = None
+        self._answered: tuple[History, dict[str, Any]] | None = None
         self._credit: str | None = None
         self._picked: Moment | None = None
         self._seconds = 0.0  # of playing
@@ -29,6 +30,11 @@ class SlowMotion:
     @property
     def is_moving(self) -> bool:
         return self.record is not None and not self.is_paused and self.stage != NUDGE
+
+    @property
+    def is_current(self) -> bool:
+        """The last record stays up until the next is ready."""
+        return self.record is not None and self._answered == self._asked
 
     def credit_in(self, record: UpdateRecord) -> str:
         """The kind that is shown."""
@@ -97,5 +103,6 @@ class SlowMotion:
             record = record_update(dataclasses.replace(history, config=config))
             _ = record.telling_moment  # found here, and not on the window's thread
             self.record, self.error, self._seconds = record, "", 0.0
+            self._answered = history, edits
         except Exception as error:
             self.record, self.error = None, describe(error)
