@@ -36,7 +36,7 @@ def landscape_controls_panel(session: Session, charts: Charts) -> None:
         wrapped(
             "This policy has only two weights, so every policy is a point on a map. Click or drag to move it."
         )
-        note(f"It balances for up to 2 s, and each step earns {REWARD}. None of this touches your run.")
+        note(f"Your run is not touched. It balances for up to 2 s, and each step earns {REWARD}.")
         imgui.spacing()
     ascent = landscape.question.ascent
     group_widgets(
@@ -69,7 +69,8 @@ def landscape_panel(session: Session, canvas: Canvas) -> None:
     top = imgui.get_cursor_screen_pos()
     box = take_room(imgui.get_content_region_avail().y)
     width = round((0.52 if has_path else 1) * box.width)
-    earns = f"The white point earns {survey.slope.expected_return:z.0f}" if survey else "The white point"
+    subject = "Before learning, it" if has_path else "The white point"
+    earns = f"{subject} earns {survey.slope.expected_return:z.0f}" if survey else subject
     headline = Headline(
         earns, f"force = {point[0]:z.1f} × angle + {point[1]:z.1f} × spin".replace("+ -", "− ")
     )
@@ -82,7 +83,7 @@ def landscape_panel(session: Session, canvas: Canvas) -> None:
 def _key(layers: frozenset[str]) -> None:
     """On the map's own dark ground, since it has the map's colours."""
     entries = [
-        ("● the cart's policy", palette.CHALK, "The policy on the cart."),
+        ("● the start", palette.CHALK, "The policy on the cart, where the paths begin."),
         ("✕ the top", palette.CHALK, "The best policy."),
     ]
     entries += [

@@ -95,7 +95,8 @@ def reward_plot(
         history.config.task, any(is_scored_in_steps(each.config, each.columns) for each in histories)
     )
     title = f"Return, in {label}" if task.can_fail and not task.reward else label.capitalize()
-    return Plot(f"{title}: higher is better", x, quantity(label), series, about=_RETURN_ABOUT)
+    plot = Plot(f"{title}: higher is better", x, quantity(label), series, about=_RETURN_ABOUT)
+    return plot._replace(legend="left") if task.can_fail else plot  # whose curves rise late
 
 
 def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) -> Plot:
@@ -130,7 +131,7 @@ def discount_plot(runs: Sequence[tuple[Config, Colour]]) -> Plot:
     return Plot(
         "γᵗ: what a later reward counts for",
         Axis("seconds after the action"),
-        quantity("γᵗ", (0, 1.05)),
+        quantity("γᵗ", (-0.03, 1.05)),
         series,
         legend="top",
         about="A reward that comes t steps after an action counts for γᵗ in that action's credit. The "

@@ -50,7 +50,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
         series.append(Series(name, tails[0], tips[which], colour, "arrow", 1.7, tails=tails))
     together = point(limit * (mean + pulls.net), -0.22 * top), point(limit * mean, -0.22 * top)
     series.append(
-        Series("net pull", *together[0], palette.WARNING, "arrow", 3, is_named=True, tails=together[1])
+        Series("their net pull", *together[0], palette.WARNING, "arrow", 3, is_named=True, tails=together[1])
     )
     low, high = limit * forces[[0, -1]]
     across = Axis(

@@ -87,7 +87,8 @@ class Plot(NamedTuple):
     image: Image | None = None
     ink: Colour = palette.TEXT  # of the title, on screen
     is_square: bool = False  # one scale both ways, showing at least the limits
-    legend: Literal["top", "bottom", "on paper"] = "bottom"  # the last, where a table on screen is the key
+    # At the right, or else top left. "On paper" is for where something else on screen is the key.
+    legend: Literal["top", "bottom", "left", "on paper"] = "bottom"
     about: str = ""  # in plain words, for whoever points at it
 
 

@@ -13,7 +13,7 @@ from swingup.policy.explain.update_record import Moment, Rollouts, UpdateRecord
 from swingup.sim.physics import Array, wrap
 from swingup.sim.plant import THETA, X
 
-_FALLEN_OPACITY = 0.45
+_FALLEN_OPACITY = 0.2
 _WIDEST = 4  # pole lengths either way, in a whole scene; a cart that runs further leaves the picture
 
 

@@ -108,5 +108,8 @@ def _track_labels(camera: Camera, pose: Pose) -> None:
     if abs(camera.x) > camera.half_width:
         side = -math.copysign(1, camera.x)
         left, top = camera.to_window(camera.x + side * camera.half_width, figure.RAIL_BOTTOM * size)
-        label = f"origin {icons.ICON_FA_CARET_RIGHT}" if side > 0 else f"{icons.ICON_FA_CARET_LEFT} origin"
-        write(label, left - side * px(16), top - px(28), palette.TEXT, align=(1 + side) / 2)
+        label = f"home {icons.ICON_FA_CARET_RIGHT}" if side > 0 else f"{icons.ICON_FA_CARET_LEFT} home"
+        if not figure.part_at(
+            pose, camera.to_world(left - side * px(42), top - px(20)), px(34) / camera.scale
+        ):
+            write(label, left - side * px(16), top - px(28), palette.TEXT, align=(1 + side) / 2)

@@ -96,7 +96,7 @@ class Charts:
                 implot.annotation(xs[0], height, series.colour.now, (px(4), 0), True, series.name)
         _title(plot)
         if plot.legend != "on paper":
-            _legend([series for series in plot.series if series.is_in_legend], plot.legend == "top")
+            _legend([series for series in plot.series if series.is_in_legend], plot.legend)
 
     def _menu(self, key: str, plot: Plot) -> None:
         if imgui.is_item_hovered():
@@ -198,14 +198,15 @@ def _title(plot: Plot) -> None:
     imgui.get_window_draw_list().add_text((max(left, corner.x - px(30)), top), packed(plot.ink), plot.title)
 
 
-def _legend(named: Sequence[Series], is_at_top: bool) -> None:
-    """In a right-hand corner, with as many of the last names as leave the curves in sight."""
+def _legend(named: Sequence[Series], place: str) -> None:
+    """In a corner, with as many of the last names as leave the curves in sight."""
     corner, room, line = implot.get_plot_pos(), implot.get_plot_size(), imgui.get_text_line_height()
     if not (named := named[-max(2, int(0.6 * room.y / line)) :]):
         return
     width = min(0.7 * room.x, max(imgui.calc_text_size(series.name).x for series in named) + px(22))
-    height, right = line * len(named) + px(4), corner.x + room.x - px(5)
-    left, top = right - width, corner.y + (px(5) if is_at_top else room.y - height - px(5))
+    height = line * len(named) + px(4)
+    left = corner.x + (px(5) if place == "left" else room.x - width - px(5))
+    right, top = left + width, corner.y + (room.y - height - px(5) if place == "bottom" else px(5))
     draw = implot.get_plot_draw_list()
     draw.push_clip_rect((left, top), (right, top + height), True)
     draw.add_rect_filled((left, top), (right, top + height), packed(faded(palette.SUNKEN, 0.8)))

@@ -22,7 +22,7 @@ _ABOUT = (
 
 
 def _reach(row: Row) -> float:
-    return max(0.75, 1.1 * float(np.percentile(np.hypot(row.cloud[0] - _MIDDLE, row.cloud[1]), 90)))
+    return max(0.75, 1.1 * float(np.percentile(np.hypot(row.cloud[0] - _MIDDLE, row.cloud[1]), 94)))
 
 
 def _cloud(name: str, row: Row, reach: float, dot: float) -> Plot:

@@ -9,7 +9,7 @@ from swingup.policy.explain.update_record import ADVANTAGE, REWARDS_TO_GO, WHOLE
 SENTENCES = {
     TRY: "Many carts run under the same policy, and random noise on every force makes each go its own way.",
     SCORE: "Each cart's rewards add up to its return, which says how well it did.",
-    CREDIT: "Each action gets a credit: a number that says how well things went when it was taken.",
+    CREDIT: "Each action gets a credit, which says how well things went with it.",
     NUDGE: "An action with positive credit pulls the policy toward it, and one with negative pushes it away.",
     STEP: "The pulls of all the actions are added up, and the weights take one step that way.",
 }
