@@ -174,7 +174,7 @@ def watch(launched: float, seconds: float, scene: str, arguments: list[str]) -> 
         last.update(began=start, own=time.time() - start)
 
     def timed_nap(self) -> bool:
-        if scene in ("evaluating", "lessons") or (scene.startswith("compare") and director.waits):
+        if scene in ("evaluating", "lessons", "update") or (scene.startswith("compare") and director.waits):
             self.stir()  # as a moving mouse would
         if has_napped := nap(self):
             last["began"] = 0.0  # a wait with nothing to draw is no slow frame

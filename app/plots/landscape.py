@@ -12,8 +12,9 @@ from swingup.app.plots.plot import Axis, Image, Plot, Series, point, quantity
 from swingup.policy.explain.landscape import LIMITS, PATH_STEPS, Gains, Survey, cell_centres
 from swingup.sim.physics import Array
 
-_DEPTHS = np.array([0.4, 1, 2, 3, 4.5, 6, 8, 10, 15, 25])  # of the contours, below the top
+_DEPTHS = np.array([0.4, 1, 2, 4, 6, 9, 14])  # of the contours, below the top
 _COLOURED_DEPTH = 14
+_ARROWS = 6  # of a path's steps; more heads would crowd the top
 LAYER_COLOURS = {
     GRADIENT: palette.CHALK,
     CLOUD: palette.CLOUD,
@@ -82,8 +83,11 @@ def _layers(survey: Survey, layers: Container[str]) -> list[Series]:
 
     add(ELLIPSE, here + survey.slope.ellipse(survey.ascent.kl_radius), size=1.3)
     for layer, path in ((PLAIN, survey.plain), (NATURAL, survey.natural)):
-        add(layer, path.gains[:, 1:].clip(-1e3, 1e3), kind="arrow", size=2.4, tails=tuple(path.gains[:, :-1]))
-    add(CLOUD, here + rate * survey.cloud, kind="dots", size=2.2)
+        gains = path.gains.clip(-1e3, 1e3)
+        first = gains[:, : _ARROWS + 1]
+        add(layer, first[:, 1:], kind="arrow", size=2.4, tails=tuple(first[:, :-1]))
+        add(layer, gains[:, _ARROWS:].copy(), size=2.4)
+    add(CLOUD, here + rate * survey.cloud, kind="dots", size=2)
     add(GRADIENT, here + rate * survey.slope.gradient[:, None], kind="arrow", size=3, tails=tuple(here))
     return series
 

@@ -96,7 +96,8 @@ class UpdateRecord:
         distances = np.hypot(
             wrap(angles - angle) / (angles.std() + 1e-9), (spins - spin) / (spins.std() + 1e-9)
         )
-        nearest = np.argsort(distances, kind="stable")[:count]
+        nearest = np.argpartition(distances, min(count, len(distances)) - 1)[:count]
+        nearest = nearest[np.argsort(distances[nearest], kind="stable")]
         return steps[nearest], carts[nearest]
 
     def moment_near(self, angle: float, spin: float) -> Moment:
