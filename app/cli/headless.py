@@ -78,7 +78,7 @@ def _follow(training: Training, writer: RunWriter, interrupted: threading.Event)
 
 def _standing(history: History) -> str:
     metrics, task = history.checkpoints[-1].metrics, history.config.task
-    return f"reward {metrics.reward:.1f}" + ("" if task.reward else f", {reports.standing(metrics, task)}")
+    return f"return {metrics.reward:.1f}" + ("" if task.reward else f", {reports.standing(metrics, task)}")
 
 
 def _way_back(before: History, after: History, writer: RunWriter) -> str:

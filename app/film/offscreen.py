@@ -7,12 +7,14 @@ import numpy as np
 from imgui_bundle import imgui
 from PIL import Image
 
+from swingup.app import palette
 from swingup.app.cart.simulation import Control, LiveSimulation
 from swingup.app.disk.preferences import Preferences
 from swingup.app.film.context import offscreen_context
 from swingup.app.film.script import Scene
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.widgets import theme
+from swingup.app.widgets.basic import packed
 from swingup.app.widgets.canvas import Canvas, region
 from swingup.app.widgets.captions import between_captions, captions
 from swingup.app.widgets.theme import px
@@ -63,5 +65,7 @@ def _words(scene: Scene, simulation: LiveSimulation, camera: Camera, canvas: Can
     captions(simulation, camera, scene.headline)
     if scene.inset:
         imgui.set_cursor_screen_pos((px(6), camera.box.top + camera.box.height - px(122)))
+        corner, size = imgui.get_cursor_screen_pos(), imgui.ImVec2(px(210), px(116))
+        imgui.get_window_draw_list().add_rect_filled(corner, corner + size, packed(palette.PANEL), px(4))
         inset = scene.inset._replace(x=scene.inset.x._replace(on_screen="ticks"))
-        canvas.charts.show("inset", inset, (px(210), px(116)))
+        canvas.charts.show("inset", inset, (size.x, size.y))

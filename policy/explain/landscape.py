@@ -31,7 +31,7 @@ class Ascent(Group):
     """How the landscape is climbed."""
 
     worlds: int = field(
-        32,
+        64,
         Setting(
             "Batch size",
             "How many carts are run for each estimate of the gradient. More give a tighter cloud.",
@@ -49,7 +49,7 @@ class Ascent(Group):
         ),
     )
     ascent_rate: float = field(
-        5.0,
+        4.0,
         Setting(
             "Step size, plain",
             "The step size of plain ascent, or ascent rate: each step is this times the estimated gradient.",

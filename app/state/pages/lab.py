@@ -56,6 +56,7 @@ class Lab:
 
     def toggle_estimators(self) -> None:
         self.estimators = None if self.estimators else FIRST_ESTIMATORS
+        self.shares_scale = bool(self.estimators)  # beside REINFORCE's, most of the other clouds are specks
 
     def follow(self, policy: Policy) -> None:
         if policy is self._policy:
