@@ -120,8 +120,8 @@ def _config(table: Table) -> Config:
     return document_of(table).config()
 
 
-def _only_of(group: type[Group], table: Table, *others: str) -> Table:
-    known = [*(setting.name for setting in group.settings()), *others]
+def _only_of(group: type[Group], table: Table) -> Table:
+    known = [setting.name for setting in group.settings()]
     for name in table.keys() - known:
         raise SettingError.unknown("setting", name, known)
     return table
@@ -140,7 +140,10 @@ def _slide(step: Step, shared: Table, folder: Path) -> Slide:
         own = own | {"iterations": 0}
     configs, loaded = tuple(_config(_on_top(own, each)) for each in ({}, *step.beside)), None
     if step.policy:
-        path = next((each for each in EXAMPLES if each.stem == step.policy), (folder / step.policy).resolve())
+        path = next(
+            (each for each in EXAMPLES if each.stem == step.policy),
+            Path(os.path.realpath(folder / step.policy)),
+        )
         refuse_too_stiff((policy := load_policy(path)).plant)
         loaded = path, policy
     on_cart = loaded[1].config if loaded else configs[0]
@@ -158,11 +161,8 @@ def _slide(step: Step, shared: Table, folder: Path) -> Slide:
     _check_controls(step)
     point = step.point or FIRST_POINT
     if not is_on_map(point):
-        raise SettingError(
-            "point must be on the map: from {:g} to {:g}, and from {:g} to {:g}".format(
-                *LIMITS[0], *LIMITS[1]
-            )
-        )
+        across, up = (f"{low:g} to {high:g}" for low, high in LIMITS)
+        raise SettingError(f"point must be on the map, which runs from {across} and from {up}")
     return Slide(step, configs, loaded, Ascent(**_only_of(Ascent, step.landscape)), point)
 
 

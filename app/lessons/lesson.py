@@ -83,7 +83,7 @@ class Step(BaseModel):
     labels: tuple[Title, ...] = ()  # of the run and those beside it
     paced: bool = False
     iteration: Count | None = None
-    policy: str = ""
+    policy: str = Field(default="", pattern=r"^[^\x00]*$")
     race: bool = False
     driver: Annotated[str, _one_of("driver", "policy", "lqr", "manual", "none")] = "policy"
     sampled: bool = False

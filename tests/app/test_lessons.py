@@ -248,3 +248,17 @@ def test_a_run_that_diverges_in_a_lesson_says_so(launch):
     assert "step size 1000000: training diverged" in screen.session.notices.shown.text
     screen.click("Leave")
     assert screen.session.notices.shown is None
+
+
+def test_any_value_anywhere_in_a_lesson_opens_or_is_refused_in_words():
+    lines, refused = (STORED / "lesson-1.toml").read_text().splitlines(), 0
+    junk = "-1", "1e400", "nan", "true", "''", '"\\u0000"', "[]", "[[1]]", "{}", "{a = {b = 1}}", "1979-05-27"
+    rng = np.random.default_rng(0)
+    for at in (index for index, line in enumerate(lines) if " = " in line):
+        for value in rng.choice(junk, 4, replace=False):
+            changed = [*lines[:at], f"{lines[at].split(' = ')[0]} = {value}", *lines[at + 1 :]]
+            try:
+                read_lesson(written("a.toml", "\n".join(changed)))
+            except SwingupError:
+                refused += 1
+    assert refused > 100

@@ -22,10 +22,8 @@ from swingup.policy.explain.landscape import (
     policy_at,
 )
 
-_MAPS = (
-    ((8, 20), 32),
-    ((32, 50), MAP_CARTS),
-)  # a rough one, then a fine: rows and columns, and carts in a cell
+# A rough one, and then a fine one: rows and columns, and the carts in each cell.
+_MAPS = ((8, 20), 32), ((32, 50), MAP_CARTS)
 _SLICE_SECONDS = 0.01
 
 

@@ -80,7 +80,7 @@ class SlowMotion:
         if 0 <= (index := STAGES.index(self.stage) + stages) < len(STAGES):
             self.show(STAGES[index])
 
-    def choose_credit(self, kind: str | None) -> None:
+    def choose_credit(self, kind: str) -> None:
         self._credit = kind
 
     def pick(self, moment: Moment | None) -> None:
