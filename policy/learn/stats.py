@@ -44,7 +44,7 @@ class Stats:
         if not (kl < _DIVERGED_KL and math.isfinite(norm) and np.isfinite(weights.numpy()).all()):
             cause = OVERFLOW
             if math.isfinite(norm):
-                cause = "the update was far too large; try a smaller learning_rate, ascent_rate or kl_radius"
+                cause = "the update was far too large; try a smaller step size (learning rate or KL radius)"
             raise DivergedError(f"training diverged at iteration {self.iteration + 1}: {cause}")
         sigma, entropy = float(after.sigma.mean()), float(after.entropy.mean())
         return Stats(

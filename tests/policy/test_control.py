@@ -150,8 +150,8 @@ def test_the_control_page_redesigns_and_alters_only_the_plant_on_screen(watching
     screen.until(lambda: screen.simulation.controller and screen.simulation.controller.tuning.r_force == 1)
     screen.click("Energy shaping")
     screen.enter("rail_limit", "0.3")
-    screen.click("Phase and energy")
-    screen.click("Hanging")
+    screen.choose("##plots", "Phase and energy")
+    screen.from_toolbar("Hanging")
     screen.frames(100)
     assert 0.25 < np.abs(screen.simulation.path(6)[1][0]).max() <= 0.3
     assert session.draft.config.plant == screen.simulation.controller.plant == Plant()

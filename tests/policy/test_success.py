@@ -106,7 +106,7 @@ def test_compare_and_the_window_say_the_same(launch, capsys):
     assert f"1 of 1 ended badly. Seed 0: {sentence}" in capsys.readouterr().out
     point = finish(launch(Config.preset(iterations=3))).history.checkpoints[-1]
     assert diagnosis(vars(point.metrics), Task()) == sentence != ""
-    assert headlines.of_checkpoint(point).subtitle.endswith("success 0%")
+    assert headlines.of_checkpoint(point).subtitle.endswith("success 0% of starts")
 
 
 @pytest.mark.parametrize("name", ["halfway", "expert"])
