@@ -121,6 +121,8 @@ def _draw(axes: "Axes", plot: Plot) -> None:
 
 
 def _draw_series(axes: "Axes", series: Series) -> object:
+    from matplotlib.patches import FancyArrowPatch
+
     xs, ys, colour = series.xs, series.ys, series.colour.light
     if series.band:
         axes.fill_between(xs, *series.band, color=colour, alpha=0.18, linewidth=0)
@@ -134,8 +136,14 @@ def _draw_series(axes: "Axes", series: Series) -> object:
     if series.kind == "arrow":
         if series.is_named:
             axes.text(xs[0], ys[0], f" {series.name}", color=colour)
-        style = {"color": colour, "arrowstyle": "-|>"}
-        return [axes.annotate("", tip, tail, arrowprops=style) for tail, tip in series.arrows]
+        style: dict[str, Any] = {
+            "arrowstyle": "-|>",
+            "mutation_scale": 10,
+            "shrinkA": 0,
+            "shrinkB": 0,
+            "zorder": 3,
+        }
+        return [axes.add_artist(FancyArrowPatch(*ends, color=colour, **style)) for ends in series.arrows]
     if series.kind == "line":
         return axes.plot(xs, ys, color=colour, linewidth=0.8 * series.size)[0]
     fill = "none" if series.kind == "ring" else colour

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from swingup.app import palette
 from swingup.app.palette import faded
-from swingup.app.plots.plot import Axis, Plot, Series, point
+from swingup.app.plots.plot import Axis, Plot, Series, joined, point
 from swingup.app.plots.shading import MOST_DOTS, evenly
 from swingup.policy.explain.update_record import NEIGHBOURS, Moment, UpdateRecord
 from swingup.sim.physics import Array
@@ -18,6 +18,7 @@ _PULLS_ABOUT = (
     "tried nearest to it, and its arrow is that action's credit. The curve after the step also feels the "
     "pulls in all other states, since they share the weights."
 )
+_AFTER = "after all pulls"
 _STATES_ABOUT = "The states of the batch, by the pole's angle and spin. The ring is the chosen one."
 
 
@@ -25,6 +26,22 @@ def _chances(record: UpdateRecord, moment: Moment, forces: Array) -> list[Array]
     """Before and after, of each force in force limits: a density, or a softmax's probabilities."""
     pairs = zip((record.before, record.after), record.outputs, strict=True)
     return [policy.likelihoods(outputs[:, moment.step, moment.cart], forces) for policy, outputs in pairs]
+
+
+def _as_bells(forces: Array, before: Array, after: Array) -> list[Series]:
+    return [
+        Series("before", forces, before, palette.TEXT, size=2.5, is_named=True),
+        Series(_AFTER, forces, after, palette.ACCENT, size=2.5, is_named=True),
+    ]
+
+
+def _as_bars(forces: Array, before: Array, after: Array) -> list[Series]:
+    width = 0.4 * (forces[1] - forces[0])
+    tops = joined(forces[:, None] + [-width / 2, width / 2], np.column_stack([after, after]))
+    return [
+        Series("before", forces, before, faded(palette.MUTED, 0.4), "bars", width, is_named=True),
+        Series(_AFTER, *tops, palette.ACCENT, size=3, is_named=True),
+    ]
 
 
 @functools.lru_cache(2)
@@ -39,10 +56,7 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
     (before, after), heights = _chances(record, moment, forces), _chances(record, moment, actions)[0]
     top = float(max(before.max(), after.max()))
     tips = heights + 0.4 * top * pulls.credits / (np.percentile(np.abs(pulls.credits), 92) or 1)
-    series = [
-        Series("before", limit * forces, before, palette.TEXT, size=2.5, is_named=True),
-        Series("after all pulls", limit * forces, after, palette.ACCENT, size=2.5, is_named=True),
-    ]
+    series = (_as_bars if policy.network.forces else _as_bells)(limit * forces, before, after)
     for name, colour, sign in (("make likelier", palette.PRAISE, 1), ("make rarer", palette.BLAME, -1)):
         which = sign * pulls.credits > 0
         tails = limit * (actions + offsets)[which], heights[which]
@@ -55,7 +69,10 @@ def nudge_plots(record: UpdateRecord, moment: Moment) -> tuple[Plot, Plot]:
     low, high = limit * forces[[0, -1]]
     across = Axis(
         "force (N): left is negative",
-        (low - 0.15 * (high - low) * bool(policy.network.forces), high + 0.3 * (high - low)),
+        (
+            low - 0.24 * (high - low) * bool(policy.network.forces),
+            high + (0.6 if policy.network.forces else 0.3) * (high - low),
+        ),
     )
     up = Axis("how likely", (-0.36 * top, 1.45 * top), ticks=((0, "0"),))
     title = f"The policy here, and {len(actions)} actions tried near here"
