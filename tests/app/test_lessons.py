@@ -262,3 +262,16 @@ def test_any_value_anywhere_in_a_lesson_opens_or_is_refused_in_words():
             except SwingupError:
                 refused += 1
     assert refused > 100
+
+
+def test_an_evaluation_that_was_under_way_survives_a_lesson(watching):
+    session = watching.session
+    turn_to(session, names.EVALUATE)
+    watching.until(lambda: session.lqr.classical and session.evaluating.is_current)
+    session.evaluating.set_starts(10_000)
+    watching.frames()
+    assert not session.evaluating.is_current
+    open_path(session, LESSONS["goal"])
+    watching.frames(2)
+    watching.click("Leave")
+    watching.until(lambda: session.evaluating.is_current)

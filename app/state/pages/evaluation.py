@@ -87,14 +87,14 @@ class EvaluationState:
             variation, self.error = None, str(error)
         try:
             self._evaluation = Evaluation(Question(controllers, plant, task, self.starts, True, variation))
-            self._worker.submit("evaluation", self._work(self._evaluation), Priority.SCREEN)
+            self._worker.submit(self, self._work(self._evaluation), Priority.SCREEN)
         except SettingError as error:
             self._evaluation, self._settled, self.error = None, None, str(error)
 
     def close(self) -> None:
         if not self.is_current:
             self._asked = None
-            self._worker.cancel("evaluation")
+            self._worker.cancel(self)
 
     def _work(self, evaluation: Evaluation) -> Work:
         yield from loading.wait_for_compiler()
