@@ -98,7 +98,6 @@ class Shown:
     def round(self):
         """With no key held."""
         played = Round(self.policy)
-        played.has_begun = True
         while not played.is_over:
             played.advance(1, 1)
         return played

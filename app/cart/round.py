@@ -58,8 +58,8 @@ class Round:
     @cached_property
     def rules(self) -> str:
         """Returns compare only where these are the same."""
-        config, usual = self.policy.config, Config.preset()
-        return ", ".join(f"{name} {config[name]}" for name in WORLD_SETTINGS if config[name] != usual[name])
+        differences = self.policy.config.differences(Config.preset())
+        return ", ".join(f"{name} {value}" for name, value in differences.items() if name in WORLD_SETTINGS)
 
     def press(self, direction: int) -> None:
         """The first press starts the clock."""
@@ -68,7 +68,7 @@ class Round:
 
     def advance(self, seconds: float, speed: float) -> None:
         """Once you have fallen, there is no need to wait in slow motion."""
-        for cart in (self.you, self.rival) if self.has_begun else ():
+        for cart in (self.you, self.rival):
             cart.set_speed(1 if self.you.is_over else speed)
             cart.advance(seconds)
 

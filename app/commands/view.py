@@ -12,7 +12,7 @@ def turn_to(session: Session, page: str) -> None:
         return
     put_away(session)
     session.view.page = page
-    if page == LAB and not session.lesson:
+    if page == LAB:
         session.selection.hold(EARLY_ITERATION)
     elif page == UPDATE and session.selection.run:  # which is always the run's next
         view_run(session, session.selection.run)

@@ -89,7 +89,7 @@ def _parse(text: str, path: Path) -> Lesson:
         raise SettingError(f"{path}: {_complaint(error)}") from None
     except SwingupError as error:
         raise SettingError(f"{path}: {where}{error}") from None
-    return Lesson(path, script.title or format_filename(path.stem), script.summary, tuple(slides))
+    return Lesson(path, script.title or format_filename(path.stem), tuple(slides))
 
 
 def _complaint(error: ValidationError) -> str:

@@ -126,5 +126,4 @@ class Slide(NamedTuple):
 class Lesson(NamedTuple):
     path: Path
     title: str
-    summary: str
     slides: tuple[Slide, ...]

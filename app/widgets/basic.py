@@ -81,30 +81,26 @@ def button(label: str, about: str = "", *, width: float = 0, lit: bool = False) 
     return pressed
 
 
-def choice(labels: Sequence[str], chosen: int | None, tips: Sequence[str] = ()) -> int | None:
+def choice(
+    labels: Sequence[str], chosen: int | None, tips: Sequence[str] = (), widths: Sequence[float] = ()
+) -> int | None:
     """A row of joined buttons, of which one is lit. Returns the one pressed."""
     pressed = None
     for index, label in enumerate(labels):
         if index:
             imgui.same_line(0, px(1))
-        if button(label, tips[index] if tips else "", lit=index == chosen):
+        if button(
+            label, tips[index] if tips else "", width=widths[index] if widths else 0, lit=index == chosen
+        ):
             pressed = index
     return pressed
 
 
-def segments(labels: Sequence[str], chosen: str | None, tips: Sequence[str] = ()) -> str | None:
-    """As `choice`, by name and across the rest of the line."""
-    spare = imgui.get_content_region_avail().x - sum(
-        imgui.calc_text_size(label).x + px(1) for label in labels
-    )
-    pressed = None
-    for index, label in enumerate(labels):
-        if index:
-            imgui.same_line(0, px(1))
-        width = max(1, imgui.calc_text_size(label).x + spare / len(labels))
-        if button(label, tips[index] if tips else "", width=width, lit=label == chosen):
-            pressed = label
-    return pressed
+def segments(labels: Sequence[str], chosen: int, tips: Sequence[str]) -> int | None:
+    """A `choice` across the rest of the line."""
+    least = [imgui.calc_text_size(label).x for label in labels]
+    spare = (imgui.get_content_region_avail().x - sum(least)) / len(labels) - px(1)
+    return choice(labels, chosen, tips, [max(1, width + spare) for width in least])
 
 
 def slider(label: str, value: float, low: float, high: float, text: str) -> float:

@@ -47,8 +47,8 @@ def network_diagram(policy: Policy, state: Array, width: float) -> None:
         draw.add_line(*line)
 
     radius = min(px(9), 0.42 * frame[3] / max(map(len, places)))
-    *hidden, outputs = anatomy.activity(state)
-    for centres, units in zip(places, (*hidden, outputs), strict=True):
+    layers = anatomy.activity(state)
+    for centres, units in zip(places, layers, strict=True):
         for centre, unit in zip(centres, np.nan_to_num(units).clip(-1, 1).tolist(), strict=True):
             colour = blend(
                 palette.SUNKEN, palette.POSITIVE if unit > 0 else palette.NEGATIVE, round(abs(unit), 1)
@@ -63,7 +63,7 @@ def network_diagram(policy: Policy, state: Array, width: float) -> None:
 
     for name, centre in zip(anatomy.input_names, places[0], strict=True):
         small(name, centre.x - radius - px(5), centre.y - px(7), palette.TEXT, 1)
-    for name, centre in zip(anatomy.output_names(outputs), places[-1], strict=True):
+    for name, centre in zip(anatomy.output_names(layers[-1]), places[-1], strict=True):
         small(name, centre.x + radius + px(5), centre.y - px(7), palette.TEXT)
     aligns = 0.9, *[0.5] * (len(places) - 2), 0.1  # the outer two lean away, to leave room
     for heading, centres, align in zip(anatomy.headings, places, aligns, strict=True):

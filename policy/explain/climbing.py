@@ -88,7 +88,7 @@ def surveys(point: Gains, ascent: Ascent) -> Iterator[Survey]:
     cloud_rng, plain_rng, natural_rng = (np.random.default_rng([ascent.seed, part]) for part in (0, 1, 1))
     with computing(1):
         slope, cloud = slope_at(point), []
-        plain = natural = Path(np.array(point)[:, None], np.array([expected_return(point, MAP_CARTS)]))
+        plain = natural = Path(np.array(point)[:, None], np.array([slope.expected_return]))
     for _ in range(PATH_STEPS):
         with computing(1):
             cloud += [estimate_at(point, ascent.config, cloud_rng).gradient[:2].numpy() for _ in range(_DOTS)]

@@ -19,7 +19,7 @@ from swingup.policy.learn.experience import Experience
 from swingup.policy.learn.returns import discounted_sums
 from swingup.policy.learn.updates import Estimate
 from swingup.policy.models.policy import Policy
-from swingup.policy.rollout.shaping import shape
+from swingup.policy.rollout.shaping import training_rewards
 from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.runtime.process import computing
 from swingup.policy.store.history import History
@@ -80,8 +80,6 @@ def _retried(policy: Policy, settings: Config, iteration: int, starts: Array, di
     """With other noise than the batch's, which the step has been fitted to."""
     rng = np.random.default_rng([settings.run.seed, iteration, 1])
     paths = roll_out(settings.plant, policy, starts, settings.batch_length, rng)
-    task, reached = settings.task, paths.states[:, 1:]
-    alive = alive_in(task, paths.states)[:-1]
-    rewards = task.rewards(settings.plant, reached, paths.forces, alive if task.can_fail else None)
-    shape(rewards, settings, iteration, reached, paths.actions)
-    return Rollouts(paths.states, rewards, alive > 0, discount)
+    alive = alive_in(settings.task, paths.states)
+    rewards = training_rewards(settings, iteration, paths.states, paths.actions, paths.forces, alive)
+    return Rollouts(paths.states, rewards, alive[:-1] > 0, discount)

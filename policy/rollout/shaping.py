@@ -8,7 +8,17 @@ from swingup.sim.physics import Array
 from swingup.sim.plant import X
 
 
-def shape(rewards: Array, config: Config, iteration: int, states: Array, actions: Array) -> None:
+def training_rewards(
+    config: Config, iteration: int, states: Array, actions: Array, forces: Array, alive: Array
+) -> Array:
+    """The task's, less those costs. `states` and `alive` have a row more than there are steps."""
+    task, reached = config.task, states[:, 1:]
+    rewards: Array = task.rewards(config.plant, reached, forces, alive[:-1] if task.can_fail else None)
+    _shape(rewards, config, iteration, reached, actions)
+    return rewards
+
+
+def _shape(rewards: Array, config: Config, iteration: int, states: Array, actions: Array) -> None:
     """In place. The states are those that the actions reached."""
     learner = config.learner
     if config.uses("position_boost") and learner.position_boost != 1:

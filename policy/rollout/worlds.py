@@ -8,7 +8,7 @@ from swingup.policy.config import Config
 from swingup.policy.config.schedules import worlds_at
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.batch import Batch
-from swingup.policy.rollout.shaping import shape
+from swingup.policy.rollout.shaping import training_rewards
 from swingup.policy.rollout.trajectories import Pending, Restarts, Trajectories, roll_out
 from swingup.policy.runtime.state_dicts import StateDict, generator_state, restore_generator
 from swingup.sim.episodes import alive_in, fitted_to, starts_of, usual_starts
@@ -40,8 +40,7 @@ class Worlds:
             states, actions, forces, sensed, *_ = self.run(config, policy, worlds_at(config, iteration))
             ages = (self._ages - config.batch_length).astype(np.float32)
         alive = alive_in(task, states)
-        rewards = task.rewards(config.plant, states[:, 1:], forces, alive[:-1] if task.can_fail else None)
-        shape(rewards, config, iteration, states[:, 1:], actions)
+        rewards = training_rewards(config, iteration, states, actions, forces, alive)
         if task.can_fail:  # the simulation runs a failed cart on, and it may overflow
             sensed, actions = np.where(alive, sensed, 0), np.where(alive[:-1], actions, 0)
         if task.can_fail and config.uses("horizon"):

@@ -22,8 +22,11 @@ def credit_switch(session: Session) -> None:
     slow_motion = session.slow_motion
     if record := slow_motion.record:
         kinds = list(record.credits)
-        if pressed := segments(kinds, slow_motion.credit_in(record), [_CREDITS[kind] for kind in kinds]):
-            slow_motion.choose_credit(pressed)
+        pressed = segments(
+            kinds, kinds.index(slow_motion.credit_in(record)), [_CREDITS[kind] for kind in kinds]
+        )
+        if pressed is not None:
+            slow_motion.choose_credit(kinds[pressed])
 
 
 def update_controls_panel(session: Session, charts: Charts) -> None:

@@ -27,13 +27,12 @@ _STALE_OPACITY = 0.5
 
 
 def update_panel(session: Session, canvas: Canvas) -> None:
-    slow_motion, labels = (
-        session.slow_motion,
-        {f"{number}  {stage}": stage for number, stage in enumerate(STAGES, 1)},
-    )
-    chosen = next(label for label, stage in labels.items() if stage == slow_motion.stage)
-    if session.offers("stages") and (pressed := segments(list(labels), chosen, list(SENTENCES.values()))):
-        slow_motion.show(labels[pressed])
+    slow_motion = session.slow_motion
+    if session.offers("stages"):
+        labels = [f"{number}  {stage}" for number, stage in enumerate(STAGES, 1)]
+        pressed = segments(labels, STAGES.index(slow_motion.stage), list(SENTENCES.values()))
+        if pressed is not None:
+            slow_motion.show(STAGES[pressed])
     if not (record := slow_motion.record):
         placeholder(slow_motion.error or _excuse(session.selection.run))
         return
