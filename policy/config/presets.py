@@ -67,6 +67,18 @@ _FAST = {
     "pace": 10,
 }
 
+
+def _rig(
+    cart_mass: float, pole_mass: float, pole_length: float, max_force: float, **faults: float
+) -> dict[str, float]:
+    return {
+        "cart_mass": cart_mass,
+        "pole_mass": pole_mass,
+        "pole_length": pole_length,
+        "max_force": max_force,
+    } | faults
+
+
 PRESETS = {
     "fast": Preset("Natural gradient with a least-squares critic.", _FAST),
     "reinforce": Preset(
@@ -212,8 +224,12 @@ PRESETS = {
         },
     ),
     "bench-rig": Preset(
-        "fast, on a small laboratory rig.",
-        _FAST | {"cart_mass": 0.230, "pole_mass": 0.087, "pole_length": 0.395, "max_force": 3.1},
+        "fast, on SensorsINI's small laboratory rig.",
+        _FAST | _rig(0.23, 0.087, 0.395, 1.77, cart_friction=3.22, hinge_friction=5e-5, rail_limit=0.198),
+    ),
+    "ip02": Preset(
+        "fast, on Quanser's IP02 cart at 8 V.",
+        _FAST | _rig(0.5, 0.127, 0.3365, 10.05, cart_friction=11.66, hinge_friction=0.0024, rail_limit=0.407),
     ),
     "short-rail": Preset("fast, on the ±1.8 m rail of dm_control's swing-up.", _FAST | {"rail_limit": 1.8}),
 }
