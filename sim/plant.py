@@ -4,16 +4,18 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from swingup.sim.errors import SettingError
 from swingup.sim.setting import Group, Setting, field
 from swingup.sim.substeps import refuse_too_stiff
 
 # Where a state has the cart's position and velocity, and the pole's angle and its rate.
 X, X_DOT, THETA, THETA_DOT = 0, 1, 2, 3
+_LIGHTEST_POLE = 1e-4  # kg, with its tip
 
 
 @dataclass(frozen=True)
 class Plant(Group):
-    """A uniform rod hinged on a cart. Its faults are all off unless asked for."""
+    """A uniform rod hinged on a cart, with a point mass at its tip. Its faults are off unless asked for."""
 
     cart_mass: float = field(
         1.0,
@@ -31,11 +33,23 @@ class Plant(Group):
         Setting(
             "Pole mass",
             "The mass of the pole, spread evenly along it. A heavier pole tugs the cart about more as it "
-            "swings.",
+            "swings. It may be 0 if there is a tip mass.",
             "kg",
-            (1e-4, 1e4),
+            (0, 1e4),
             (0.01, 2),
         ),
+    )
+    tip_mass: float = field(
+        0.0,
+        Setting(
+            "Tip mass",
+            "A point mass at the pole's end, which makes it fall more slowly. With a pole mass of 0, this "
+            "is the textbooks' bob on a massless rod. 0 is none.",
+            "kg",
+            (0, 1e4),
+            (0, 2),
+        ),
+        kw_only=True,  # so that Plant(cart, pole, length) keeps its meaning
     )
     pole_length: float = field(
         1.0,
@@ -189,15 +203,20 @@ class Plant(Group):
     )
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        self._check_settings()
         refuse_too_stiff(self)
+
+    def _check_settings(self) -> None:
+        super().__post_init__()
+        if self.pole_mass + self.tip_mass < _LIGHTEST_POLE:
+            raise SettingError(f"pole_mass and tip_mass must come to at least {_LIGHTEST_POLE:g} kg")
 
     @classmethod
     def as_stored(cls, **values: object) -> "Plant":
         """Earlier versions saved plants that are too stiff. Those open, and only simulating is refused."""
         plant = cls()
         vars(plant).update(values)
-        Group.__post_init__(plant)
+        plant._check_settings()
         return plant
 
     @property
@@ -221,19 +240,23 @@ class Plant(Group):
 
     @property
     def mass(self) -> float:
-        return self.cart_mass + self.pole_mass
+        return self.cart_mass + self.pole_mass + self.tip_mass
 
     @property
     def moment(self) -> float:
-        """The rod's mass times the distance to its centre."""
-        return self.pole_mass * self.pole_length / 2
+        """The pole's mass, with its tip's, times the distance to their centre."""
+        return (self.pole_mass + 2 * self.tip_mass) * self.pole_length / 2
 
     @property
     def inertia(self) -> float:
-        """The rod's, about the hinge."""
-        return self.pole_mass * self.pole_length**2 / 3
+        """The pole's, with its tip's, about the hinge."""
+        return (self.pole_mass + 3 * self.tip_mass) * self.pole_length**2 / 3
 
     @property
     def swing_rate(self) -> float:
-        """√(g/l) in rad/s, which sets the pace of all that the pole does."""
-        return math.sqrt(self.gravity / self.pole_length)
+        """√(g/l) in rad/s, which sets the pace of all that the pole does.
+
+        With a tip mass, l is the length of the uniform rod that swings alike.
+        """
+        stretch = (self.pole_mass + 3 * self.tip_mass) / (self.pole_mass + 2 * self.tip_mass)
+        return math.sqrt(self.gravity / (stretch * self.pole_length))

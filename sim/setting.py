@@ -84,8 +84,8 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
-def field(default: object, setting: Setting) -> Any:
-    return dataclasses.field(default=default, metadata={"setting": setting})
+def field(default: object, setting: Setting, *, kw_only: bool = False) -> Any:
+    return dataclasses.field(default=default, kw_only=kw_only, metadata={"setting": setting})
 
 
 @dataclasses.dataclass(frozen=True)

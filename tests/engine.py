@@ -19,7 +19,8 @@ MODEL = """
       <inertial pos="0 0 0" mass="{cart_mass}" diaginertia="1 1 1"/>
       <body>
         <joint type="hinge" axis="0 1 0" damping="{hinge_friction}"/>
-        <inertial pos="0 0 {half}" mass="{pole_mass}" diaginertia="{inertia} {inertia} {inertia}"/>
+        <inertial pos="0 0 {half}" mass="{mass}" diaginertia="{inertia} {inertia} {inertia}"/>
+        <body><inertial pos="0 0 {pole_length}" mass="{tip_mass}" diaginertia="0 0 0"/></body>
       </body>
     </body>
   </worldbody>
@@ -27,14 +28,17 @@ MODEL = """
 """
 # As hard as the time step allows, and damped so that nothing bounces.
 STOPS = 'range="-{limit} {limit}" solreflimit="{time} 100" solimplimit="0.9999 0.9999 0.001"'
-SIZES = "cart_mass", "pole_mass", "pole_length", "gravity", "max_force", "dt"
+SIZES = "cart_mass", "pole_length", "gravity", "max_force", "dt"
+POLES = ["pole_mass"], ["pole_mass", "tip_mass"], ["tip_mass"]
 
 
 def mujoco_path(plant, start, forces, finer):
     """States [len(forces), 4], with so many of MuJoCo's steps in each time step."""
     fine = plant.dt / finer
     stops = STOPS.format(limit=plant.rail_limit, time=2 * fine) if plant.rail_limit else ""
-    rod = {"half": plant.pole_length / 2, "inertia": plant.pole_mass * plant.pole_length**2 / 12}
+    # MuJoCo refuses a moving body with no mass or no inertia at all.
+    mass = max(plant.pole_mass, 1e-5 * plant.tip_mass)
+    rod = {"half": plant.pole_length / 2, "mass": mass, "inertia": mass * plant.pole_length**2 / 12}
     model = mujoco.MjModel.from_xml_string(MODEL.format(**vars(plant), **rod, fine=fine, stops=stops))
     data, path = mujoco.MjData(model), []
     data.qpos[:], data.qvel[:] = start[::2], start[1::2]
@@ -53,13 +57,18 @@ def stepped(plant, start, forces):
 
 
 def any_accepted_plant(rng):
-    """Each size, and each friction that it has, is uniform in its logarithm between its limits."""
+    """Each size, and each friction that it has, is uniform in its logarithm between its limits.
+
+    Its pole is a rod, a rod with a tip mass, or a tip mass alone.
+    """
     limits = {setting.name: setting.limits for setting in Plant.settings()}
     while True:
         ranges = {name: limits[name] for name in SIZES}
         ranges |= {name: (1e-6, 1e4) for name in ("cart_friction", "hinge_friction") if rng.random() < 0.6}
+        ranges |= dict.fromkeys(POLES[rng.integers(len(POLES))], (1e-4, 1e4))
+        values = {name: math.exp(rng.uniform(*np.log(ends))) for name, ends in ranges.items()}
         try:
-            return Plant(**{name: math.exp(rng.uniform(*np.log(ends))) for name, ends in ranges.items()})
+            return Plant(**{"pole_mass": 0} | values)
         except SettingError:
             continue
 

@@ -81,9 +81,9 @@ def plant_on_screen_panel(session: Session) -> None:
         if button("Put it back as it was", width=-1):
             simulation.alter({})
     # The faults first, since those are what this is mostly for.
-    for setting in sorted(
-        Plant.settings(), key=lambda each: bool(getattr(Plant, each.name)) and each.kind is not int
-    ):
+    settings = Plant.settings()
+    first_fault = [each.name for each in settings].index("cart_friction")
+    for setting in settings[first_fault:] + settings[:first_fault]:
         value = getattr(simulation.plant, setting.name)
         colour = palette.TEXT if value == getattr(simulation.nominal, setting.name) else palette.WARNING
         setting_widget(setting, value, partial(alter_plant, session), colour, while_dragged=True)

@@ -54,5 +54,5 @@ def compose_fan(fan: Fan, plant: Plant, camera: Camera, ui_scale: float) -> Shap
         figure.draw_cart(shapes, picked.x, size)
         figure.draw_arrow(shapes, picked.x, figure.FORCE_HEIGHT, picked.mean, size, palette.FORCE)
         figure.draw_arrow(shapes, picked.x, _NOISE_HEIGHT, picked.noise, size, palette.NOISE)
-        figure.draw_pole(shapes, picked.x, picked.theta, size)
+        figure.draw_pole(shapes, picked.x, picked.theta, plant)
     return shapes

@@ -11,7 +11,7 @@ from swingup.app.palette import Colour, faded
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, X
+from swingup.sim.plant import THETA, Plant, X
 from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 
 # In pole lengths, with the hinge at height 0.
@@ -40,7 +40,7 @@ def compose(simulation: LiveSimulation, camera: Camera, preferences: Preferences
         shapes, x, FORCE_HEIGHT, simulation.steady_force / simulation.plant.max_force, size, palette.FORCE
     )
     draw_arrow(shapes, x, PUSH_HEIGHT, simulation.push / simulation.plant.max_force, size, palette.PUSH)
-    draw_pole(shapes, x, theta, size)
+    draw_pole(shapes, x, theta, simulation.plant)
     if spring := simulation.user_input.spring:
         _spring(shapes, spring.anchor(x, theta), spring.target, size)
     return shapes
@@ -147,10 +147,14 @@ def draw_cart(shapes: Shapes, x: float, size: float) -> None:
     shapes.disc((hubs, axle), 0.24 * radius, palette.STEEL)
 
 
-def draw_pole(shapes: Shapes, x: float, theta: float, size: float) -> None:
+def draw_pole(shapes: Shapes, x: float, theta: float, plant: Plant) -> None:
+    size = plant.pole_length
     hinge, tip = (x, 0), (x + size * math.sin(theta), size * math.cos(theta))
     shapes.bar(hinge, tip, faded(palette.SHADOW, 0.5), rounding=0.035 * size, blur=0.05 * size)
     shapes.bar(hinge, tip, palette.POLE, rounding=0.024 * size, gloss=0.22)
+    if plant.tip_mass:
+        share = plant.tip_mass / (plant.tip_mass + plant.pole_mass)
+        shapes.disc(tip, (0.035 + 0.045 * share) * size, palette.POLE, gloss=0.22)
     shapes.disc(hinge, 0.046 * size, palette.STEEL, gloss=0.2)
     shapes.disc(hinge, 0.018 * size, palette.TYRE)
 

@@ -8,6 +8,7 @@ import pytest
 from helpers import EXAMPLES, EXPERT, rows
 from imgui_bundle.imgui import Key
 from PIL import Image
+from scipy.linalg import expm, solve_continuous_are
 
 from swingup.app.cart.headlines import mismatch
 from swingup.app.cart.simulation import Start
@@ -45,6 +46,25 @@ def test_the_gains_are_the_limit_of_the_riccati_recursion(plant):
     assert classical.gains == pytest.approx(gains[0], rel=1e-6)
     assert classical.poles == pytest.approx(np.sort_complex(np.linalg.eigvals(a - b @ gains)), abs=1e-6)
     assert classical.act([[0.1, 0, -0.01, 0.02]]) == pytest.approx(-gains @ [0.1, 0, -0.01, 0.02])
+
+
+def test_a_textbooks_bob_on_a_massless_rod_has_the_books_matrices_and_gains():
+    """Brunton and Kutz, Data-Driven Science and Engineering, 8.7. Their angle has the other sign."""
+    bob, cart, length, g, drag = 1, 5, 2, 10, 1
+    a = np.array(
+        [
+            [0, 1, 0, 0],
+            [0, -drag / cart, -bob * g / cart, 0],
+            [0, 0, 0, 1],
+            [0, drag / (cart * length), (bob + cart) * g / (cart * length), 0],
+        ]
+    )
+    b, r = np.array([[0], [1 / cart], [0], [-1 / (cart * length)]]), 1e-4
+    plant = Plant(cart, 0, length, g, 100, 0.001, tip_mass=bob, cart_friction=drag)
+    held = expm(plant.dt * np.block([[a, b], [np.zeros(5)]]))[:4]
+    assert np.hstack(linearised(plant)) == pytest.approx(held, abs=1e-9)
+    gains = b.T @ solve_continuous_are(a, b, np.eye(4), r) / r
+    assert design(plant, Tuning(1, 1, 1, 1, r * 100**2)).gains == pytest.approx(gains[0], rel=0.02)
 
 
 def test_the_linearised_plant_falls_at_the_known_rate():

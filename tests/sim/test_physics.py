@@ -35,6 +35,17 @@ def test_the_unstable_eigenvalue():
     assert np.log(np.linalg.eigvals(jacobian).real.max()) / Plant().dt == pytest.approx(3.97185, abs=1e-5)
 
 
+def test_the_swing_rate_is_that_of_the_uniform_rod_that_swings_alike():
+    assert OTHER_PLANT.swing_rate == np.sqrt(9.81 / 0.395)
+    assert Plant(1, 0, 2, tip_mass=0.3).swing_rate == pytest.approx(Plant(1, 0.1, 3).swing_rate)
+
+
+@pytest.mark.parametrize("make", [Plant, Plant.as_stored])
+def test_a_pole_with_no_mass_at_all_is_refused(make):
+    with pytest.raises(ValueError, match="pole_mass and tip_mass must come to"):
+        make(pole_mass=0)
+
+
 def test_wrap():
     assert wrap(-4) == pytest.approx(2.283185, abs=1e-6)
     assert wrap(np.pi) == -np.pi

@@ -45,7 +45,14 @@ def test_a_plant_from_anywhere_in_the_accepted_range(seed):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"cart_friction": 145, "max_force": 200}, {"cart_mass": 0.02}, {"pole_length": 0.05}, {"dt": 0.1}],
+    [
+        {},
+        {"cart_friction": 145, "max_force": 200},
+        {"cart_mass": 0.02},
+        {"pole_length": 0.05},
+        {"dt": 0.1},
+        {"pole_mass": 0, "tip_mass": 0.5},
+    ],
 )
 def test_hitting_the_stops(settings):
     rng, plant = np.random.default_rng(0), Plant(rail_limit=0.1, **settings)
