@@ -125,16 +125,16 @@ def _as_json(findings: "Findings") -> str:
     from swingup.app.evaluate import report
     from swingup.policy.evaluation.diagnosis import diagnosis
 
-    objects, variation = [], findings.question.variation
-    for index, (name, _) in enumerate(findings.question.controllers):
+    objects, question = [], findings.question
+    for index, (name, _) in enumerate(question.controllers):
         figures = _figures(findings, index).items()
         entry: dict[str, object] = {key: value if math.isfinite(value) else None for key, value in figures}
-        if variation:
+        if question.variation:
             entry["sweep"] = report.sweep_points(findings, index)
         objects.append(
             entry
             | {
-                "diagnosis": diagnosis(findings.metrics[index]._asdict(), findings.question.task),
+                "diagnosis": diagnosis(findings.metrics[index]._asdict(), question.task, question.plant),
                 "controller": name,
             }
         )

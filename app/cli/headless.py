@@ -50,7 +50,7 @@ def train_to_folder(training: Training, writer: RunWriter, interrupted: threadin
         )
         print(f"{ending} iteration {history.iteration}: {standing}. Saved in {writer.folder}")
         remarks = (
-            diagnosis(vars(history.checkpoints[-1].metrics), history.config.task),
+            diagnosis(vars(history.checkpoints[-1].metrics), history.config.task, history.config.plant),
             _way_back(before, history, writer),
         )
         for line in filter(None, remarks):

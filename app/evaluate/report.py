@@ -123,7 +123,7 @@ def diagnoses(findings: Findings) -> list[str]:
     return [
         f"{name}: {text}"
         for (name, _), metrics in pairs
-        if (text := diagnosis(metrics._asdict(), findings.question.task))
+        if (text := diagnosis(metrics._asdict(), findings.question.task, findings.question.plant))
     ]
 
 

@@ -17,6 +17,7 @@ from swingup.app.widgets.charts import Charts
 from swingup.app.widgets.setting_widget import group_widgets, setting_widget
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
 from swingup.policy.control.classical import Classical
+from swingup.sim.limits import why_impossible
 from swingup.sim.plant import Plant
 
 _GAINS = "x (N/m)", "speed (N·s/m)", "θ (N/rad)", "spin (N·s/rad)"
@@ -30,6 +31,8 @@ def control_panel(session: Session, charts: Charts) -> None:
                 "Let it drive", "It pumps the pole's energy, and near upright hands over to LQR", width=-1
             ):
                 session.simulation.set_control(Control.LQR)
+        if not session.simulation.task.can_fail and (reason := why_impossible(session.simulation.plant)):
+            note(reason, palette.WARNING)
         group_widgets(lqr.tuning, partial(tune_lqr, session))
         if lqr.classical:
             _design(lqr.classical, charts)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from swingup.policy.evaluation.standard import PASS_RATE
+from swingup.sim.limits import why_impossible
+from swingup.sim.plant import Plant
 from swingup.sim.task import Task
 
 CHATTER = 0.05  # of the force limit, once parked
@@ -15,8 +17,11 @@ _FAULTS = {
 }
 
 
-def diagnosis(figures: Mapping[str, float], task: Task) -> str:
-    """Empty if it succeeds, and calmly; and under a user's reward, which may well ask for something else."""
+def diagnosis(figures: Mapping[str, float], task: Task, plant: Plant | None = None) -> str:
+    """Empty if it succeeds, and calmly; and under a user's reward, which may well ask for something else.
+
+    Given the plant, it also says if no controller could have swung the pole up.
+    """
     if task.reward:
         return ""
     sentences = []
@@ -28,6 +33,8 @@ def diagnosis(figures: Mapping[str, float], task: Task) -> str:
         )
         *before, last = f"{first} of starts", *others
         sentences.append(f"It {', '.join(before)}{', and ' if before else ''}{last}.")
+        if plant and not task.can_fail and (reason := why_impossible(plant)):
+            sentences.append(reason)
     if figures["rest_force"] >= CHATTER:
         sentences.append(
             f"It chatters: once parked, it still uses {figures['rest_force']:.0%} of the force limit."

@@ -135,8 +135,10 @@ def _controls(session: Session) -> None:
 
 def _remarks(session: Session) -> None:
     run, point, live = session.selection.run, session.selection.checkpoint, session.runs.live
-    if run and point and run.has_ended and (text := diagnosis(vars(point.metrics), point.policy.config.task)):
-        note(text, palette.WARNING)
+    if run and point and run.has_ended:
+        config = point.policy.config
+        if text := diagnosis(vars(point.metrics), config.task, config.plant):
+            note(text, palette.WARNING)
     if live and live is not run and session.runs.is_training(live):
         if row("meanwhile", f"Training meanwhile: {live.title}", False, colour=palette.MUTED):
             view_run(session, live)
