@@ -10,6 +10,7 @@ import click
 
 from swingup.app.cli.compare import compare
 from swingup.app.cli.evaluate import evaluate
+from swingup.app.cli.export import export
 from swingup.app.cli.gradients import gradients
 from swingup.app.cli.messages import prepare_streams
 from swingup.app.cli.render import render
@@ -18,7 +19,7 @@ from swingup.app.cli.train import train
 from swingup.app.cli.window import window
 from swingup.sim.errors import SwingupError
 
-COMMANDS = {str(command.name): command for command in (train, compare, evaluate, gradients, render)}
+COMMANDS = {str(command.name): command for command in (train, compare, evaluate, gradients, render, export)}
 window.epilog = "\b\nOther commands, each with its own --help:\n" + "\n".join(
     f"  swingup {name:10} {command.short_help}" for name, command in COMMANDS.items()
 )

@@ -78,6 +78,11 @@ def pick_to_save(session: Session) -> None:
         session.files.save_policy(policy)
 
 
+def pick_to_export(session: Session, suffix: str) -> None:
+    if policy := session.simulation.policy:
+        session.files.export_policy(policy, session.selection.name, suffix)
+
+
 def rename_run(session: Session, run: Run, name: str) -> None:
     with session.files.reporting("name"):
         session.runs.rename(run, name)

@@ -25,6 +25,7 @@ from swingup.app.plots.export import save_image, save_plot
 from swingup.app.plots.plot import Plot
 from swingup.app.state.notices import Notices
 from swingup.app.state.runs import Run
+from swingup.policy.export.files import export_policy, refuse_users_network
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.policy_files import SUFFIX, save_policy
 from swingup.policy.store.run_writer import save_run
@@ -33,6 +34,10 @@ from swingup.sim.errors import SwingupError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+def _file_name(policy: Policy) -> str:
+    return f"{policy.config.name}-seed{policy.config.run.seed}-iteration{policy.iteration}"
 
 
 class FileState:
@@ -80,8 +85,15 @@ class FileState:
             save_policy(policy, path, overwrite=replace)
             self._saved(path)
 
-        name = f"{policy.config.name}-seed{policy.config.run.seed}-iteration{policy.iteration}"
-        self.pick(Picker("Save a policy", save, SUFFIX, as_file_name(name) + SUFFIX))
+        self.pick(Picker("Save a policy", save, SUFFIX, as_file_name(_file_name(policy)) + SUFFIX))
+
+    def export_policy(self, policy: Policy, name: str, suffix: str) -> None:
+        def write(path: Path, replace: bool) -> None:
+            export_policy(policy, name, path, overwrite=replace)
+
+        with self.reporting("file"):
+            refuse_users_network(policy.config)
+            self.save_slowly("Export the policy", write, suffix, _file_name(policy))
 
     def save_run(self, run: Run) -> None:
         def save(folder: Path, _: bool) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -50,13 +50,23 @@ def packed_policy(policy: Policy) -> bytes:
     return safetensors.numpy.save(tensors, metadata)
 
 
-def load_policy(path: str | os.PathLike[str]) -> Policy:
-    """Read a policy file, or the policy in a run's folder."""
+def _opened_policy(path: str | os.PathLike[str]) -> AbstractContextManager[safetensors.safe_open]:
     is_folder = os.path.isdir(path)
     source = latest(Path(path, POLICY_FILE) if is_folder else Path(path))
     if is_folder and not os.path.lexists(source):
         raise FileError(f"{path} is not a run's folder: it holds no {POLICY_FILE}")
-    with opened(source, FORMAT, FORMAT_VERSIONS, 64) as file:
+    return opened(source, FORMAT, FORMAT_VERSIONS, 64)
+
+
+def config_of_policy(path: str | os.PathLike[str]) -> Config:
+    """Its settings alone, which need no plugin."""
+    with _opened_policy(path) as file:
+        return stored_config(file.metadata().get("config", ""))
+
+
+def load_policy(path: str | os.PathLike[str]) -> Policy:
+    """Read a policy file, or the policy in a run's folder."""
+    with _opened_policy(path) as file:
         metadata = file.metadata()
         config = stored_config(metadata.get("config", ""))
         if not metadata.get("iteration", "").isdecimal():
