@@ -1,14 +1,16 @@
 """The classical controller beside `fast`, both on the rigs, and what each fault costs the rollout.
 
-Usage: python bench/control.py [rivals] [rigs] [faults]
+Usage: python bench/control.py [rivals] [calm] [rigs] [faults]
 """
 
+import dataclasses
 import sys
 import timeit
 from functools import partial
 
 import numpy as np
 from fast import finished, other_plants
+from rigs import FIRST_FRESH, from_hanging, is_calm, random_rig
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer, evaluate
@@ -18,8 +20,11 @@ from swingup.policy.evaluation.diagnosis import CHATTER
 from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.standard import PASS_RATE, Standard
-from swingup.sim.plant import Plant
-from swingup.sim.task import Task
+from swingup.policy.rollout.trajectories import roll_out
+from swingup.sim.episodes import HANGING
+from swingup.sim.limits import why_impossible
+from swingup.sim.plant import THETA, Plant
+from swingup.sim.task import UPRIGHT_ANGLE, Task
 
 SEEDS = range(20)
 
@@ -43,6 +48,39 @@ def rivals() -> None:
     print(f"LQR succeeds on {passed} of 40 other plants")
 
 
+def shortfall(plant: Plant, metrics: Metrics) -> str:
+    if metrics.success >= PASS_RATE:
+        return "parked, but not at rest"
+    if why_impossible(plant):
+        return "impossible"
+    steps = Standard(plant, Task()).steps
+    paths = roll_out(plant, design(plant), HANGING[None], 10 * steps)
+    stays_up = (np.abs(paths.states[THETA, -steps:]) < UPRIGHT_ANGLE).all() and not paths.touches.any()
+    return "up, but too late" if stays_up else "not up in ten times as long"
+
+
+def calm() -> None:
+    """LQR from hanging, and from all the standard starts."""
+    plants = {f"dt {dt}": Plant(dt=dt) for dt in (0.002, 0.005, 0.01, 0.02, 0.05)}
+    for name in ("bench-rig", "ip02"):
+        plant = Config.preset(name).plant
+        plants |= {f"{name}, {rate} Hz": dataclasses.replace(plant, dt=1 / rate) for rate in (50, 100)}
+    plants |= {"short-rail": Config.preset("short-rail").plant, "2.5 N": Plant(max_force=2.5)}
+    for name, plant in plants.items():
+        hanging = from_hanging(lqr := design(plant), plant)
+        print(
+            f"{name:18} {'calm' if is_calm(hanging) else 'NOT CALM'},",
+            f"settled in {hanging.settling_time:.1f} s,",
+            f"rest force {hanging.rest_force:.2%}; success from all starts {evaluate(lqr).success:.1%}",
+        )
+    shortfalls = {}
+    for number in range(FIRST_FRESH, FIRST_FRESH + 100):
+        plant = random_rig(number)
+        if not is_calm(metrics := from_hanging(design(plant), plant)):
+            shortfalls[number] = shortfall(plant, metrics)
+    print(f"calm on {100 - len(shortfalls)} of 100 random rigs. The others: {shortfalls}")
+
+
 def rigs() -> None:
     for preset in ("fast", "bench-rig", "short-rail"):
         report(preset, [finished(Trainer(Config.preset(preset, seed=seed))) for seed in SEEDS])
@@ -64,6 +102,6 @@ def faults() -> None:
 
 
 if __name__ == "__main__":
-    for part in (rivals, rigs, faults):
+    for part in (rivals, calm, rigs, faults):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -281,7 +281,8 @@ class LiveSimulation:
         sensed = self._hardware.sense(self.states).copy()
         if self.is_assisted:
             self.user_input.steer(keys, self.plant)
-            sensed[0, X] = self.user_input.distance_shown(sensed[0, X], controller, self.plant)
+            if not isinstance(controller, Classical):  # which is told the target, and minds the rail
+                sensed[0, X] = self.user_input.distance_shown(sensed[0, X], controller, self.plant)
         return sensed if self.has_swarm else sensed[:1]
 
     def _commands(self, keys: int, deadline: float) -> Array | None:
@@ -291,6 +292,11 @@ class LiveSimulation:
         self.background.follow(controller)
         if self.control is Control.MANUAL:
             commands[0] = keys * self.manual_force * self.plant.max_force
+        elif isinstance(controller, Classical):
+            sensed = self._sensed(controller, keys)
+            targets = np.zeros(len(sensed))
+            targets[0] = self.user_input.target if self.is_assisted else 0
+            commands[:] = controller.act(sensed, target=targets)
         elif controller and not controller.users_file:
             commands[:] = controller.act(self._sensed(controller, keys), rng)
         elif controller and not self.background.error:

@@ -101,7 +101,7 @@ def _field(
     controllers = (
         NamedController(
             click.format_filename(name),
-            policies.get(name) or load_controller(name, made_for, Tuning(**tuning)),
+            policies.get(name) or load_controller(name, made_for, Tuning.suited_to(made_for, **tuning)),
         )
         for name in names
     )

@@ -84,7 +84,8 @@ def window(
     warn(*objections(*request))
     if record and not force:
         refuse_without_force(record)
-    tuning = Tuning(**given(Tuning.settings(), options))
-    launch = Launch(request.config, file, control, record, present, assist, tuning, tuple(request.named))
+    weights = given(Tuning.settings(), options)
+    Tuning(**weights)  # so that a mistake is reported now
+    launch = Launch(request.config, file, control, record, present, assist, weights, tuple(request.named))
     run_window(launch if lesson is None else launch._replace(lesson=find_lesson(lesson)), interrupted)
     return 0

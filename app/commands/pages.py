@@ -21,6 +21,10 @@ def tune_lqr(session: Session, name: str, value: object) -> None:
         session.lqr.edit(name, value)
 
 
+def untune_lqr(session: Session) -> None:
+    session.lqr.choose({})
+
+
 def ask_landscape(session: Session, name: str, value: object) -> None:
     with session.files.reporting("setting"):
         session.landscape.edit(name, value)

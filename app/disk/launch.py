@@ -1,6 +1,7 @@
 """What the window is asked to start with, and what a path that it is given may be."""
 
 import stat
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,6 @@ from swingup.app.compare.folder import PLAN_FILE, is_comparison
 from swingup.app.lessons.files import is_lesson
 from swingup.app.lessons.lesson import Lesson
 from swingup.policy.config import Config
-from swingup.policy.config.tuning import Tuning
 from swingup.policy.control import user_controller
 from swingup.policy.control.user_controller import UserController
 from swingup.policy.models.policy import Policy
@@ -23,7 +23,7 @@ class Launch(NamedTuple):
     record: Path | None = None
     is_presenting: bool = False
     is_assisted: bool = False
-    tuning: Tuning = Tuning()
+    weights: Mapping[str, object] = {}  # those of LQR that flags chose
     named: tuple[str, ...] = ()  # the settings that flags or a settings file chose
     controller: Policy | UserController | None = None  # one that a program hands over, in place of a file
     lesson: Lesson | None = None

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from swingup.app import palette
 from swingup.app.cart.simulation import Control
 from swingup.app.commands.cart import alter_plant
-from swingup.app.commands.pages import tune_lqr
+from swingup.app.commands.pages import tune_lqr, untune_lqr
 from swingup.app.palette import faded
 from swingup.app.plots.plot import Axis, Plot, Series
 from swingup.app.state.session import Session
@@ -34,6 +34,8 @@ def control_panel(session: Session, charts: Charts) -> None:
         if not session.simulation.task.can_fail and (reason := why_impossible(session.simulation.plant)):
             note(reason, palette.WARNING)
         group_widgets(lqr.tuning, partial(tune_lqr, session))
+        if lqr.chosen and button("Suit them to the plant", "Forget the weights that you chose", width=-1):
+            untune_lqr(session)
         if lqr.classical:
             _design(lqr.classical, charts)
         else:

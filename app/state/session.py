@@ -62,7 +62,7 @@ class Session:
         # The pages.
         self.preview, self.maps, self.lab = Preview(worker), PolicyMaps(worker), Lab(worker)
         self.comparing, self.evaluating = ComparisonState(worker), EvaluationState(worker)
-        self.lqr, self.kept = LqrDesign(worker, launch.tuning), KeptList(worker)
+        self.lqr, self.kept = LqrDesign(worker, launch.config.plant, launch.weights), KeptList(worker)
         self.play, self.slow_motion = Play(preferences), SlowMotion(worker)
         self.landscape: Landscape = Landscape(worker, behind.landscape.map if behind else TerrainMap(worker))
 

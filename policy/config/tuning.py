@@ -1,7 +1,10 @@
 """The weights of the LQR's cost, Σ sᵀQs + R·(force/limit)², with Q diagonal."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
+from swingup.sim.plant import Plant
 from swingup.sim.setting import Group, Setting, field
 
 LQR = "lqr"  # the classical controller's name on the command line
@@ -10,14 +13,16 @@ _LIMITS, _SLIDER = (0, 1e6), (0.01, 100)
 
 @dataclass(frozen=True)
 class Tuning(Group):
+    """In SI units. The defaults are for the default plant, and `suited_to` carries them to any other."""
+
     q_position: float = field(
         0.286,
         Setting(
             "Q, position",
             "How much the classical controller (LQR) minds being away from the centre: what x² costs it. "
-            "Higher brings the cart back sooner.",
+            "Higher brings the cart back sooner, and at 0 it stays wherever the pole was caught.",
             "1/m²",
-            (1e-6, 1e6),
+            _LIMITS,
             _SLIDER,
         ),
     )
@@ -65,3 +70,13 @@ class Tuning(Group):
             _SLIDER,
         ),
     )
+
+    @classmethod
+    def suited_to(cls, plant: Plant, **given: Any) -> "Tuning":
+        """The weights given. The others cost the same as on the default plant, in this one's own scales."""
+        usual = Plant()
+        size, pace = plant.pole_length / usual.pole_length, plant.swing_rate / usual.swing_rate
+        room = min(plant.pole_length, plant.rail_limit / 2 or math.inf) / usual.pole_length
+        scales = {"q_position": room, "q_speed": size * pace, "q_spin": pace}
+        weights = {name: min(getattr(cls, name) / scale**2, _LIMITS[1]) for name, scale in scales.items()}
+        return cls(**{name: float(f"{weight:.3g}") for name, weight in weights.items()} | given)

@@ -1,65 +1,107 @@
-"""Energy shaping that hands over to LQR. Plain arithmetic, for numpy and for the compiled rollout."""
+"""Swinging, catching and LQR. Plain arithmetic, for numpy and for the compiled rollout.
+
+The swing and the catch are in the units of `Scales`, so their constants serve every plant. None is delicate.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from swingup.sim.physics import Coefficients, Real, pole_energy, sin_cos, smooth_sign
+from swingup.sim.physics import Real, sin_cos, smooth_sign
 
-_ONE = np.float32(1)
+_HALF, _ONE, _TWO = map(np.float32, (0.5, 1, 2))
+_NUDGE = np.float32(0.14)  # on θ, which starts a pole that hangs at rest
+LEAN = np.float32(0.4)  # the most that is asked for
+_REACTION = np.float32(0.25)  # the time allowed before braking for a stop
+_BRAKE = np.float32(10)  # deceleration for each unit of distance by which it would overrun
+_ROOM = np.float32(0.9)  # the share of the rail that is used
 
 
 class Law(NamedTuple):
-    """In SI units, for one plant."""
+    """For one plant."""
 
-    # Balancing: force = −K·s, with x clipped to `reach` so that a far target cannot tip the pole.
+    # LQR's force is −K·s, in SI units.
     k_x: float
     k_x_dot: float
     k_theta: float
     k_theta_dot: float
-    reach: float
-    # It balances while θ is within `cone`, and θ + lead·θ̇ within `catch`.
-    cone: float
-    catch: float
-    lead: float
-    # Swinging: the cart's acceleration feeds the pole energy, or drains it.
-    pump: float
-    surplus: float  # J aimed for, above that of standing still upright
-    per_joule: float
-    per_theta_dot: float
-    nudge: float  # on θ, which chooses a side when the pole hangs at rest
-    advance: float  # s by which each push leads the swing
-    # And a little of it keeps the cart near home, and off the stops.
-    spring: float
-    damper: float
-    per_rail: float
-    foresight: float
-    wall: float
+    # The plant's `Scales`, and its weight in newtons.
+    rate: float
+    length: float
+    force: float
+    drag: float
+    hinge: float
+    coupling: float
+    rail: float
+    weight: float
+    # Swinging.
+    pump: float  # the greatest speed that is asked of the cart
+    loss: float  # the energy that a pole is expected to lose between the bottom and the top
+    sharpness: float  # one over the error in energy at which the pumping eases off
+    lag: float  # the time by which the pumping trails the swing
+    grip: float  # the rate at which the cart takes up the speed asked of it
+    # Catching.
+    fall_rate: float  # at which a small lean grows
+    stiffness: float  # the rate at which the pole takes up the lean asked of it
+    steer: float  # lean for each unit of speed that is lacking
+    homing: float  # speed for each unit of distance from the target
+    cruise: float  # the most of that speed
 
 
 def within(value: Real, limit: Real) -> Real:
     return np.minimum(np.maximum(value, -limit), limit)
 
 
-def classical_force(law: Law, c: Coefficients, x: Real, x_dot: Real, theta: Real, theta_dot: Real) -> Real:
-    """In newtons, before the limit. `c` is the plant that it was made for."""
-    place = within(x, law.reach)
-    balancing = -(law.k_x * place + law.k_x_dot * x_dot + law.k_theta * theta + law.k_theta_dot * theta_dot)
+def swinging(law: Law, speed: Real, theta: Real, spin: Real) -> Real:
+    """The cart's acceleration that brings the pole's energy to just what will carry it to the top."""
+    (sin, cos), (half_sin, half_cos) = sin_cos(theta), sin_cos(_HALF * theta)
+    energy = _HALF * spin * spin - _TWO * half_sin * half_sin
+    # Viscous friction takes this much on the way to the next top, if the pole only just gets there.
+    needed = law.loss * (_ONE + np.sign(theta * spin) * half_cos)
+    # The energy changes at −ẍ·θ̇·cos θ. This is θ̇·cos θ as it was a little earlier.
+    sweep = spin * cos - law.lag * sin * (cos - spin * spin)
+    wanted = law.pump * smooth_sign(law.sharpness * (energy - needed)) * smooth_sign(sweep + _NUDGE * theta)
+    return law.grip * (wanted - speed)
 
-    # The pole's energy changes at −moment · ẍ · θ̇ cos θ.
-    sin, cos = sin_cos(theta)
-    excess = smooth_sign(law.per_joule * (pole_energy(c, theta, theta_dot) - law.surplus))
-    sense = smooth_sign(
-        law.per_theta_dot * theta_dot * (cos - law.advance * theta_dot * sin) + law.nudge * theta
-    )
-    nearness = law.per_rail * (x + law.foresight * x_dot)
-    homing = law.spring * place + law.damper * x_dot + law.wall * nearness * nearness * nearness
+
+def catching(law: Law, target: Real, x: Real, speed: Real, theta: Real, spin: Real) -> tuple[Real, Real]:
+    """The cart's acceleration that holds the pole and carries it to the target, and whether that can work.
+
+    Near upright, `drift` is the rate of `place`, and `lean` that of `drift`. Each is steered by the next.
+    """
+    lean = _TWO * sin_cos(_HALF * theta)[0] + law.fall_rate * spin  # 0 if it would coast to upright
+    drift = speed + lean / law.fall_rate
+    place = x + drift / law.fall_rate  # where the cart must get to, if the pole is to stop
+    drag = law.drag * drift
+    wanted = law.steer * (within(law.homing * (target - place), law.cruise) - drift)
+    # To hold a lean takes a force of lean + drag. Half of the motor is kept for correcting it.
+    wanted = within(within(wanted + drag, _HALF * law.force) - drag, LEAN)
+    cos = sin_cos(theta)[1]  # the share of the cart's acceleration that turns the pole
+    can_catch = (cos > _HALF) & (abs(lean + drag) < law.force * cos) & (abs(place) < law.rail)
+    return (lean + law.stiffness * (lean - wanted)) / np.maximum(cos, _HALF), can_catch
+
+
+def off_the_stops(law: Law, x: Real, speed: Real, acceleration: Real) -> Real:
+    """The nearest acceleration after which half of the motor could still stop the cart in time."""
+    room, stop = _ROOM * law.rail, x + speed * (_REACTION + abs(speed) / law.force)
+    return np.minimum(np.maximum(acceleration, -_BRAKE * (room + stop)), _BRAKE * (room - stop))
+
+
+def classical_force(
+    law: Law, strain: Real, target: Real, x: Real, x_dot: Real, theta: Real, theta_dot: Real
+) -> Real:
+    """In newtons, before the limit, from SI units. LQR is in charge where `strain` is below 1."""
+    linear = law.k_x * (target - x) - law.k_x_dot * x_dot - law.k_theta * theta - law.k_theta_dot * theta_dot
+
+    place, speed, spin = x / law.length, x_dot / (law.length * law.rate), theta_dot / law.rate
+    catch, can_catch = catching(law, target / law.length, place, speed, theta, spin)
+    is_caught = _ONE * can_catch
+    acceleration = is_caught * catch + (_ONE - is_caught) * swinging(law, speed, theta, spin)
+    acceleration = off_the_stops(law, place, speed, acceleration)
     # The force that gives the cart just that acceleration, whatever the pole does.
-    coupling = c.moment * cos
-    swinging = (c.mass - coupling * coupling / c.inertia) * (law.pump * excess * sense - homing)
-    swinging += (
-        c.moment * sin * (coupling * c.gravity / c.inertia - theta_dot * theta_dot) + c.cart_friction * x_dot
-    )
+    sin, cos = sin_cos(theta)
+    tug = law.coupling * (cos * (sin - cos * acceleration - law.hinge * spin) - sin * spin * spin)
+    force = law.weight * (acceleration + law.drag * speed + tug)
 
-    is_caught = _ONE * ((abs(theta) < law.cone) & (abs(theta + law.lead * theta_dot) < law.catch))
-    return is_caught * balancing + (_ONE - is_caught) * swinging
+    is_linear = _ONE * (strain < _ONE)
+    return is_linear * linear + (_ONE - is_linear) * force

@@ -8,7 +8,14 @@ from numba import types
 from numpy.typing import NDArray
 
 from swingup.policy.control.classical import Classical
-from swingup.policy.control.classical_law import Law, classical_force, within
+from swingup.policy.control.classical_law import (
+    Law,
+    catching,
+    classical_force,
+    off_the_stops,
+    swinging,
+    within,
+)
 from swingup.policy.control.controller import Controller
 from swingup.policy.models.activations import ACTIVATIONS
 from swingup.policy.models.lanes import likeliest, network_outputs, plain_input_lanes
@@ -22,8 +29,8 @@ from swingup.sim.plant import Plant
 
 _GIVEN, _CLASSICAL, _PERCEPTRON = range(3)
 
-inlined(within)
-inlined(classical_force)
+for _part in (within, swinging, catching, off_the_stops, classical_force):
+    inlined(_part)
 
 
 @functools.lru_cache(64)
@@ -67,7 +74,8 @@ def compiled_form(controller: Controller, made_for: Plant) -> CompiledController
     """For a user's code, this just takes the actions that are given to it."""
     c = narrowed(Coefficients.of(made_for))
     if isinstance(controller, Classical):
-        return CompiledController(_CLASSICAL, c, narrowed(controller.law))
+        forecast = controller.forecast[:, :-1].astype(np.float32).ravel()  # the target is always 0 here
+        return CompiledController(_CLASSICAL, c, narrowed(controller.law), weights=forecast)
     if not (isinstance(controller, Policy) and isinstance(network := controller.network, Perceptron)):
         return CompiledController(_GIVEN, c)
     weights = controller.parameters.copy()
@@ -107,8 +115,16 @@ def act_lanes(
     if kind == _GIVEN:
         copy(noise[0, t, first:], sums, used)
     elif kind == _CLASSICAL:
+        zero = np.float32(0)
         for i in range(LANES):
-            sums[i] = classical_force(law, made_for, *state_in(sensed, i)) / made_for.max_force
+            sums[i] = zero
+        for row in range(0, len(weights), 4):
+            a, b, c, d = weights[row], weights[row + 1], weights[row + 2], weights[row + 3]
+            for i in range(LANES):
+                x, x_dot, theta, theta_dot = state_in(sensed, i)
+                sums[i] = np.maximum(sums[i], abs(a * x + b * x_dot + c * theta + d * theta_dot))
+        for i in range(LANES):
+            sums[i] = classical_force(law, sums[i], zero, *state_in(sensed, i)) / made_for.max_force
     else:
         if len(scale):
             tailored_input_lanes(scale, centre, sensed, units)

@@ -1,5 +1,6 @@
 """The classical controller, assisted control, and evaluation."""
 
+import dataclasses
 import json
 from pathlib import Path
 
@@ -11,16 +12,23 @@ from PIL import Image
 from scipy.linalg import expm, solve_continuous_are
 
 from swingup.app.cart.headlines import mismatch
-from swingup.app.cart.simulation import Start
+from swingup.app.cart.simulation import Control, LiveSimulation, Start
 from swingup.app.cli import run
 from swingup.policy import Config
 from swingup.policy.config.tuning import Tuning
 from swingup.policy.control.classical import design, linearised
 from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.standard import Standard
+from swingup.policy.rollout.trajectories import roll_out
 from swingup.sim import Plant, step
 from swingup.sim.episodes import HANGING
+from swingup.sim.scales import Scales
 from swingup.sim.task import Task
+
+RIGS = {name: Config.preset(name).plant for name in ("fast", "bench-rig", "ip02", "short-rail")} | {
+    "weak": Plant(max_force=2.5),
+    "coarse": Plant(dt=0.05),
+}
 
 
 def test_the_classical_controller_passes_the_judge(judge):
@@ -29,11 +37,94 @@ def test_the_classical_controller_passes_the_judge(judge):
     assert metrics.cost < 220
 
 
-@pytest.mark.parametrize("preset", ["fast", "bench-rig", "short-rail"])
-def test_it_starts_from_exact_rest(preset):
-    plant = Config.preset(preset).plant
-    outcomes = try_out(design(plant), Standard(plant, Task()), np.array([HANGING, -HANGING]))
-    assert (outcomes.success.all(), outcomes.hit_stop.any()) == (True, False)
+@pytest.mark.parametrize(
+    "plant",
+    [
+        *RIGS.values(),
+        *(dataclasses.replace(RIGS[name], dt=0.01) for name in ("bench-rig", "ip02")),
+        Plant(dt=0.002),
+        Plant(rail_limit=0.3),
+        Plant(hinge_friction=0.1, max_force=40),
+        Plant(1, 0.5, max_force=3.5),
+        Plant(1, 0, 0.5, max_force=30, tip_mass=1),
+        Plant(4, 1, 4, max_force=100, cart_friction=20, rail_limit=2.4),
+    ],
+)
+def test_it_is_calm_from_hanging_and_from_exact_rest(plant):
+    standard = Standard(plant, Task())
+    outcomes = try_out(design(plant), standard, np.vstack([HANGING, -HANGING, standard.starts(128)[:32]]))
+    assert outcomes.success.all()
+    assert outcomes.rest_force.max() < 0.05
+
+
+def any_tunings(rng, count):
+    """Over eight decades, and with a quarter of Q's weights at 0."""
+    weights = 10 ** rng.uniform(-4, 4, (count, 5))
+    weights[:, :4] *= rng.random((count, 4)) > 0.25
+    return [Tuning(*row) for row in weights]
+
+
+def assert_holds(classical, starts):
+    plant = classical.plant
+    paths = roll_out(plant, classical, starts, round(10 / plant.dt))
+    assert np.abs(paths.states[2]).max() < 0.6
+    assert not paths.touches.any()
+
+
+@pytest.mark.parametrize("plant", RIGS.values(), ids=RIGS)
+def test_lqr_holds_its_pole_from_wherever_it_takes_over(plant):
+    rng, scales = np.random.default_rng(0), Scales.of(plant)
+    sizes = plant.rail_limit or 20, scales.length * scales.rate, 1, scales.rate
+    for tuning in any_tunings(rng, 20):
+        classical = design(plant, tuning)
+        states = rng.uniform(-1, 1, (4000, 4)) * sizes * 10 ** rng.uniform(-3, 0, (4000, 4))
+        linear = -states @ classical.gains
+        taken = states[np.isclose(classical.act(states), linear, rtol=1e-9, atol=0)]
+        assert len(taken)
+        furthest = np.abs(taken / sizes).argsort(0)[-16:].ravel()
+        assert_holds(classical, taken[furthest])
+
+
+@pytest.mark.parametrize("plant", RIGS.values(), ids=RIGS)
+def test_a_pole_that_is_handed_over_far_from_home_or_moving_stays_up(plant):
+    speed = 0.3 * np.sqrt(plant.rail_limit * plant.max_force / plant.mass) or 10
+    starts = np.array([[0.8 * plant.rail_limit or 100, 0, 0, 0], [0, speed, 0, 0]])
+    for tuning in (None, *any_tunings(np.random.default_rng(1), 10)):
+        assert_holds(design(plant, tuning), starts)
+
+
+@pytest.mark.parametrize("tuning", [None, Tuning(1e4, 0, 1, 0, 0.01), Tuning(1e4, 0, 0, 0, 1e3)])
+@pytest.mark.parametrize("name", ["fast", "bench-rig", "ip02"])
+def test_it_carries_the_pole_to_a_far_target(name, tuning):
+    simulation = LiveSimulation(Config.preset(name), Control.LQR)
+    simulation.classical, plant = design(RIGS[name], tuning), RIGS[name]
+    simulation.reset(Start.UPRIGHT)
+    simulation.states[0], simulation.user_input.wants_assistance = 0, True
+    for target in (10, -10):
+        simulation.user_input.aim(target, plant)
+        for _ in range(500):
+            simulation.step_once()
+            x, _, theta, _ = simulation.states[0]
+            assert abs(theta) < 0.6
+            assert abs(x) < (plant.rail_limit or np.inf)
+        assert x == pytest.approx(simulation.user_input.target, rel=0.1)
+
+
+@pytest.mark.parametrize("friction", [0, 1e-9, 0.5])
+@pytest.mark.parametrize("q", [(0, 1, 2, 3), (0, 0, 2, 3), (0, 0, 0, 0)])
+def test_a_weight_of_zero_gives_the_limit_of_the_gains(q, friction):
+    plant = Plant(cart_friction=friction)
+    classical, nearly = design(plant, Tuning(*q, 1)), design(plant, Tuning(1e-12, *q[1:], 1))
+    assert classical.gains[0] == 0
+    assert classical.gains == pytest.approx(nearly.gains, rel=0.005, abs=0.01)
+    assert classical.act([[5, 0, 0.01, 0]]) == pytest.approx(-0.01 * classical.gains[2])
+
+
+def test_the_default_weights_give_a_scale_model_the_same_poles():
+    assert Tuning.suited_to(Plant()) == Tuning()
+    model = Plant(0.2, 0.02, 0.25, max_force=2, dt=0.01)
+    assert design(model).poles == pytest.approx(design(Plant()).poles, abs=1e-3)
+    assert Tuning.suited_to(model, q_position=3).q_position == 3
 
 
 @pytest.mark.parametrize("plant", [Plant(), Plant(cart_friction=1, hold_steps=3)])
@@ -168,6 +259,8 @@ def test_the_control_page_redesigns_and_alters_only_the_plant_on_screen(watching
     screen.click("Let it drive")
     screen.enter("r_force", "1")
     screen.until(lambda: screen.simulation.controller and screen.simulation.controller.tuning.r_force == 1)
+    screen.click("Suit them to the plant")
+    screen.until(lambda: screen.simulation.controller.tuning == Tuning())
     screen.click("Energy shaping")
     screen.enter("rail_limit", "0.3")
     screen.choose("##plots", "Phase and energy")

@@ -80,7 +80,7 @@ def test_nor_has_it_in_a_race():
 
 
 def test_a_cart_that_keeps_hitting_the_stops_is_not_parked():
-    metrics = evaluate(design(Plant(rail_limit=0.1)))
+    metrics = evaluate(design(Plant()), rail_limit=0.1)
     assert (metrics.hit_stop > 0.9, metrics.parked < 0.05, metrics.success < 0.05) == (True, True, True)
 
 
