@@ -32,7 +32,11 @@ def _needs(plant: "Plant") -> dict[str, float]:
     cause = "the motor is so strong" if plant.max_force > mass * plant.gravity else "the pole is so quick"
     # Errors add up along a time step, and fall as the fourth power of the substep.
     finer = max(1, swing * plant.dt) ** 0.25
-    needs[cause] = max(finer * swing / _SWING, _WHIRL / _TURN * mass * inertia / determinant)
+    # A tip mass that far outweighs the cart whips it through the vertical. With a rod alone, this is 1.
+    whip = max(1, math.sqrt(mass * inertia / determinant) / 2)
+    if whip > 2:
+        cause = "the tip is so heavy for the cart"
+    needs[cause] = max(whip * finer * swing / _SWING, _WHIRL / _TURN * mass * inertia / determinant)
     if plant.rail_limit:  # the cart must not reach both stops within one substep
         acceleration = plant.max_force * inertia / determinant + moment * swing**2 / mass
         needs["the rail is so short"] = 2 * math.sqrt(acceleration / plant.rail_limit)

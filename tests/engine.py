@@ -37,7 +37,7 @@ def mujoco_path(plant, start, forces, finer):
     fine = plant.dt / finer
     stops = STOPS.format(limit=plant.rail_limit, time=2 * fine) if plant.rail_limit else ""
     # MuJoCo refuses a moving body with no mass or no inertia at all.
-    mass = max(plant.pole_mass, 1e-5 * plant.tip_mass)
+    mass = plant.pole_mass or 1e-9
     rod = {"half": plant.pole_length / 2, "mass": mass, "inertia": mass * plant.pole_length**2 / 12}
     model = mujoco.MjModel.from_xml_string(MODEL.format(**vars(plant), **rod, fine=fine, stops=stops))
     data, path = mujoco.MjData(model), []

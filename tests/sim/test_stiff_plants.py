@@ -43,6 +43,12 @@ def test_a_plant_from_anywhere_in_the_accepted_range(seed):
     assert_both_agree_with_mujoco(plant, any_start(plant, rng), steps_of_a_swing(plant), 10, rng)
 
 
+def test_a_heavy_tip_whips_a_light_cart_through_the_vertical():
+    plant, start = Plant(0.003, 0, 0.067, 130, 1, 0.0013, tip_mass=1), np.array([0, 2, -2.6, -48])
+    truth = mujoco_path(plant, start, np.zeros(50), 2000)
+    assert error(start, stepped(plant, start, np.zeros(50)), truth) < 0.01
+
+
 @pytest.mark.parametrize(
     "settings",
     [
@@ -101,6 +107,7 @@ def test_lqr_is_designed_for_the_plant_as_it_is_simulated():
         ({"hinge_friction": 1e4}, "hinge's friction"),
         ({"max_force": 1e6, "cart_mass": 0.001}, "motor is so strong"),
         ({"pole_length": 0.01, "gravity": 1000, "dt": 0.2}, "pole is so quick"),
+        ({"tip_mass": 1e4}, "tip is so heavy"),
         ({"rail_limit": 1e-300}, "rail is so short"),
     ],
 )
