@@ -79,7 +79,7 @@ class Trainer:
             predictions = state.critic.predict_and_learn(batch, scores, config, iteration)
             discount = discount_at(learner, iteration)
             experience = Experience(batch, scores, predictions, learner, discount, state.usual_return)
-            credit = credit_of(experience, learner.upright_focus if config.uses("upright_focus") else 0)
+            credit = credit_of(experience)
             gradient = policy_gradient(model, scores, credit)
             if learner.entropy_bonus:
                 gradient += learner.entropy_bonus * entropy_gradient(experience)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from swingup.sim.extent import start_scale
 from swingup.sim.physics import Array, wrap
 from swingup.sim.plant import THETA, Plant, X
 from swingup.sim.task import Task
@@ -27,21 +28,13 @@ def hanging_starts(rng: np.random.Generator, count: int) -> Array:
     return states
 
 
-def fitted_to(plant: Plant, starts: Array) -> Array:
-    """On a short rail, the usual starts shrink to its middle half, and none is beyond its stops."""
-    if plant.rail_limit:
-        shrunk = starts[:, X] * min(1, plant.rail_limit / (2 * START_RANGE[X]))
-        starts[:, X] = shrunk.clip(-0.9 * plant.rail_limit, 0.9 * plant.rail_limit)
-    return starts
-
-
-def usual_starts(task: Task, rng: np.random.Generator, count: int) -> Array:
-    """On an endless track."""
-    return upright_starts(rng, count) if task.can_fail else random_starts(rng, count)
-
-
 def starts_of(task: Task, plant: Plant, rng: np.random.Generator, count: int) -> Array:
-    return fitted_to(plant, usual_starts(task, rng, count))
+    """A swing-up's are in the plant's own scales. Balancing has Gymnasium's, but none beyond a stop."""
+    if not task.can_fail:
+        return random_starts(rng, count) * start_scale(plant)
+    starts, room = upright_starts(rng, count), 0.9 * plant.rail_limit or np.inf
+    starts[:, X] = starts[:, X].clip(-room, room)
+    return starts
 
 
 def alive_in(task: Task, states: Array) -> Array:

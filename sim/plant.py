@@ -260,3 +260,13 @@ class Plant(Group):
         """
         stretch = (self.pole_mass + 3 * self.tip_mass) / (self.pole_mass + 2 * self.tip_mass)
         return math.sqrt(self.gravity / (stretch * self.pole_length))
+
+    @property
+    def strength(self) -> float:
+        """The force limit, over the weight of the cart and the pole."""
+        return self.max_force / (self.mass * self.gravity)
+
+    @property
+    def control_period(self) -> float:
+        """From one command that the motor hears to the next, in seconds."""
+        return self.dt * self.hold_steps

@@ -30,7 +30,7 @@ class Scales(NamedTuple):
         return cls(
             rate,
             length,
-            force=plant.max_force / (plant.mass * plant.gravity),
+            force=plant.strength,
             drag=plant.cart_friction / (plant.mass * rate),
             hinge=plant.hinge_friction / (plant.inertia * rate),
             coupling=plant.moment / (plant.mass * length),

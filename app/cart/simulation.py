@@ -18,8 +18,9 @@ from swingup.policy.control.classical import Classical
 from swingup.policy.control.controller import Controller
 from swingup.policy.control.user_controller import UserController
 from swingup.policy.models.policy import Policy
-from swingup.sim.episodes import HANGING, fitted_to, random_starts, starts_of
+from swingup.sim.episodes import HANGING, random_starts, starts_of
 from swingup.sim.errors import SettingError
+from swingup.sim.extent import start_scale
 from swingup.sim.hardware import LiveHardware
 from swingup.sim.physics import Array, Coefficients, limit_force, move, wrap
 from swingup.sim.plant import THETA, X
@@ -263,7 +264,7 @@ class LiveSimulation:
     def _place(self, start: Start) -> None:
         state = HANGING
         if start is Start.RANDOM:
-            state = fitted_to(self.plant, random_starts(self._rng, 1))[0]
+            state = random_starts(self._rng, 1)[0] * start_scale(self.plant)
         elif start is Start.UPRIGHT:
             state = np.zeros(self.plant.state_size)
             state[THETA] = self._rng.choice([-0.01, 0.01])  # exactly upright never falls

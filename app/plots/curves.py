@@ -116,7 +116,7 @@ def measure_plot(history: History, measure: Measure, metric: str, is_log: bool) 
 
 def foresight(config: Config) -> float:
     """In seconds: 1/(1 − γ) steps, by when a reward counts for about a third."""
-    return config.plant.dt / (1 - config.learner.discount)
+    return config.step_seconds / (1 - config.learner.discount)
 
 
 def discount_plot(runs: Sequence[tuple[Config, Colour]]) -> Plot:
@@ -125,7 +125,7 @@ def discount_plot(runs: Sequence[tuple[Config, Colour]]) -> Plot:
         discount, ahead = config.learner.discount, foresight(config)
         name = f"γ {discount:g} looks {ahead:.2g} s ahead"
         series.append(
-            Series(name, times, (discount ** (times / config.plant.dt)).round(9), colour, is_named=True)
+            Series(name, times, (discount ** (times / config.step_seconds)).round(9), colour, is_named=True)
         )
         series.append(Series("looks ahead", *point(ahead), faded(colour, 0.7), "mark", 1))
     return Plot(

@@ -36,14 +36,14 @@ def _bars(
 
 
 def _clock(record: UpdateRecord) -> tuple[Array, Axis]:
-    times = record.settings.plant.dt * np.arange(record.batch.lengths.max() + 1)
+    times = record.settings.step_seconds * np.arange(record.batch.lengths.max() + 1)
     return times[:-1], Axis("time (s)", (-0.5 * times[1], times[-1]))
 
 
 def _of_cart(record: UpdateRecord, values: Array, cart: int) -> tuple[Array, Array, float]:
     """Times, values, and the width of a bar."""
     length = int(record.batch.lengths[cart])
-    steps, dt = evenly(length, _MOST_COLUMNS), record.settings.plant.dt
+    steps, dt = evenly(length, _MOST_COLUMNS), record.settings.step_seconds
     return dt * steps, values[steps, cart].astype(float), 0.8 * dt * length / len(steps)
 
 
@@ -205,7 +205,7 @@ def moment_at(record: UpdateRecord, stage: str, x: float, y: float) -> Moment:
         return record.moment_near(math.radians(x), y)
     batch, step = (
         record.batch,
-        min(max(0, int(x / record.settings.plant.dt)), int(record.batch.lengths.max()) - 1),
+        min(max(0, int(x / record.settings.step_seconds)), int(record.batch.lengths.max()) - 1),
     )
     if stage == TRY:
         distances = np.where(batch.alive[step], np.abs(np.degrees(batch.states[THETA, step]) - y), np.inf)

@@ -14,6 +14,7 @@ from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.config.registry import NETWORKS, REGISTRIES, Plugin, plugin_of
 from swingup.policy.config.settings import Learner, Schedule
 from swingup.sim.errors import SettingError
+from swingup.sim.extent import steps_held
 from swingup.sim.plant import Plant
 from swingup.sim.setting import Setting
 from swingup.sim.task import Task
@@ -127,7 +128,19 @@ class Config:
         units += 8 * learner.critic_width if self.uses("critic_width") else 0
         features = learner.critic_features if self.uses("critic_features") else 0
         features *= 3 if self.holds(facts.NEEDS_Q) else 1
-        return min(MAX_BATCH_STEPS, MAX_BATCH_UNITS // max(1, units, features))
+        return min(
+            MAX_BATCH_STEPS,
+            MAX_BATCH_UNITS // max(units, features, self.action_steps),
+        )
+
+    @cached_property
+    def action_steps(self) -> int:
+        """The time steps for which training holds each action: together, one step of the learner."""
+        return steps_held(self.plant, self.learner.action_time if self.uses("action_time") else 0)
+
+    @property
+    def step_seconds(self) -> float:
+        return self.action_steps * self.plant.dt
 
     @cached_property
     def grown_worlds(self) -> int:

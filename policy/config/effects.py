@@ -31,6 +31,8 @@ def _why_not(config: Config, name: str) -> str:
             return "has no effect unless depth is above 0"
         case "position_boost" | "boost_decay" if not config.task.position_weight:
             return "has no effect unless position_weight is above 0"
+        case "action_time" if learner.action_time and config.action_steps == 1:
+            return "has no effect, since one time step is about as long, or longer"
         case "boost_decay" if learner.position_boost == 1:
             return "has no effect while position_boost is 1"
         case "initial_sigma" if learner.initial_sigma < learner.min_sigma:

@@ -3,7 +3,7 @@
 from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
 
-_FIRST_FORESIGHT = 1 / 3
+_FIRST_FORESIGHT = 0.06
 
 
 def worlds_at(config: Config, iteration: int) -> int:
@@ -12,7 +12,7 @@ def worlds_at(config: Config, iteration: int) -> int:
 
 
 def discount_at(learner: Learner, iteration: int) -> float:
-    """γ. During the warm-up its foresight, 1/(1 − γ), grows from a third to the whole."""
+    """γ. During the warm-up its foresight, 1/(1 − γ), grows from a small share to the whole."""
     if learner.objective != "discounted":
         return 1.0
     done = min(1, iteration / learner.discount_warmup) if learner.discount_warmup else 1

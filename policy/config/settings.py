@@ -23,8 +23,8 @@ _CRITIC = when(HAS_CRITIC)
 _LINEAR_CRITIC, _NEURAL_CRITIC = when(HAS_CRITIC, critic="linear"), when(HAS_CRITIC, critic="neural")
 _MINIBATCHES = _PPO + _NEURAL_CRITIC
 # A network can be made symmetric only from odd inputs and odd units.
-_SYMMETRIC = when(SYMMETRIC_REWARD, inputs="tailored", network="mlp", activation="isru tanh") + when(
-    SYMMETRIC_REWARD, inputs="tailored", policy="linear-softmax"
+_SYMMETRIC = when(SYMMETRIC_REWARD, inputs="tailored extended", network="mlp", activation="isru tanh") + when(
+    SYMMETRIC_REWARD, inputs="tailored extended", policy="linear-softmax"
 )
 
 
@@ -168,6 +168,19 @@ class Learner(Group):
             needs=SWING_UP + when(objective="discounted", batching="steps"),
         ),
     )
+    action_time: float = field(
+        0.0,
+        Setting(
+            "Action time",
+            "Training holds each action for about this long, in the pole's own time, so that every machine "
+            "feels alike. That is then one step, for γ and the horizon. The trained policy acts at every "
+            "time step. 0 is off.",
+            "√(l/g)",
+            (0, 1),
+            (0, 0.4),
+            needs=SWING_UP,
+        ),
+    )
     discount: float = field(
         0.99,
         Setting(
@@ -243,12 +256,13 @@ class Learner(Group):
             registry=NETWORKS,
         ),
     )
-    inputs: Literal["tailored", "plain"] = field(
+    inputs: Literal["tailored", "extended", "plain"] = field(
         "tailored",
         Setting(
             "Inputs",
-            "What the network is shown. tailored: inputs made for this task, scaled to the machine and with "
-            "extra detail near upright. plain: just the position, speed, sin θ, cos θ and spin.",
+            "What the network is shown. tailored: inputs made for this task, scaled to the machine. "
+            "extended: those, and two that tell a fast swing from a slow one. plain: just the position, "
+            "speed, sin θ, cos θ and spin.",
         ),
     )
     activation: Literal["isru", "tanh", "relu"] = field(
@@ -351,7 +365,7 @@ class Learner(Group):
         0,
         Setting(
             "γ warm-up",
-            "The discount γ starts short-sighted, looking a third as far ahead, and grows to its full value "
+            "The discount γ starts short-sighted, and grows to its full value "
             "over this many iterations. That steadies the critic while the policy changes quickly. 0 is "
             "off.",
             "iters",
@@ -604,8 +618,8 @@ class Learner(Group):
         1.0,
         Setting(
             "Position boost",
-            "In training only, multiplies the x² cost of being far from the centre by this. The true cost "
-            "is faint, so raising it helps to teach the cart to park. 1 is off.",
+            "In training only, multiplies the x² cost by this, with the extra in the machine's own "
+            "lengths. The true cost is faint, so raising it helps to teach the cart to park. 1 is off.",
             "×",
             (0, 1e4),
             (1, 100),
@@ -643,8 +657,8 @@ class Learner(Group):
         0.0,
         Setting(
             "Stop penalty",
-            "In training only, takes this × (x/rail limit)^4 off each reward: little in the middle, and all "
-            "of it at an end stop. Raise it to keep the cart off the stops. 0 is off.",
+            "In training only, takes this × (x/rail limit)^4 off each reward, and twice this again for "
+            "touching an end stop. Raise it to keep the cart off the stops. 0 is off.",
             "per step",
             (0, 1e4),
             (0, 50),
@@ -652,42 +666,17 @@ class Learner(Group):
             needs=when(BUILT_IN_REWARD, HAS_RAIL, goal="swing-up"),
         ),
     )
-    wild_starts: float = field(
+    hanging_share: float = field(
         0.0,
         Setting(
-            "Wild starts",
-            "The share of carts that may start far out with the pole whirling, so that the policy learns to "
-            "recover. It is smaller until the batch is fully grown. 0 is off.",
+            "Hanging starts",
+            "The share of training's episodes that start hanging nearly still. Starts at a random angle "
+            "seldom practise the first push. 0 is off.",
             "share",
             (0, 1),
             (0, 0.5),
             live=True,
             needs=SWING_UP,
-        ),
-    )
-    weight_clip: float = field(
-        0.0,
-        Setting(
-            "Credit clip",
-            "Caps each action's credit at this many times its mean size in the batch, so that one runaway "
-            "cart cannot steer the whole update. Lower caps harder; 0 is off.",
-            "×",
-            (0, 1e3),
-            (0, 20),
-            live=True,
-        ),
-    )
-    upright_focus: float = field(
-        0.0,
-        Setting(
-            "Upright focus",
-            "Multiplies the credit of actions near upright by up to 1 + this. Their advantages are tiny "
-            "beside those of the swing, and would otherwise drown in its noise. 0 is off.",
-            "×",
-            (0, 1e3),
-            (0, 50),
-            live=True,
-            needs=BUILT_IN_COST,
         ),
     )
 

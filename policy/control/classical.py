@@ -37,7 +37,7 @@ class Classical:
 
     @property
     def period(self) -> float:
-        return _period(self.plant)
+        return self.plant.control_period
 
     def act(self, states: ArrayLike, rng: np.random.Generator | None = None, *, target: Real = 0.0) -> Array:
         """Forces [n] in newtons that carry n states to x = `target`. It draws nothing at random."""
@@ -50,10 +50,6 @@ class Classical:
 
     def reset(self) -> None:
         """It has no memory."""
-
-
-def _period(plant: Plant) -> float:
-    return plant.dt * plant.hold_steps
 
 
 def linearised(plant: Plant) -> tuple[Array, Array]:
@@ -106,7 +102,7 @@ def _forecast(plant: Plant, closed_loop: Array, gains: Array) -> Array:
     limits = room, speed * scales.length * scales.rate, _SMALL_ANGLE, _SMALL_SPIN * scales.rate
     shares = np.vstack([np.diag(np.reciprocal(limits)), gains / (_FORCE_SHARE * plant.max_force)])
     # Quick motions die out early, so later moments can be further apart.
-    last = max(2, _HORIZON / (scales.rate * _period(plant)))
+    last = max(2, _HORIZON / (scales.rate * plant.control_period))
     steps = sorted({0, *np.geomspace(1, last, 2 + round(3 * math.log(last))).round().astype(int)})
     rows = np.vstack([shares @ np.linalg.matrix_power(closed_loop, step) for step in steps])
     # The loop acts on the distance from the target, while the rail stays where it is.
@@ -115,7 +111,7 @@ def _forecast(plant: Plant, closed_loop: Array, gains: Array) -> Array:
 
 def _law(plant: Plant, gains: Array) -> Law:
     scales = Scales.of(plant)
-    force, period = scales.force, scales.rate * _period(plant)
+    force, period = scales.force, scales.rate * plant.control_period
     fall_rate = math.hypot(1, scales.hinge / 2) - scales.hinge / 2
     homing = min(0.125 + 0.3 / scales.rail, 0.35)
     k_x, k_x_dot, k_theta, k_theta_dot = gains.tolist()

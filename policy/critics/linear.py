@@ -34,8 +34,9 @@ class Features(NamedTuple):
 
 class LinearCritic(Critic):
     def __init__(self, config: Config, basis: Basis) -> None:
-        self._basis, self._inputs = basis, Inputs.made_for("tailored", config)
-        self._shares_inputs = config.learner.inputs == self._inputs.kind  # with the policy
+        self._shares_inputs = config.learner.inputs != "plain"  # with the policy
+        self._basis = basis
+        self._inputs = Inputs.made_for(config.learner.inputs if self._shares_inputs else "tailored", config)
         self._v, self._q = LeastSquares(), LeastSquares()
         self._is_average, self._average_reward = config.learner.objective == "average-reward", 0.0
 

@@ -17,7 +17,7 @@ def in_ascii(text: str) -> str:
 
 def head(policy: Policy, name: str) -> str:
     plant, task = policy.plant, policy.config.task
-    period, goal = plant.dt * plant.hold_steps, "to swing the pole up and balance it"
+    period, goal = plant.control_period, "to swing the pole up and balance it"
     if task.can_fail:
         bounds = f"{math.degrees(FAIL_ANGLE):g} degrees and {FAIL_DISTANCE:g} m"
         goal = f"only to balance, within {bounds}; it has not learned to swing up"

@@ -56,7 +56,7 @@ class Findings:
 
     @property
     def times(self) -> Array:
-        return self.setup.trained.plant.dt * np.arange(len(self.degrees))
+        return self.setup.trained.step_seconds * np.arange(len(self.degrees))
 
     def as_json(self) -> dict[str, Any]:
         setup = self.setup

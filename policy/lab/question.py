@@ -222,6 +222,7 @@ class Setup:
         values = {
             **{name: trained[name] for name in (*WORLD_SETTINGS, *_NETWORK)},
             "network": trained.network_name,
+            "action_time": trained.learner.action_time,
             "objective": question.objective,
             "worlds": question.worlds,
             "horizon": self.length,

@@ -34,10 +34,8 @@ class Reference:
         self._source = BatchSource(config, policy, discount, rng)
         draw = self._source.draw_for_fitting()
         self._critic = FittedCritic(self._source, draw)
-        step_weights = self._critic.experience(draw, config.learner).step_weights[::_FISHER_THINNING]
-        self.fisher = Fisher(
-            draw.scores.thinned(_FISHER_THINNING), step_weights, setup.trained.learner.damping
-        )
+        step_weights = self._critic.experience(draw, config.learner).step_weights
+        self.fisher = Fisher(draw.scores, step_weights, setup.trained.learner.damping, _FISHER_THINNING)
         self.samples: list[Tensor] = []
 
     @property

@@ -1,4 +1,4 @@
-"""The credit of each action: the estimator's, with any aids, and counted as the objective counts its step."""
+"""The credit of each action: the estimator's, counted as the objective counts its step."""
 
 from typing import Any
 
@@ -8,12 +8,11 @@ from torch import Tensor
 from swingup.policy.config.registry import ESTIMATORS, Estimator
 from swingup.policy.learn.experience import Experience
 from swingup.policy.runtime.user_code import guarded, origin_of, place
-from swingup.policy.single_pole.emphasis import upright_emphasis
 from swingup.sim.errors import UserCodeError
 
 
-def credit_of(experience: Experience, upright_focus: float = 0) -> Tensor:
-    """[steps, worlds]. The aids make learning quicker, and each of them biases the gradient."""
+def credit_of(experience: Experience) -> Tensor:
+    """[steps, worlds]."""
     learner, alive = experience.learner, experience.alive
     # A function in estimators.py or a plugin, given what it names: gae(rewards=…, values=…, …), say.
     estimator = ESTIMATORS[learner.estimator]
@@ -21,12 +20,8 @@ def credit_of(experience: Experience, upright_focus: float = 0) -> Tensor:
     credit: Tensor = (
         _from_user(estimator, arguments, alive) if estimator.path else estimator.function(**arguments)
     )
-    if learner.weight_clip:
-        credit = clipped(credit, alive, learner.weight_clip)
     if learner.normalise:
         credit = normalised(credit, alive)
-    if upright_focus:
-        credit = credit * upright_emphasis(experience.states[:, :-1], upright_focus)
     return credit * (
         alive * experience.step_weights[0] if estimator.uses_whole_return else experience.step_weights
     )
@@ -48,12 +43,6 @@ def normalised(credit: Tensor, alive: Tensor) -> Tensor:
     """With mean 0 and spread 1 over the steps that took place. Equal credits become zeros."""
     centred = alive * (credit.double() - (credit.double() * alive).sum() / alive.sum())
     return (centred / ((centred.square().sum() / alive.sum()).sqrt() + 1e-8)).float()
-
-
-def clipped(credit: Tensor, alive: Tensor, multiple: float) -> Tensor:
-    """Within a multiple of its mean size, so that one runaway cart cannot steer the whole step."""
-    limit = multiple * (credit.abs() * alive).sum() / alive.sum()
-    return credit.clamp(-limit, limit)
 
 
 def _from_user(estimator: Estimator, arguments: dict[str, Any], alive: Tensor) -> Tensor:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from swingup.sim.compiled import kernel
-from swingup.sim.lanes import copy
+from swingup.policy.learn.solver import conjugate_gradients
+from swingup.sim.compiled import inlined, kernel
 from swingup.sim.physics import Array
+
+inlined(conjugate_gradients)
 
 
 @kernel("void(f4[:, ::1], f4)")
@@ -21,21 +23,23 @@ def trace_features(
     features: Array, discount: float, factor: float, stride: int, kept: Array, drops: Array
 ) -> None:
     """At one step in `stride`, keep each feature φₜ and its drop Σ_k factorᵏ (φ_{t+k} − γ φ_{t+k+1})."""
-    total = np.empty(features.shape[2], np.float32)
-    for feature in range(len(features)):
+    # Unsigned indices need no check for being negative, which would cost more than these short rows do.
+    worlds, total = np.uint64(features.shape[2]), np.empty(features.shape[2], np.float32)
+    for feature in range(np.uint64(len(features))):
         total[:] = 0
         for t in range(features.shape[1] - 2, -1, -1):
-            now, then = features[feature, t], features[feature, t + 1]
-            for i in range(len(total)):
-                total[i] = now[i] - discount * then[i] + factor * total[i]
-            if t % stride == 0:
-                copy(now, kept[feature, t // stride], len(total))
-                copy(total, drops[feature, t // stride], len(total))
+            now, then, row = np.uint64(t), np.uint64(t + 1), np.uint64(t // stride)
+            for i in range(worlds):
+                total[i] = (
+                    features[feature, now, i] - discount * features[feature, then, i] + factor * total[i]
+                )
+            for i in range(worlds if t % stride == 0 else np.uint64(0)):
+                kept[feature, row, i], drops[feature, row, i] = features[feature, now, i], total[i]
 
 
-@kernel("f4[::1](f4[:, ::1], f4[::1])", "reassoc")
-def gram_times(columns: Array, direction: Array) -> Array:
-    """columns · columnsᵀ · direction. BLAS would do, but for the threads that it starts."""
+@kernel("f4[::1](f4[:, ::1], f4, f4[::1])", "reassoc")
+def gram_times(columns: Array, damping: float, direction: Array) -> Array:
+    """(columns · columnsᵀ + damping) · direction. BLAS would do, but for the threads that it starts."""
     along, product = np.zeros(columns.shape[1], np.float32), np.empty_like(direction)
     for row in range(len(columns)):
         entries, weight = columns[row], direction[row]
@@ -45,5 +49,16 @@ def gram_times(columns: Array, direction: Array) -> Array:
         entries, total = columns[row], np.float32(0)
         for i in range(len(along)):
             total += entries[i] * along[i]
-        product[row] = total
+        product[row] = total + damping * direction[row]
     return product
+
+
+@inlined
+def _gram_times(columns: Array, damping: float, direction: Array) -> Array:
+    """A kernel that is handed to another function could not be cached, but this can."""
+    return gram_times(columns, damping, direction)
+
+
+@kernel("f4[::1](f4[:, ::1], f4, f4[::1], i8)")
+def solve_gram(columns: Array, damping: float, target: Array, steps: int) -> Array:
+    return conjugate_gradients(_gram_times, (columns, damping), target, steps)

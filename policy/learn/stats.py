@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from swingup.policy.learn.experience import Experience
 
-MEASURED_STATES = 512  # about this many give σ, the entropy and the KL divergence
+MEASURED_STATES = 256  # about this many give σ, the entropy and the KL divergence
 _DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
 
 

@@ -1,5 +1,6 @@
 """How a gradient becomes a step."""
 
+import math
 from collections.abc import Callable
 from functools import reduce
 from typing import NamedTuple, Protocol
@@ -46,17 +47,16 @@ class AdamAscent(Adam):
 def natural_step(estimate: Estimate, iteration: int) -> Tensor:
     """The step along (F + damping)⁻¹∇J whose KL divergence is, to second order, at most the radius."""
     experience, learner = estimate.experience, estimate.experience.learner
-    stride, radius = learner.thinning, step_size_at(learner, iteration, learner.kl_radius)
-    fisher = Fisher(experience.scores.thinned(stride), experience.step_weights[::stride], learner.damping)
-    is_aided = learner.upright_focus or learner.normalise or learner.weight_clip or learner.entropy_bonus
-    if learner.estimator == "compatible" and not is_aided:
+    radius = step_size_at(learner, iteration, learner.kl_radius)
+    fisher = Fisher(experience.scores, experience.step_weights, learner.damping, learner.thinning)
+    if learner.estimator == "compatible" and not (learner.normalise or learner.entropy_bonus):
         direction = experience.compatible_weights  # which is the natural gradient already
     else:
         direction = fisher.solve(estimate.gradient, learner.solver_steps)
-    direction = direction / direction.abs().max().clamp(min=1e-30)  # or its square could overflow
+    direction = direction / max(float(direction.abs().max()), 1e-30)  # or its square could overflow
     # A step d changes the policy by a KL divergence of about ½ dᵀF d. Scale it so that this is the radius.
-    curvature = (direction @ fisher.times(direction)).clamp(min=1e-30)
-    return direction * (2 * radius / curvature).sqrt()
+    curvature = max(float(direction @ fisher.times(direction)), 1e-30)
+    return direction * math.sqrt(2 * radius / curvature)
 
 
 def clipped_gain(ratios: Tensor, credit: Tensor, clip: float) -> Tensor:

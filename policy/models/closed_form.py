@@ -62,14 +62,15 @@ class Factors:
             total += self._network.affine(matrix, layer_input).mul_(slope).sum(0)
         return total
 
-    def columns(self, factors: Tensor) -> Tensor:
+    def columns(self, factors: Tensor, chosen: Callable[[Tensor], Tensor] = lambda rows: rows) -> Tensor:
+        """factorₜ ψₜ, for the actions that are chosen from any [rows, actions]."""
         columns, start = torch.empty(self._network.size, len(factors)), 0
         for slope, layer_input in zip(self._slopes, self._inputs, strict=True):
-            inputs = layer_input * factors
+            inputs = chosen(layer_input) * factors
             inputs = inputs if self._network.mirror else torch.cat([inputs, factors[None]])
             block = columns[start : (start := start + len(slope) * len(inputs))]
-            torch.mul(slope[:, None], inputs, out=block.view(len(slope), len(inputs), -1))
-        torch.mul(self._last_scores, factors, out=columns[start:])
+            torch.mul(chosen(slope)[:, None], inputs, out=block.view(len(slope), len(inputs), -1))
+        torch.mul(chosen(self._last_scores), factors, out=columns[start:])
         return columns
 
     def fisher_matrix(self, shares: Tensor) -> Tensor:
@@ -107,11 +108,15 @@ class ClosedFormScores(Scores):
     def fisher_matrix(self, shares: Tensor) -> Tensor:
         return self._summed(Factors.fisher_matrix, shares)
 
-    def columns(self, factors: Tensor) -> Tensor | None:
+    def columns(self, factors: Tensor, stride: int) -> Tensor | None:
         if factors.numel() * self._row_size > _MOST_FORMED:
             return None
-        ((_, part),) = self._parts
-        return part.columns(factors.flatten())
+        if len(self._parts) > 1:
+            return self.thinned(stride).columns(factors, 1)
+        shape = self.actions.shape
+        return self._parts[0][1].columns(
+            factors.flatten(), lambda rows: rows.view(-1, *shape)[:, ::stride].flatten(1)
+        )
 
     def _summed(self, term: Callable[[Factors, Tensor], Tensor], numbers: Tensor) -> Tensor:
         """The sum of a term over the parts, each with its own share of the numbers."""

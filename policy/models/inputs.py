@@ -5,17 +5,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from swingup.policy.config import Config
-from swingup.policy.single_pole.inputs import INPUT_NAMES, INPUTS, ODD_INPUTS, input_scale, tailored_inputs
-from swingup.sim.physics import Array, with_sines
+from swingup.policy.single_pole.inputs import INPUT_COUNTS, INPUT_NAMES, input_scale, tailored_inputs
+from swingup.sim.physics import Array, Real, with_sines
 from swingup.sim.plant import Plant, X
 
-Kind = Literal["tailored", "plain"]
+Kind = Literal["tailored", "extended", "plain"]
 
 
 def input_count(kind: Kind, plant: Plant, *, is_mirrored: bool = False) -> int:
     if kind == "plain":
         return plant.state_size + len(plant.angles)
-    return ODD_INPUTS if is_mirrored else INPUTS
+    return INPUT_COUNTS[kind] - is_mirrored
 
 
 class Inputs(NamedTuple):
@@ -31,7 +31,12 @@ class Inputs(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         """Lean is sin θ, and height is cos θ."""
-        return ("position", "speed", "lean", "height", "spin") if self.kind == "plain" else INPUT_NAMES
+        if self.kind == "plain":
+            return "position", "speed", "lean", "height", "spin"
+        return self._chosen(INPUT_NAMES)
+
+    def _chosen(self, every: tuple[Real, ...]) -> tuple[Real, ...]:
+        return *every[: INPUT_COUNTS[self.kind] - 1], every[-1]
 
     def centred(self, states: Array) -> Array:
         if self.centre:
@@ -43,7 +48,7 @@ class Inputs(NamedTuple):
         """[count, ...] for states [state size, ...]."""
         if self.kind == "plain":
             return with_sines(self.plant, states)
-        return np.stack(tailored_inputs(self.scale, *self.centred(states)))
+        return np.stack(self._chosen(tailored_inputs(self.scale, *self.centred(states))))
 
     def of_many(self, states: Array) -> Array:
         """The same for float32 states, by a compiled loop where that is much quicker."""
@@ -52,4 +57,6 @@ class Inputs(NamedTuple):
         from swingup.policy.single_pole.loops import all_tailored_inputs  # numba is slow to load
 
         flat = np.ascontiguousarray(self.centred(states)).reshape(len(states), -1)
-        return all_tailored_inputs(self.scale.copy(), flat).reshape(-1, *states.shape[1:])
+        return all_tailored_inputs(self.scale.copy(), flat, INPUT_COUNTS[self.kind]).reshape(
+            -1, *states.shape[1:]
+        )

@@ -41,8 +41,8 @@ class Scores(ABC):
         axes = torch.eye(len(self.model.weights))
         return torch.stack([self.fisher_product(shares, axis) for axis in axes]).double()
 
-    def columns(self, factors: Tensor) -> Tensor | None:
-        """factorₜ ψₜ as [weights, actions], if products are quicker with that."""
+    def columns(self, factors: Tensor, stride: int) -> Tensor | None:
+        """factorₜ ψₜ as [weights, actions] at one step in `stride`, if products are quicker with that."""
         return None
 
     def thinned(self, stride: int) -> "Scores":

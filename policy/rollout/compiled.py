@@ -37,7 +37,7 @@ _FAULTS_TYPE = types.NamedTuple((_TABLES, _TABLE, types.i8[:, ::1], types.f4), F
 @kernel(
     types.void(
         floats_type(Coefficients), CONTROLLER_TYPE, _FAULTS_TYPE, _TABLES, _FLAGS, _TABLES, _TABLE, _FLAGS,
-        *[types.i8] * 4,
+        *[types.i8] * 5,
     )
 )  # fmt: skip
 def simulate(
@@ -49,6 +49,7 @@ def simulate(
     states: Array,
     forces: Array,
     touches: NDArray[np.bool_],
+    held: int,
     first_step: int,
     end_step: int,
     first_world: int,
@@ -56,7 +57,8 @@ def simulate(
 ) -> None:
     """For some worlds, fill in what follows states[:, first_step], and put each action over its noise[0].
 
-    Each fault is a loop of its own over the lanes, which is skipped while it is off.
+    A step is `held` time steps under one action. Each fault is a loop of its own over the lanes, which is
+    skipped while it is off.
     """
     (errors, commands, rows, share), size, limit = faults, len(states), controller.made_for.max_force
     now, misread = np.zeros((size + 1) * LANES, np.float32), np.zeros(size * LANES, np.float32)
@@ -65,6 +67,8 @@ def simulate(
     for width in controller.sizes:
         widest = max(widest, width)
     units, sums = np.zeros(widest * LANES, np.float32), np.zeros(widest * LANES, np.float32)
+    heard = np.zeros(LANES, np.float32)
+    motor = heard if len(commands) else sums
     for first in range(first_world, end_world, LANES):
         used = min(LANES, end_world - first)
         for row in range(size):
@@ -75,16 +79,17 @@ def simulate(
             copy(sums, noise[0, t, first:], used)
             for i in range(LANES):
                 sums[i] = limit_force(c, sums[i] * limit)
-            if len(commands):
-                copy(sums, commands[len(commands) - len(forces) + t, first:], used)
-                newer, older = commands[rows[t, 0], first:], commands[rows[t, 1], first:]
-                for i in range(used):
-                    sums[i] = blend(newer[i], older[i], share)
-            copy(sums, forces[t, first:], used)
-            if c.rail_limit:
-                move_lanes_on_rail(c, now, sums, touches[t, first : first + used])
-            else:
-                move_lanes(c, now, sums)
+            for tick in range(t * held, (t + 1) * held):
+                if len(commands):
+                    copy(sums, commands[len(commands) - len(rows) + tick, first:], used)
+                    newer, older = commands[rows[tick, 0], first:], commands[rows[tick, 1], first:]
+                    for i in range(used):
+                        heard[i] = blend(newer[i], older[i], share)
+                if c.rail_limit:
+                    move_lanes_on_rail(c, now, motor, touches[t, first : first + used])
+                else:
+                    move_lanes(c, now, motor)
+            copy(motor, forces[t, first:], used)
             for i in range(used if len(restarts) else 0):
                 if restarts[t, first + i]:
                     for row in range(size):

@@ -127,7 +127,7 @@ def act_lanes(
             sums[i] = classical_force(law, sums[i], zero, *state_in(sensed, i)) / made_for.max_force
     else:
         if len(scale):
-            tailored_input_lanes(scale, centre, sensed, units)
+            tailored_input_lanes(scale, centre, sensed, units, sizes[0] + (not biased))
         else:
             plain_input_lanes(is_angle, sensed, units)
         network_outputs(weights, sizes, biased, activation, units, sums)

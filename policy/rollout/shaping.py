@@ -4,26 +4,28 @@ import numpy as np
 
 from swingup.policy.config import Config
 from swingup.policy.config.schedules import position_boost_at
+from swingup.policy.rollout.trajectories import Trajectories
+from swingup.sim.extent import home
 from swingup.sim.physics import Array
 from swingup.sim.plant import X
 
-
-def training_rewards(
-    config: Config, iteration: int, states: Array, actions: Array, forces: Array, alive: Array
-) -> Array:
-    """The task's, less those costs. `states` and `alive` have a row more than there are steps."""
-    task, reached = config.task, states[:, 1:]
-    rewards: Array = task.rewards(config.plant, reached, forces, alive[:-1] if task.can_fail else None)
-    _shape(rewards, config, iteration, reached, actions)
-    return rewards
+_TOUCH = np.float32(2)
 
 
-def _shape(rewards: Array, config: Config, iteration: int, states: Array, actions: Array) -> None:
-    """In place. The states are those that the actions reached."""
-    learner = config.learner
+def training_rewards(config: Config, iteration: int, paths: Trajectories, alive: Array) -> Array:
+    """The task's, less those costs. `alive` has a row more than there are steps."""
+    task, plant, learner, reached = config.task, config.plant, config.learner, paths.states[:, 1:]
+    rewards: Array = task.rewards(plant, reached, paths.forces, alive[:-1] if task.can_fail else None)
     if config.uses("position_boost") and learner.position_boost != 1:
-        rewards -= (position_boost_at(learner, iteration) - 1) * config.task.position_cost(states)
+        # The extra counts x in widths of home, which is 1 m on the default plant.
+        rewards -= (
+            (position_boost_at(learner, iteration) - 1) / home(plant) ** 2 * task.position_cost(reached)
+        )
     if config.uses("effort_weight") and learner.effort_weight:
-        rewards -= learner.effort_weight * actions.clip(-1, 1) ** 2
+        rewards -= learner.effort_weight * paths.actions.clip(-1, 1) ** 2
     if config.uses("stop_penalty") and learner.stop_penalty:
-        rewards -= learner.stop_penalty * np.square(np.square(states[X] / config.plant.rail_limit))
+        # A stop gives the pole a free kick, which nearness alone would not outweigh.
+        rewards -= learner.stop_penalty * (
+            np.square(np.square(reached[X] / plant.rail_limit)) + _TOUCH * paths.touches
+        )
+    return rewards

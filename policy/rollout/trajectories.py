@@ -28,7 +28,7 @@ class Trajectories(NamedTuple):
     actions: Array  # [steps, worlds], in force limits, before clipping
     forces: Array  # [steps, worlds], in newtons, as the motor gave them
     sensed: Array  # the states as the controller saw them
-    commands: Array  # [memory + steps, worlds] in newtons, if the motor hears late or seldom; else empty
+    commands: Array  # [memory + time steps, worlds] in newtons, if the motor hears late or seldom; else empty
     touches: NDArray[np.bool_]  # [steps, worlds]: where the cart met an end stop; empty with no rail
 
 
@@ -43,14 +43,14 @@ class Pending(NamedTuple):
     """Commands from before the first step, which may still be on their way to the motor."""
 
     commands: Array  # [memory, worlds]
-    clock: int  # steps so far
+    clock: int  # time steps so far
 
 
-def work_of_step(plant: Plant, controller: Controller) -> int:
+def work_of_step(plant: Plant, controller: Controller, held: int = 1) -> int:
     """In multiplications, roughly."""
     weights = len(controller.parameters) if isinstance(controller, Policy) else 0
     python = _PYTHON_WORK if controller.users_file else 0
-    return weights + python + _SUBSTEP_WORK * int(Coefficients.of(plant).substeps)
+    return weights + python + _SUBSTEP_WORK * held * int(Coefficients.of(plant).substeps)
 
 
 def roll_out(
@@ -63,10 +63,12 @@ def roll_out(
     *,
     is_sampled: bool = True,
     pending: Pending | None = None,
+    held: int = 1,
 ) -> Trajectories:
     """Run starts [worlds, state size] under the likeliest action, or under samples if given a generator.
 
-    The generator also gives the sensors' errors, which are otherwise always the same.
+    The generator also gives the sensors' errors, which are otherwise always the same. Each action is held
+    for so many time steps, which then count as one step.
     """
     worlds, hardware, made_for = len(starts), Hardware.of(plant), controller.plant or plant
     states = np.empty((plant.state_size, steps + 1, worlds), np.float32)
@@ -76,11 +78,11 @@ def roll_out(
         states[:, 1:][:, restarts.where] = restarts.starts.T
     where = restarts.where if restarts else np.empty((0, 0), bool)
     touches = np.zeros((steps if plant.rail_limit else 0, worlds), bool)
-    faults = _faults(hardware, rng, pending, steps, worlds)
+    faults = _faults(hardware, rng, pending, steps, held, worlds)
     noise = _noise(controller, rng if is_sampled else None, steps, worlds)
     c = narrowed(Coefficients.of(plant)._replace(max_force=min(plant.max_force, made_for.max_force)))
     run = partial(
-        simulate, c, compiled_form(controller, made_for), faults, noise, where, states, forces, touches
+        simulate, c, compiled_form(controller, made_for), faults, noise, where, states, forces, touches, held
     )
 
     def sensed(times: int | slice) -> Array:
@@ -97,23 +99,28 @@ def roll_out(
                 noise[0, t] = choose(sensed(t), noise[:, t])
                 run(t, t + 1, 0, worlds)
     else:
-        most = _PART_WORK // (steps * work_of_step(plant, controller))
+        most = _PART_WORK // (steps * work_of_step(plant, controller, held))
         each(lambda part: run(0, steps, part.start, part.stop), parts(worlds, most, LANES))
     return Trajectories(states, noise[0], forces, sensed(slice(None)), faults.commands, touches)
 
 
 def _faults(
-    hardware: Hardware, rng: np.random.Generator | None, pending: Pending | None, steps: int, worlds: int
+    hardware: Hardware,
+    rng: np.random.Generator | None,
+    pending: Pending | None,
+    steps: int,
+    held: int,
+    worlds: int,
 ) -> Faults:
     faults = Faults()
     if hardware.is_noisy:
         faults = faults._replace(errors=hardware.errors(rng or np.random.default_rng(0), steps + 1, worlds))
     if hardware.memory:
-        commands = np.zeros((hardware.memory + steps, worlds), np.float32)
+        commands = np.zeros((hardware.memory + held * steps, worlds), np.float32)
         (earlier, clock) = pending or (0, 0)
         commands[: hardware.memory] = earlier
         faults = faults._replace(
-            commands=commands, rows=hardware.rows(clock, steps), share=np.float32(hardware.share)
+            commands=commands, rows=hardware.rows(clock, held * steps), share=np.float32(hardware.share)
         )
     return faults
 

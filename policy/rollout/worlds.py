@@ -11,13 +11,11 @@ from swingup.policy.rollout.batch import Batch
 from swingup.policy.rollout.shaping import training_rewards
 from swingup.policy.rollout.trajectories import Pending, Restarts, Trajectories, roll_out
 from swingup.policy.runtime.state_dicts import StateDict, generator_state, restore_generator
-from swingup.sim.episodes import alive_in, fitted_to, starts_of, usual_starts
+from swingup.sim.episodes import alive_in, hanging_starts, starts_of
+from swingup.sim.extent import start_scale
 from swingup.sim.hardware import Hardware
 from swingup.sim.lanes import LANES
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA_DOT, X
-
-_WILD_DISTANCE, _WILD_SPIN = 6, 5  # times the usual; swing rates, in place of the usual 1 rad/s
 
 
 class Worlds:
@@ -34,13 +32,13 @@ class Worlds:
         """Run the carts under sampled actions, and ask the task what each step earned."""
         task = config.task
         if config.learner.batch_steps and config.uses("batch_steps"):
-            states, actions, forces, sensed, *_ = self._whole_episodes(config, policy)
-            ages = np.zeros(actions.shape[1], np.float32)
+            paths = self._whole_episodes(config, policy)
+            ages = np.zeros(paths.actions.shape[1], np.float32)
         else:
-            states, actions, forces, sensed, *_ = self.run(config, policy, worlds_at(config, iteration))
+            paths = self.run(config, policy, worlds_at(config, iteration))
             ages = (self._ages - config.batch_length).astype(np.float32)
-        alive = alive_in(task, states)
-        rewards = training_rewards(config, iteration, states, actions, forces, alive)
+        sensed, actions, alive = paths.sensed, paths.actions, alive_in(task, paths.states)
+        rewards = training_rewards(config, iteration, paths, alive)
         if task.can_fail:  # the simulation runs a failed cart on, and it may overflow
             sensed, actions = np.where(alive, sensed, 0), np.where(alive[:-1], actions, 0)
         if task.can_fail and config.uses("horizon"):
@@ -49,7 +47,8 @@ class Worlds:
         return Batch(*map(torch.from_numpy, arrays))
 
     def run(self, config: Config, policy: Policy, worlds: int) -> Trajectories:
-        plant, steps, memory = config.plant, config.batch_length, Hardware.of(config.plant).memory
+        plant, steps, held = config.plant, config.batch_length, config.action_steps
+        memory = Hardware.of(plant).memory
         starts, ages, restarts = self._new_starts(config, worlds), np.zeros(worlds), None
         if config.learner.objective == "average-reward":
             # Restarts at random are part of this process, and give it a stationary distribution.
@@ -61,21 +60,25 @@ class Worlds:
             if memory:
                 pending[:, running] = self._pending[:, running]
         paths = roll_out(
-            plant, policy, starts, steps, self._rng, restarts, pending=Pending(pending, self._steps)
+            plant,
+            policy,
+            starts,
+            steps,
+            self._rng,
+            restarts,
+            pending=Pending(pending, held * self._steps),
+            held=held,
         )
-        self._pending = paths.commands[steps:]
+        self._pending = paths.commands[held * steps :]
         self._states, self._ages, self._steps = paths.states[:, -1].T, ages + steps, self._steps + steps
         return paths
 
     def _new_starts(self, config: Config, worlds: int) -> Array:
-        starts, share = usual_starts(config.task, self._rng, worlds), config.learner.wild_starts
-        if share and config.uses("wild_starts"):
-            # Fewer while the batch is still small, when they would drown out the rest.
-            is_wild = self._rng.random(worlds) < share * worlds / config.grown_worlds
-            wildness = np.ones(config.plant.state_size)
-            wildness[X], wildness[THETA_DOT] = _WILD_DISTANCE, _WILD_SPIN * config.plant.swing_rate
-            starts[is_wild] *= wildness
-        return fitted_to(config.plant, starts)
+        starts = starts_of(config.task, config.plant, self._rng, worlds)
+        if config.learner.hanging_share and config.uses("hanging_share"):
+            hangs = self._rng.random(worlds) < config.learner.hanging_share
+            starts[hangs] = hanging_starts(self._rng, int(hangs.sum())) * start_scale(config.plant)
+        return starts
 
     def _running_on(self, config: Config, worlds: int) -> NDArray[np.int64]:
         """The carts that go on from where the last batch left them."""

@@ -7,7 +7,6 @@ from torch import Tensor
 from swingup.policy.config import Config
 from swingup.policy.config.facts import NEEDS_Q
 from swingup.policy.runtime.parallel import each, parts
-from swingup.policy.single_pole.inputs import ODD_INPUTS
 from swingup.policy.single_pole.loops import (
     ALL_TERMS,
     EVEN_TERMS,
@@ -71,7 +70,7 @@ class Basis:
         the action less the policy's mean, which leaves the rest of q to the state's features.
         """
         seen, factors = inputs.flatten(1).numpy(), surplus.numpy().ravel()
-        plain = ODD_INPUTS if self._mirror else len(seen)
+        plain = len(seen) - self._mirror
         slopes = np.empty((plain + len(self._waves), seen.shape[1]), np.float32)
         quarter_turn = np.float32(np.pi / 2) * np.eye(7, dtype=np.float32)[4]
         waves, ungated = self._waves + quarter_turn, np.ones_like(seen[0])

@@ -7,15 +7,17 @@ import numpy as np
 from swingup.sim.physics import Array, Real, sin_cos, smooth_sign
 from swingup.sim.plant import Plant
 
-ODD_INPUTS = 13  # the first inputs change sign in a mirror; a symmetric policy sees only those
-INPUTS = 14
 _BASIC = "position", "speed", "lean", "spin"
+# All but the last change sign in a mirror, and a symmetric policy sees only those.
 INPUT_NAMES = (
     *_BASIC, *(f"{name} × height" for name in _BASIC), *(f"{name} near the top" for name in _BASIC),
-    "angle", "height",
+    "angle", "spin cubed", "spin cubed × height", "height",
 )  # fmt: skip
+INPUTS = len(INPUT_NAMES)
+# Which of them each choice of the setting `inputs` takes: the first so many, and the last.
+INPUT_COUNTS = {"tailored": 14, "extended": INPUTS}
 
-_HALF = np.float32(0.5)
+_HALF, _QUARTER = np.float32(0.5), np.float32(0.25)
 
 
 def input_scale(plant: Plant) -> Array:
@@ -31,6 +33,7 @@ def tailored_inputs(scale: Real, x: Real, x_dot: Real, theta: Real, theta_dot: R
     x saturates, so that far from home looks alike at any distance. `top` is nil except near upright,
     so that balancing has weights of its own, which the noise of the swing does not shake. θ jumps from
     π to −π at the bottom, which lets a symmetric policy choose a side when it hangs exactly at rest.
+    The spin cubed lets it feed a slow swing and brake a fast one, however fast.
     """
     sin, cos = sin_cos(theta)
     place = smooth_sign(x * scale[0])
@@ -39,9 +42,10 @@ def tailored_inputs(scale: Real, x: Real, x_dot: Real, theta: Real, theta_dot: R
     for _ in range(4):
         top = top * top
     top = top + top
+    cube = _QUARTER * spin * spin * spin
     return (
         place, speed, lean, spin,
         place * cos, speed * cos, lean * cos, spin * cos,
         place * top, speed * top, lean * top, spin * top,
-        theta * scale[2], cos,
+        theta * scale[2], cube, cube * cos, cos,
     )  # fmt: skip

@@ -19,17 +19,17 @@ _ZERO, _ONE, _HALF, _QUARTER = map(np.float32, (0, 1, 0.5, 0.25))
 _STRIP = 1024  # columns at a time, so that the inputs stay in the nearest cache
 
 
-@kernel("f4[:, ::1](f4[::1], f4[:, ::1])")
-def all_tailored_inputs(scale: Array, states: Array) -> Array:
-    """[INPUTS, n] for states [state size, n]."""
-    inputs = np.empty((INPUTS, states.shape[1]), np.float32)
+@kernel("f4[:, ::1](f4[::1], f4[:, ::1], i8)")
+def all_tailored_inputs(scale: Array, states: Array, count: int) -> Array:
+    """[count, n] for states [state size, n]."""
+    inputs = np.empty((count, states.shape[1]), np.float32)
     now, units = np.zeros(len(states) * LANES, np.float32), np.empty(INPUTS * LANES, np.float32)
     for first in range(0, states.shape[1], LANES):
         used = min(LANES, states.shape[1] - first)
         for row in range(len(states)):
             copy(states[row, first:], now[row * LANES :], used)
-        tailored_input_lanes(scale, _ZERO, now, units)
-        for row in range(INPUTS):
+        tailored_input_lanes(scale, _ZERO, now, units, count)
+        for row in range(count):
             copy(units[row * LANES :], inputs[row, first:], used)
     return inputs
 
@@ -41,7 +41,7 @@ def fill_polynomials(inputs: Array, states: Array, features: Array, begin: int, 
     speed = inputs[1, begin:end]
     lean = inputs[2, begin:end]
     spin = inputs[3, begin:end]
-    cos, theta = inputs[INPUTS - 1, begin:end], states[2, begin:end]
+    cos, theta = inputs[-1, begin:end], states[2, begin:end]
     # The cost goes on growing with x where the policy's input saturates, so the value must too.
     linear = (_QUARTER * states[0, begin:end], speed, lean, spin)
     near_top = _HALF + _HALF * cos
@@ -73,7 +73,7 @@ def fill_waves(waves: Array, inputs: Array, gates: Array, features: Array, begin
     for first in range(begin, end, _STRIP):
         place, speed = inputs[0, first:], inputs[1, first:]
         lean, spin = inputs[2, first:], inputs[3, first:]
-        cos, gate = inputs[INPUTS - 1, first:], gates[first:]
+        cos, gate = inputs[-1, first:], gates[first:]
         for wave in range(len(waves)):
             (a, b, c, d, p, e, q), row = waves[wave], features[wave, first:]
             for i in range(min(_STRIP, end - first)):

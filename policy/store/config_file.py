@@ -14,20 +14,15 @@ from swingup.policy.store.folders import latest
 from swingup.policy.store.storage import read_text
 from swingup.sim.errors import SettingError
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 _MOST_TYPED = 32  # settings; even the first version's own files list more
 # By the version that brought them: aids that presets have gained, and that earlier runs repeat without.
 _NEW_AIDS: dict[int, dict[str, Any]] = {
-    2: {
-        "thinning": 1,
-        "solver_steps": 10,
-        "worlds_growth": 0,
-        "wild_starts": 0,
-        "weight_clip": 0,
-        "critic_ridge": 1e-4,
-    },
+    2: {"thinning": 1, "solver_steps": 10, "worlds_growth": 0, "critic_ridge": 1e-4},
     3: {"stop_penalty": 0},
+    5: {"action_time": 0, "hanging_share": 0, "inputs": "tailored"},
 }
+_RETIRED_AIDS = "wild_starts", "weight_clip", "upright_focus"  # up to version 4; such a run goes on without
 
 
 class Document(NamedTuple):
@@ -104,6 +99,9 @@ def document_of(table: dict[str, Any]) -> Document:
                 raise SettingError(f"{name} is set twice")
             values[name] = value
     preset = values.pop("preset", None)
+    if version < 5:
+        values = {name: value for name, value in values.items() if name not in _RETIRED_AIDS}
+        changes = [change for change in changes if change.setting not in _RETIRED_AIDS]
     named = list(values)
     for since, turned_off in _NEW_AIDS.items():
         values = turned_off | values if version < since else values

@@ -80,7 +80,7 @@ def _equation(terms: list[Term]) -> None:
 
 
 def _plots(slow_motion: SlowMotion, record: UpdateRecord, charts: Charts) -> None:
-    stage, moment, dt = slow_motion.stage, slow_motion.moment_in(record), record.settings.plant.dt
+    stage, moment, dt = slow_motion.stage, slow_motion.moment_in(record), record.settings.step_seconds
     if stage == TRY:
         first, second = plots.try_plots(record, moment.cart)
     elif stage == SCORE:

@@ -56,7 +56,7 @@ def batch_scene_panel(slow_motion: SlowMotion, record: UpdateRecord, canvas: Can
 
 
 def _of_batch(slow_motion: SlowMotion, record: UpdateRecord) -> Headline:
-    carts, seconds = len(record.ranking), slow_motion.step_in(record) * record.settings.plant.dt
+    carts, seconds = len(record.ranking), slow_motion.step_in(record) * record.settings.step_seconds
     drawn = f"{MOST_CARTS} of its {carts:,} carts" if carts > MOST_CARTS else f"{carts} carts"
     pace = "paused" if slow_motion.is_paused else f"at {slow_motion.speed_in(record):.2g}× speed"
     return Headline(f"The batch of update {record.after.iteration:,}: {drawn}", f"{seconds:.2f} s, {pace}")

@@ -47,11 +47,11 @@ class SlowMotion:
         return Moment(min(self._picked.step, int(record.batch.lengths[cart]) - 1), cart)
 
     def speed_in(self, record: UpdateRecord) -> float:
-        return min(1, self._steps_in(record) * record.settings.plant.dt / _LEAST_SECONDS)
+        return min(1, self._steps_in(record) * record.settings.step_seconds / _LEAST_SECONDS)
 
     def step_in(self, record: UpdateRecord) -> float:
         """How far the carts have been played."""
-        rate, steps = self.speed_in(record) / record.settings.plant.dt, self._steps_in(record)
+        rate, steps = self.speed_in(record) / record.settings.step_seconds, self._steps_in(record)
         return min(steps, self._seconds % (steps / rate + _REST_SECONDS) * rate)
 
     def _steps_in(self, record: UpdateRecord) -> int:
