@@ -89,11 +89,14 @@ class Trainer:
             watch(estimate)
             change = state.update(estimate, iteration)
             weights = model.weights.detach() + change
-            model.network.keep_sigma_within(weights.numpy(), learner.min_sigma, learner.max_sigma)
+            push = config.stride.push
+            model.network.keep_sigma_within(
+                weights.numpy(), push * learner.min_sigma, push * learner.max_sigma
+            )
 
             if config.holds(NEEDS_BASELINE):  # a constant one is this batch's mean, for the next batch
                 state.usual_return = experience.mean_return
-            self.stats = self.stats.following(experience, weights, gradient, time.perf_counter() - began)
+            self.stats = self.stats.following(experience, config.stride.time_steps, weights, gradient, began)
 
         model.weights.data = weights
         self.policy = self.policy.following(weights.numpy(), self.config)

@@ -11,9 +11,6 @@ from swingup.sim.plant import Plant
 USUAL = Plant()
 _USUAL_SECONDS, _MOST_STRETCH = 20, 5
 _WEAK = 0.2  # of the plant's weight: a motor below this needs more swings than the usual time allows
-_WEAKNESS_POWER = 0.4
-_LONGEST_HOLD = 0.4  # in √(l/g): a pole falls too far in any longer
-_MOST_SECONDS = 1  # which bounds the work of one step, however slow the pole
 
 
 def home(plant: Plant) -> float:
@@ -37,13 +34,3 @@ def start_scale(plant: Plant) -> tuple[float, ...]:
     )
     braking = min(1, 2 * plant.strength) * plant.gravity / USUAL.gravity
     return distance, math.sqrt(distance * braking), 1, plant.swing_rate / USUAL.swing_rate
-
-
-def steps_held(plant: Plant, action_time: float) -> int:
-    """The time steps that come nearest to this long in the plant's own time, in whole control periods."""
-    if not action_time:
-        return 1
-    # A weak motor needs more swings, so its learner must see further in the same number of steps.
-    seconds = action_time / plant.swing_rate * max(1, USUAL.strength / plant.strength) ** _WEAKNESS_POWER
-    seconds = min(seconds, _LONGEST_HOLD / plant.swing_rate)
-    return max(1, round(min(seconds, _MOST_SECONDS) / plant.control_period)) * plant.hold_steps

@@ -13,8 +13,8 @@ from swingup.policy.config.combinations import refuse_senseless
 from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.config.registry import NETWORKS, REGISTRIES, Plugin, plugin_of
 from swingup.policy.config.settings import Learner, Schedule
+from swingup.policy.config.stride import Stride
 from swingup.sim.errors import SettingError
-from swingup.sim.extent import steps_held
 from swingup.sim.plant import Plant
 from swingup.sim.setting import Setting
 from swingup.sim.task import Task
@@ -130,17 +130,17 @@ class Config:
         features *= 3 if self.holds(facts.NEEDS_Q) else 1
         return min(
             MAX_BATCH_STEPS,
-            MAX_BATCH_UNITS // max(units, features, self.action_steps),
+            MAX_BATCH_UNITS // max(units, features, self.stride.time_steps),
         )
 
     @cached_property
-    def action_steps(self) -> int:
-        """The time steps for which training holds each action: together, one step of the learner."""
-        return steps_held(self.plant, self.learner.action_time if self.uses("action_time") else 0)
+    def stride(self) -> Stride:
+        return Stride.on(self.plant, self.learner.action_time if self.uses("action_time") else 0)
 
     @property
     def step_seconds(self) -> float:
-        return self.action_steps * self.plant.dt
+        """Of one step of the learner."""
+        return self.stride.time_steps * self.plant.dt
 
     @cached_property
     def grown_worlds(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from swingup.policy.config import SETTINGS, Change, Config
 from swingup.policy.config.schedules import worlds_at
+from swingup.policy.config.stride import Stride
 
 OVERRIDDEN = "will not hold"
 
@@ -31,8 +32,8 @@ def _why_not(config: Config, name: str) -> str:
             return "has no effect unless depth is above 0"
         case "position_boost" | "boost_decay" if not config.task.position_weight:
             return "has no effect unless position_weight is above 0"
-        case "action_time" if learner.action_time and config.action_steps == 1:
-            return "has no effect, since one time step is about as long, or longer"
+        case "action_time" if learner.action_time and config.stride == Stride():
+            return "has no effect, since one time step is about as long"
         case "boost_decay" if learner.position_boost == 1:
             return "has no effect while position_boost is 1"
         case "initial_sigma" if learner.initial_sigma < learner.min_sigma:

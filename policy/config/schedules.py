@@ -3,7 +3,7 @@
 from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
 
-_FIRST_FORESIGHT = 0.06
+_FIRST_FORESIGHT = 0.08
 
 
 def worlds_at(config: Config, iteration: int) -> int:
@@ -11,12 +11,22 @@ def worlds_at(config: Config, iteration: int) -> int:
     return min(config.grown_worlds, config.learner.worlds + int(config.learner.worlds_growth * iteration))
 
 
+def _warmth(learner: Learner, iteration: int) -> float:
+    """The share of its foresight that a discounted learner has by now."""
+    done = min(1, iteration / learner.discount_warmup) if learner.discount_warmup else 1
+    return _FIRST_FORESIGHT + (1 - _FIRST_FORESIGHT) * done
+
+
 def discount_at(learner: Learner, iteration: int) -> float:
-    """γ. During the warm-up its foresight, 1/(1 − γ), grows from a small share to the whole."""
+    """γ. During the warm-up its foresight, 1/(1 − γ), grows to the whole."""
     if learner.objective != "discounted":
         return 1.0
-    done = min(1, iteration / learner.discount_warmup) if learner.discount_warmup else 1
-    return max(0, 1 - (1 - learner.discount) / (_FIRST_FORESIGHT + (1 - _FIRST_FORESIGHT) * done))
+    return max(0, 1 - (1 - learner.discount) / _warmth(learner, iteration))
+
+
+def episode_steps_at(learner: Learner, iteration: int) -> int:
+    """They grow with the foresight. Under a poor policy, a cart that runs on only strays."""
+    return max(1, round(learner.episode_steps * _warmth(learner, iteration)))
 
 
 def _annealed(learner: Learner, iteration: int) -> float:

@@ -657,7 +657,7 @@ class Learner(Group):
         0.0,
         Setting(
             "Stop penalty",
-            "In training only, takes this × (x/rail limit)^4 off each reward, and twice this again for "
+            "In training only, takes this × (x/rail limit)^4 off each reward, and five times this for "
             "touching an end stop. Raise it to keep the cart off the stops. 0 is off.",
             "per step",
             (0, 1e4),

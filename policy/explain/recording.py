@@ -79,7 +79,9 @@ def _usual_credits(experience: Experience, has_critic: bool) -> dict[str, Tensor
 def _retried(policy: Policy, settings: Config, iteration: int, starts: Array, discount: float) -> Rollouts:
     """With other noise than the batch's, which the step has been fitted to."""
     rng = np.random.default_rng([settings.run.seed, iteration, 1])
-    paths = roll_out(settings.plant, policy, starts, settings.batch_length, rng, held=settings.action_steps)
+    paths = roll_out(
+        settings.plant, policy, starts, settings.batch_length, rng, held=settings.stride.time_steps
+    )
     alive = alive_in(settings.task, paths.states)
     rewards = training_rewards(settings, iteration, paths, alive)
     return Rollouts(paths.states, rewards, alive[:-1] > 0, discount)

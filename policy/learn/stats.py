@@ -1,6 +1,7 @@
 """What is measured of each iteration, and the check that it did not diverge."""
 
 import math
+import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -30,9 +31,12 @@ class Stats:
     gradient_norm: float = math.nan
 
     def following(
-        self, experience: "Experience", weights: "Tensor", gradient: "Tensor", seconds: float
+        self, experience: "Experience", held: int, weights: "Tensor", gradient: "Tensor", began: float
     ) -> "Stats":
-        """After a step to these weights. Raises DivergedError if that went wrong."""
+        """After a step to these weights, whose actions were each held for so many time steps.
+
+        Raises DivergedError if that went wrong.
+        """
         taken = np.flatnonzero(experience.alive.numpy())
         stride = len(taken) // MEASURED_STATES | 1  # odd, so that it does not keep to a few worlds
         inputs = experience.batch.inputs.numpy()
@@ -47,6 +51,5 @@ class Stats:
                 cause = "the update was far too large; try a smaller step size (learning rate or KL radius)"
             raise DivergedError(f"training diverged at iteration {self.iteration + 1}: {cause}")
         sigma, entropy = float(after.sigma.mean()), float(after.entropy.mean())
-        return Stats(
-            self.iteration + 1, self.steps + len(taken), self.seconds + seconds, sigma, entropy, kl, norm
-        )
+        steps, seconds = self.steps + held * len(taken), self.seconds + time.perf_counter() - began
+        return Stats(self.iteration + 1, steps, seconds, sigma, entropy, kl, norm)

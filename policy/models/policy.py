@@ -34,7 +34,9 @@ class Policy:
 
     @classmethod
     def random(cls, config: Config, rng: np.random.Generator) -> "Policy":
-        parameters = config.build_network().initial_weights(rng, config.learner.initial_sigma)
+        parameters = config.build_network().initial_weights(
+            rng, config.stride.push * config.learner.initial_sigma
+        )
         return cls(config, parameters, Inputs.made_for(config.learner.inputs, config).scale)
 
     @cached_property

@@ -9,7 +9,7 @@ from swingup.sim.extent import home
 from swingup.sim.physics import Array
 from swingup.sim.plant import X
 
-_TOUCH = np.float32(2)
+_TOUCH = np.float32(5)
 
 
 def training_rewards(config: Config, iteration: int, paths: Trajectories, alive: Array) -> Array:
@@ -22,7 +22,7 @@ def training_rewards(config: Config, iteration: int, paths: Trajectories, alive:
             (position_boost_at(learner, iteration) - 1) / home(plant) ** 2 * task.position_cost(reached)
         )
     if config.uses("effort_weight") and learner.effort_weight:
-        rewards -= learner.effort_weight * paths.actions.clip(-1, 1) ** 2
+        rewards -= learner.effort_weight / config.stride.push * paths.actions.clip(-1, 1) ** 2
     if config.uses("stop_penalty") and learner.stop_penalty:
         # A stop gives the pole a free kick, which nearness alone would not outweigh.
         rewards -= learner.stop_penalty * (

@@ -5,7 +5,7 @@ import torch
 from numpy.typing import NDArray
 
 from swingup.policy.config import Config
-from swingup.policy.config.schedules import worlds_at
+from swingup.policy.config.schedules import episode_steps_at, worlds_at
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.batch import Batch
 from swingup.policy.rollout.shaping import training_rewards
@@ -35,7 +35,7 @@ class Worlds:
             paths = self._whole_episodes(config, policy)
             ages = np.zeros(paths.actions.shape[1], np.float32)
         else:
-            paths = self.run(config, policy, worlds_at(config, iteration))
+            paths = self.run(config, policy, worlds_at(config, iteration), iteration)
             ages = (self._ages - config.batch_length).astype(np.float32)
         sensed, actions, alive = paths.sensed, paths.actions, alive_in(task, paths.states)
         rewards = training_rewards(config, iteration, paths, alive)
@@ -46,8 +46,8 @@ class Worlds:
         arrays = sensed, policy.inputs.of_many(sensed), actions, rewards, alive, ages
         return Batch(*map(torch.from_numpy, arrays))
 
-    def run(self, config: Config, policy: Policy, worlds: int) -> Trajectories:
-        plant, steps, held = config.plant, config.batch_length, config.action_steps
+    def run(self, config: Config, policy: Policy, worlds: int, iteration: int = 0) -> Trajectories:
+        plant, steps, held = config.plant, config.batch_length, config.stride.time_steps
         memory = Hardware.of(plant).memory
         starts, ages, restarts = self._new_starts(config, worlds), np.zeros(worlds), None
         if config.learner.objective == "average-reward":
@@ -55,7 +55,7 @@ class Worlds:
             where = self._rng.random((steps, worlds), np.float32) < 1 / config.learner.episode_steps
             restarts = Restarts(where, starts_of(config.task, plant, self._rng, int(where.sum())))
         pending = np.zeros((memory, worlds), np.float32)
-        if len(running := self._running_on(config, worlds)):
+        if len(running := self._running_on(config, worlds, iteration)):
             starts[running], ages[running] = self._states[running], self._ages[running]
             if memory:
                 pending[:, running] = self._pending[:, running]
@@ -80,15 +80,15 @@ class Worlds:
             starts[hangs] = hanging_starts(self._rng, int(hangs.sum())) * start_scale(config.plant)
         return starts
 
-    def _running_on(self, config: Config, worlds: int) -> NDArray[np.int64]:
+    def _running_on(self, config: Config, worlds: int, iteration: int) -> NDArray[np.int64]:
         """The carts that go on from where the last batch left them."""
         learner, carts = config.learner, np.arange(min(len(self._states), worlds))
         if learner.objective == "average-reward":
             return carts
         if config.uses("episode_steps"):
             # Ages are staggered, so that every batch holds both swinging and balancing.
-            due = self._steps + carts * learner.episode_steps // worlds
-            return carts[due % learner.episode_steps >= config.batch_length]
+            length = episode_steps_at(learner, iteration)
+            return carts[(self._steps + carts * length // worlds) % length >= config.batch_length]
         if config.task.can_fail and config.uses("horizon"):
             return carts[self._ages[carts] < config.task.step_limit]
         return carts[:0]
