@@ -14,26 +14,7 @@ class Preset(NamedTuple):
 DEFAULT_PRESET = "fast"
 
 _EPISODES = {"horizon": 300, "initial_sigma": 0.9}
-# Carts run on between short batches, and a critic looks beyond them. It sees too little of the faint
-# position cost to keep the cart from running away, hence the boost.
-_STREAM = {
-    "objective": "discounted",
-    "estimator": "gae",
-    "worlds": 192,
-    "horizon": 64,
-    "episode_steps": 320,
-    "discount": 0.987,
-    "gae_lambda": 0.95,
-    "critic_memory": 0.75,
-    "critic_ridge": 8e-4,
-    "thinning": 2,
-    "initial_sigma": 0.8,
-    "min_sigma": 0.4,
-    "position_boost": 15,
-    "iterations": 400,
-    "pace": 12,
-}
-_NATURAL = _STREAM | {"update": "natural", "kl_radius": 0.02, "step_decay": 0.03, "damping": 0.03}
+# In the plant's own scales. On the default plant, a step is 0.06 s and γ looks 6 s ahead.
 _FAST = {
     "objective": "discounted",
     "estimator": "gae",
@@ -45,8 +26,8 @@ _FAST = {
     "worlds_growth": 0.7,
     "most_worlds": 200,
     "horizon": 50,
-    "episode_steps": 90,
-    "hanging_share": 0.25,
+    "episode_steps": 72,
+    "hanging_share": 0.45,
     "discount": 0.99,
     "discount_warmup": 90,
     "gae_lambda": 0.985,
@@ -54,19 +35,21 @@ _FAST = {
     "critic_memory": 0.65,
     "critic_ridge": 2e-4,
     "thinning": 4,
-    "kl_radius": 0.09,
-    "damping": 0.04,
+    "kl_radius": 0.13,
+    "damping": 0.045,
     "solver_steps": 14,
-    "step_decay": 0.06,
-    "initial_sigma": 0.8,
-    "min_sigma": 0.8,
-    "position_boost": 70,
+    "step_decay": 0.08,
+    "initial_sigma": 0.9,
+    "min_sigma": 0.9,
+    "position_boost": 60,
     "boost_decay": 0.1,
-    "effort_weight": 0.08,
-    "stop_penalty": 9,
-    "iterations": 150,
+    "effort_weight": 0.09,
+    "stop_penalty": 16,
+    "iterations": 180,
     "pace": 10,
 }
+# The other methods take larger batches and smaller steps, and hold on to more of the position cost.
+_STEADY = _FAST | {"worlds": 64, "kl_radius": 0.05, "step_decay": 0.06, "boost_decay": 0.05, "pace": 12}
 
 
 def _rig(
@@ -84,17 +67,20 @@ PRESETS = {
     "fast": Preset("Natural gradient with a least-squares critic.", _FAST),
     "reinforce": Preset(
         "Every action is credited with the whole return.",
+        # In this much noise it needs fewer, longer steps, and the true cost would let the cart run off.
         _EPISODES
         | {
             "estimator": "reinforce",
-            "worlds": 448,
-            "horizon": 350,
+            "inputs": "extended",
+            "action_time": 0.19,
+            "worlds": 384,
+            "horizon": 100,
             "learning_rate": 0.03,
-            "step_decay": 0.003,
-            "min_sigma": 0.4,
-            "position_boost": 3,  # in this much noise, the true cost lets the cart run off
-            "iterations": 1800,
-            "pace": 150,
+            "step_decay": 0.005,
+            "min_sigma": 0.6,
+            "position_boost": 3,
+            "iterations": 1000,
+            "pace": 100,
         },
     ),
     "rewards-to-go": Preset(
@@ -120,62 +106,42 @@ PRESETS = {
     "actor-critic": Preset(
         "A learned q, less a learned V.",
         # The policy soon exploits any error in q, so q has more features and the steps are more timid.
-        _NATURAL
+        _STEADY
         | {
             "estimator": "actor-critic",
-            "critic_features": 160,
-            "critic_ridge": 1e-4,
-            "gae_lambda": 0.97,
+            "critic_features": 100,
+            "gae_lambda": 0.9,
             "thinning": 1,
-            "kl_radius": 0.01,
-            "damping": 0.3,
-            "position_boost": 8,
-            "iterations": 200,
+            "kl_radius": 0.03,
+            "damping": 0.2,
+            "iterations": 120,
         },
     ),
     "compatible": Preset(
-        "The critic's weights are the natural gradient.",
-        _NATURAL | {"estimator": "compatible"},
+        "The critic's weights are the natural gradient.", _STEADY | {"estimator": "compatible"}
     ),
     "average-reward": Preset(
         "The reward per step of an endless stream.",
-        _NATURAL
+        _STEADY
         | {
             "objective": "average-reward",
-            "worlds": 384,
-            "episode_steps": 160,
-            "gae_lambda": 0.98,
-            "kl_radius": 0.01,
-            "step_decay": 0.02,
-            "damping": 0.1,
-            "position_boost": 8,
-            "iterations": 600,
+            "worlds": 96,
+            "episode_steps": 60,
+            "gae_lambda": 0.95,
+            "kl_radius": 0.03,
+            "position_boost": 20,
+            "boost_decay": 0,
+            "iterations": 250,
             "pace": 25,
         },
     ),
-    "softmax": Preset("A network chooses among five forces.", _NATURAL | {"policy": "softmax"}),
+    "softmax": Preset("A network chooses among five forces.", _STEADY | {"policy": "softmax"}),
     "linear-softmax": Preset(
-        "A softmax that is linear in fixed features.",
-        _NATURAL
-        | {
-            "policy": "linear-softmax",
-            "gae_lambda": 0.99,
-            "worlds": 384,
-            "iterations": 600,
-        },
+        "A softmax that is linear in fixed features.", _STEADY | {"policy": "linear-softmax"}
     ),
     "ppo": Preset(
         "Several steps on each batch, with a clipped ratio.",
-        _STREAM
-        | {
-            "update": "ppo",
-            "normalise": True,
-            "learning_rate": 0.005,
-            "step_decay": 0.01,
-            "initial_sigma": 0.9,
-            "position_boost": 10,
-            "iterations": 250,
-        },
+        _STEADY | {"update": "ppo", "normalise": True, "learning_rate": 0.01, "step_decay": 0.02},
     ),
     "ppo-plain": Preset(
         "Standard PPO, with none of our aids.",

@@ -11,9 +11,11 @@ def worlds_at(config: Config, iteration: int) -> int:
     return min(config.grown_worlds, config.learner.worlds + int(config.learner.worlds_growth * iteration))
 
 
-def _warmth(learner: Learner, iteration: int) -> float:
-    """The share of its foresight that a discounted learner has by now."""
-    done = min(1, iteration / learner.discount_warmup) if learner.discount_warmup else 1
+def warmth(learner: Learner, iteration: int) -> float:
+    """The share of its foresight and of its task's hardships that it has by now. It is 1 once warmed up."""
+    if learner.objective != "discounted" or iteration >= learner.discount_warmup:
+        return 1.0
+    done = iteration / learner.discount_warmup
     return _FIRST_FORESIGHT + (1 - _FIRST_FORESIGHT) * done
 
 
@@ -21,12 +23,12 @@ def discount_at(learner: Learner, iteration: int) -> float:
     """γ. During the warm-up its foresight, 1/(1 − γ), grows to the whole."""
     if learner.objective != "discounted":
         return 1.0
-    return max(0, 1 - (1 - learner.discount) / _warmth(learner, iteration))
+    return max(0, 1 - (1 - learner.discount) / warmth(learner, iteration))
 
 
 def episode_steps_at(learner: Learner, iteration: int) -> int:
     """They grow with the foresight. Under a poor policy, a cart that runs on only strays."""
-    return max(1, round(learner.episode_steps * _warmth(learner, iteration)))
+    return max(1, round(learner.episode_steps * warmth(learner, iteration)))
 
 
 def _annealed(learner: Learner, iteration: int) -> float:

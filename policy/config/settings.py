@@ -364,10 +364,10 @@ class Learner(Group):
     discount_warmup: int = field(
         0,
         Setting(
-            "γ warm-up",
-            "The discount γ starts short-sighted, and grows to its full value "
-            "over this many iterations. That steadies the critic while the policy changes quickly. 0 is "
-            "off.",
+            "Warm-up",
+            "The learner starts short-sighted: how far γ looks ahead, the episodes' length, the hanging "
+            "starts and the stop penalty all grow to their full values over this many iterations. The "
+            "first steps are then far less noisy. 0 is off.",
             "iters",
             (0, 1_000_000),
             (0, 200),

@@ -47,16 +47,22 @@ class AdamAscent(Adam):
 def natural_step(estimate: Estimate, iteration: int) -> Tensor:
     """The step along (F + damping)⁻¹∇J whose KL divergence is, to second order, at most the radius."""
     experience, learner = estimate.experience, estimate.experience.learner
-    radius = step_size_at(learner, iteration, learner.kl_radius)
-    fisher = Fisher(experience.scores, experience.step_weights, learner.damping, learner.thinning)
+    scores, step_weights = experience.scores, experience.step_weights
     if learner.estimator == "compatible" and not (learner.normalise or learner.entropy_bonus):
         direction = experience.compatible_weights  # which is the natural gradient already
     else:
+        fisher = Fisher(scores, step_weights, learner.damping, learner.thinning)
         direction = fisher.solve(estimate.gradient, learner.solver_steps)
     direction = direction / max(float(direction.abs().max()), 1e-30)  # or its square could overflow
-    # A step d changes the policy by a KL divergence of about ½ dᵀF d. Scale it so that this is the radius.
-    curvature = max(float(direction @ fisher.times(direction)), 1e-30)
-    return direction * math.sqrt(2 * radius / curvature)
+    # A step d changes the policy by a KL divergence of about ½ dᵀF d, and dᵀF d is the mean of (ψ · d)².
+    # That takes every step, since thinning would miss the rare states in which d changes most.
+    curvature = float((step_weights * scores.along(direction).square()).sum()) / max(
+        float(step_weights.sum()), 1e-30
+    )
+    curvature += learner.damping * float(direction @ direction)
+    return direction * math.sqrt(
+        2 * step_size_at(learner, iteration, learner.kl_radius) / max(curvature, 1e-30)
+    )
 
 
 def clipped_gain(ratios: Tensor, credit: Tensor, clip: float) -> Tensor:

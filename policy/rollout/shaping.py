@@ -3,7 +3,7 @@
 import numpy as np
 
 from swingup.policy.config import Config
-from swingup.policy.config.schedules import position_boost_at
+from swingup.policy.config.schedules import position_boost_at, warmth
 from swingup.policy.rollout.trajectories import Trajectories
 from swingup.sim.extent import home
 from swingup.sim.physics import Array
@@ -25,7 +25,7 @@ def training_rewards(config: Config, iteration: int, paths: Trajectories, alive:
         rewards -= learner.effort_weight / config.stride.push * paths.actions.clip(-1, 1) ** 2
     if config.uses("stop_penalty") and learner.stop_penalty:
         # A stop gives the pole a free kick, which nearness alone would not outweigh.
-        rewards -= learner.stop_penalty * (
-            np.square(np.square(reached[X] / plant.rail_limit)) + _TOUCH * paths.touches
-        )
+        trespass = np.square(np.square(reached[X] / plant.rail_limit)) + _TOUCH * paths.touches
+        # In full from the start, it would teach the cart to stand still.
+        rewards -= learner.stop_penalty * warmth(learner, iteration) * trespass
     return rewards

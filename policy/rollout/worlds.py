@@ -5,7 +5,7 @@ import torch
 from numpy.typing import NDArray
 
 from swingup.policy.config import Config
-from swingup.policy.config.schedules import episode_steps_at, worlds_at
+from swingup.policy.config.schedules import episode_steps_at, warmth, worlds_at
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.batch import Batch
 from swingup.policy.rollout.shaping import training_rewards
@@ -49,7 +49,7 @@ class Worlds:
     def run(self, config: Config, policy: Policy, worlds: int, iteration: int = 0) -> Trajectories:
         plant, steps, held = config.plant, config.batch_length, config.stride.time_steps
         memory = Hardware.of(plant).memory
-        starts, ages, restarts = self._new_starts(config, worlds), np.zeros(worlds), None
+        starts, ages, restarts = self._new_starts(config, worlds, iteration), np.zeros(worlds), None
         if config.learner.objective == "average-reward":
             # Restarts at random are part of this process, and give it a stationary distribution.
             where = self._rng.random((steps, worlds), np.float32) < 1 / config.learner.episode_steps
@@ -73,10 +73,12 @@ class Worlds:
         self._states, self._ages, self._steps = paths.states[:, -1].T, ages + steps, self._steps + steps
         return paths
 
-    def _new_starts(self, config: Config, worlds: int) -> Array:
+    def _new_starts(self, config: Config, worlds: int, iteration: int) -> Array:
         starts = starts_of(config.task, config.plant, self._rng, worlds)
         if config.learner.hanging_share and config.uses("hanging_share"):
-            hangs = self._rng.random(worlds) < config.learner.hanging_share
+            hangs = self._rng.random(worlds) < config.learner.hanging_share * warmth(
+                config.learner, iteration
+            )
             starts[hangs] = hanging_starts(self._rng, int(hangs.sum())) * start_scale(config.plant)
         return starts
 

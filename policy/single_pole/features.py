@@ -15,6 +15,7 @@ from swingup.policy.single_pole.loops import (
     fill_polynomials,
     fill_waves,
 )
+from swingup.sim.extent import home
 from swingup.sim.physics import Array
 
 _WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and cos θ, as they are among the inputs
@@ -33,6 +34,7 @@ class Basis:
     def __init__(self, config: Config, rng: np.random.Generator) -> None:
         learner = config.learner
         self._mirror, self._is_timed = config.is_mirrored, learner.objective == "finite-horizon"
+        self._home = home(config.plant)
         self.has_q = config.holds(NEEDS_Q)
         spread = _SMOOTH_SPREAD if self.has_q else _WAVE_SPREAD
         self._waves = rng.normal(0, spread, (learner.critic_features, 7)).astype(np.float32)
@@ -57,7 +59,7 @@ class Basis:
         features = np.empty((count + len(self._waves), seen.shape[1]), np.float32)
 
         def fill(part: slice) -> None:
-            fill_polynomials(seen, states, features[:count], part.start, part.stop)
+            fill_polynomials(seen, states, self._home, features[:count], part.start, part.stop)
             fill_waves(self._waves, seen, features[SWINGING], features[count:], part.start, part.stop)
 
         each(fill, parts(seen.shape[1], _PART_STATES))

@@ -7,7 +7,7 @@ import numpy as np
 
 from swingup.policy.single_pole.inputs import INPUTS
 from swingup.policy.single_pole.lanes import tailored_input_lanes
-from swingup.sim.compiled import kernel
+from swingup.sim.compiled import inlined, kernel
 from swingup.sim.lanes import LANES, copy
 from swingup.sim.physics import Array, sin_cos
 
@@ -15,7 +15,7 @@ PLAIN_TERMS = 14  # the first, which hold everywhere
 SWINGING = 14  # the row that is 0 upright and 1 well away from it
 EVEN_TERMS, ALL_TERMS = 25, 33
 
-_ZERO, _ONE, _HALF, _QUARTER = map(np.float32, (0, 1, 0.5, 0.25))
+_ZERO, _ONE, _TWO, _FOUR, _HALF, _QUARTER = map(np.float32, (0, 1, 2, 4, 0.5, 0.25))
 _STRIP = 1024  # columns at a time, so that the inputs stay in the nearest cache
 
 
@@ -34,16 +34,22 @@ def all_tailored_inputs(scale: Array, states: Array, count: int) -> Array:
     return inputs
 
 
-@kernel("void(f4[:, ::1], f4[:, ::1], f4[:, ::1], i8, i8)")
-def fill_polynomials(inputs: Array, states: Array, features: Array, begin: int, end: int) -> None:
+@inlined
+def _within(values: Array, limit: float) -> Array:
+    return np.minimum(np.maximum(values, -limit), limit)
+
+
+@kernel("void(f4[:, ::1], f4[:, ::1], f4, f4[:, ::1], i8, i8)")
+def fill_polynomials(
+    inputs: Array, states: Array, home: float, features: Array, begin: int, end: int
+) -> None:
     """A quadratic in the state, and a second that holds near upright alone. Odd terms if there is room."""
-    place = inputs[0, begin:end]
-    speed = inputs[1, begin:end]
-    lean = inputs[2, begin:end]
-    spin = inputs[3, begin:end]
+    place, lean = inputs[0, begin:end], inputs[2, begin:end]
     cos, theta = inputs[-1, begin:end], states[2, begin:end]
-    # The cost goes on growing with x where the policy's input saturates, so the value must too.
-    linear = (_QUARTER * states[0, begin:end], speed, lean, spin)
+    # All are bounded, or one runaway cart could throw the whole fit.
+    distance = _within(_QUARTER / home * states[0, begin:end], _TWO)
+    speed, spin = _within(inputs[1, begin:end], _TWO), _within(inputs[3, begin:end], _FOUR)
+    linear = (distance, speed, lean, spin)
     near_top = _HALF + _HALF * cos
     for _ in range(3):
         near_top *= near_top
