@@ -1,19 +1,18 @@
 """The classical controller beside `fast`, both on the rigs, and what each fault costs the rollout.
 
-Usage: python bench/control.py [rivals] [calm] [rigs] [faults]
+Usage: python bench/control.py [calm] [rigs] [faults]
 """
 
-import dataclasses
 import sys
 import timeit
 from functools import partial
 
 import numpy as np
-from fast import finished, other_plants
-from rigs import FIRST_FRESH, from_hanging, is_calm, random_rig
+from fast import finished
+from rigs import FIRST_FRESH, from_hanging, is_calm, named_plants, random_rig
 from yardstick import verdict_on
 
-from swingup.policy import Config, Trainer, evaluate
+from swingup.policy import Config, evaluate
 from swingup.policy.control.classical import design
 from swingup.policy.control.controller import Controller
 from swingup.policy.evaluation.diagnosis import CHATTER
@@ -26,7 +25,7 @@ from swingup.sim.limits import why_impossible
 from swingup.sim.plant import THETA, Plant
 from swingup.sim.task import UPRIGHT_ANGLE, Task
 
-SEEDS = range(20)
+SEEDS = range(FIRST_FRESH, FIRST_FRESH + 20)
 
 
 def report(name: str, controllers: list[Controller]) -> None:
@@ -42,12 +41,6 @@ def report(name: str, controllers: list[Controller]) -> None:
     )
 
 
-def rivals() -> None:
-    print("the judge on LQR:", verdict_on(design(Plant())))
-    passed = sum(evaluate(design(plant)).success >= PASS_RATE for plant in other_plants())
-    print(f"LQR succeeds on {passed} of 40 other plants")
-
-
 def shortfall(plant: Plant, metrics: Metrics) -> str:
     if metrics.success >= PASS_RATE:
         return "parked, but not at rest"
@@ -61,15 +54,10 @@ def shortfall(plant: Plant, metrics: Metrics) -> str:
 
 def calm() -> None:
     """LQR from hanging, and from all the standard starts."""
-    plants = {f"dt {dt}": Plant(dt=dt) for dt in (0.002, 0.005, 0.01, 0.02, 0.05)}
-    for name in ("bench-rig", "ip02"):
-        plant = Config.preset(name).plant
-        plants |= {f"{name}, {rate} Hz": dataclasses.replace(plant, dt=1 / rate) for rate in (50, 100)}
-    plants |= {"short-rail": Config.preset("short-rail").plant, "2.5 N": Plant(max_force=2.5)}
-    for name, plant in plants.items():
+    for name, plant in named_plants().items():
         hanging = from_hanging(lqr := design(plant), plant)
         print(
-            f"{name:18} {'calm' if is_calm(hanging) else 'NOT CALM'},",
+            f"{name:22} {'calm' if is_calm(hanging) else 'NOT CALM'},",
             f"settled in {hanging.settling_time:.1f} s,",
             f"rest force {hanging.rest_force:.2%}; success from all starts {evaluate(lqr).success:.1%}",
         )
@@ -82,13 +70,14 @@ def calm() -> None:
 
 
 def rigs() -> None:
-    for preset in ("fast", "bench-rig", "short-rail"):
-        report(preset, [finished(Trainer(Config.preset(preset, seed=seed))) for seed in SEEDS])
+    print("the judge on LQR:", verdict_on(design(Plant())))
+    for preset in ("fast", "bench-rig", "ip02", "short-rail"):
+        report(preset, [finished(Config.preset(preset, seed=seed)) for seed in SEEDS])
         report("  LQR", [design(Config.preset(preset).plant)])
 
 
 def faults() -> None:
-    policy = finished(Trainer(Config.preset()))
+    policy = finished(Config.preset())
     plants = {
         "none": Plant(),
         "friction": Plant(cart_friction=0.1, hinge_friction=0.001),
@@ -102,6 +91,6 @@ def faults() -> None:
 
 
 if __name__ == "__main__":
-    for part in (rivals, calm, rigs, faults):
+    for part in (calm, rigs, faults):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,29 +1,125 @@
-"""How `fast` does over many seeds, on other plants, after a knock, and when trained for longer.
+"""How calm `fast` is on many plants, what each aid is worth, and how it does after a knock or a long run.
 
-Usage: python bench/fast.py [seeds] [plants] [longer]
+Usage: python bench/fast.py [calm] [rigs] [aids] [knocks] [longer]
 """
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
+from rigs import FIRST_FRESH, from_hanging, is_calm, named_plants, random_rig
 from yardstick import verdict_on
 
-from swingup.policy import Config, Trainer, evaluate
-from swingup.policy.evaluation.diagnosis import CHATTER
+from swingup.policy import Config, Trainer
+from swingup.policy.control.classical import design
+from swingup.policy.evaluation.evaluator import curve_metrics
+from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.standard import PASS_RATE
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.trajectories import roll_out
+from swingup.sim.limits import why_impossible
 from swingup.sim.physics import Coefficients, move
 from swingup.sim.plant import Plant
 from swingup.sim.task import UPRIGHT_ANGLE
 
+WITHOUT_AN_AID = {
+    "none": {},
+    "`action_time`": {"action_time": 0},
+    "the `extended` inputs": {"inputs": "tailored"},
+    "`mirror`": {"mirror": False},
+    "`hanging_share`": {"hanging_share": 0},
+    "`episode_steps`": {"episode_steps": 50},
+    "`worlds_growth`": {"worlds_growth": 0},
+    "`critic_memory`": {"critic_memory": 0},
+    "`thinning`": {"thinning": 1},
+    "`discount_warmup`": {"discount_warmup": 0},
+    "`step_decay`": {"step_decay": 0},
+    "`position_boost`": {"position_boost": 1},
+    "`boost_decay`": {"boost_decay": 0},
+    "`effort_weight`": {"effort_weight": 0},
+    "`stop_penalty`": {"stop_penalty": 0},
+    "`min_sigma`": {"min_sigma": 0.01},
+}
 
-def finished(trainer: Trainer) -> Policy:
-    while trainer.stats.iteration < trainer.config.run.iterations:
+
+def fresh(count: int) -> range:
+    return range(FIRST_FRESH, FIRST_FRESH + count)
+
+
+def on(plant: Plant, seed: int, **settings: object) -> Config:
+    return Config.preset("fast", seed=seed, threads=1, **vars(plant), **settings)
+
+
+def finished(config: Config) -> Policy:
+    trainer = Trainer(config)
+    for _ in range(config.run.iterations):
         trainer.step()
     return trainer.policy
+
+
+def hanging_metrics(config: Config) -> Metrics:
+    return from_hanging(finished(config), config.plant)
+
+
+def all_hanging_metrics(configs: Iterable[Config]) -> list[Metrics]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(hanging_metrics, configs))
+
+
+def spread(name: str, figures: list[float], form: str) -> None:
+    print(f"{name}: median {np.median(figures):{form}}, from {min(figures):{form}} to {max(figures):{form}}")
+
+
+def calm() -> None:
+    print("| plant | calm | rest force: median, worst | settling (s) |")
+    for name, plant in named_plants().items():
+        metrics = all_hanging_metrics(on(plant, seed) for seed in fresh(50 if plant == Plant() else 20))
+        forces = [each.rest_force for each in metrics]
+        print(
+            f"| {name} | {sum(map(is_calm, metrics))} of {len(metrics)}",
+            f"| {np.nanmedian(forces):.2%}, {np.nanmax(forces):.2%}",
+            f"| {np.nanmedian([each.settling_time for each in metrics]):.1f} |",
+            flush=True,
+        )
+
+
+def rigs() -> None:
+    metrics = all_hanging_metrics(on(random_rig(number), number) for number in fresh(100))
+    print(f"calm on {sum(map(is_calm, metrics))} of 100 random rigs")
+    for number, each in zip(fresh(100), metrics, strict=True):
+        if not is_calm(each):
+            plant = random_rig(number)
+            print(
+                f"{number}: success {each.success:.0%}, parked {each.parked:.0%},",
+                f"rest force {each.rest_force:.1%};",
+                why_impossible(plant) or f"LQR is calm: {is_calm(from_hanging(design(plant), plant))}",
+            )
+
+
+def seconds_to_park(config: Config) -> float:
+    trainer = Trainer(config)
+    while trainer.step().iteration < config.run.iterations:
+        if curve_metrics(trainer.policy).success >= PASS_RATE:
+            return trainer.stats.seconds
+    return math.inf
+
+
+def aids() -> None:
+    """Each aid is taken out in turn, and nothing else is retuned."""
+    print("| without | calm on 30 random rigs | default plant, 10 seeds: ms until parked | calm | cost |")
+    for name, settings in WITHOUT_AN_AID.items():
+        on_rigs = all_hanging_metrics(on(random_rig(number), number, **settings) for number in fresh(30))
+        configs = [on(Plant(), seed, **settings) for seed in fresh(10)]
+        with ProcessPoolExecutor() as pool:
+            seconds, policies = list(pool.map(seconds_to_park, configs)), list(pool.map(finished, configs))
+        print(
+            f"| {name} | {sum(map(is_calm, on_rigs))} | {1000 * np.median(seconds):.0f}",
+            f"| {sum(is_calm(from_hanging(each, Plant())) for each in policies)}",
+            f"| {np.median([verdict_on(each)[2] for each in policies]):.0f} |",
+            flush=True,
+        )
 
 
 def recoveries(policy: Policy) -> dict[str, bool]:
@@ -43,61 +139,27 @@ def recoveries(policy: Policy) -> dict[str, bool]:
     return {name: end[0].max() < 1 and end[2].max() < UPRIGHT_ANGLE for name, end in ends.items()}
 
 
-def seconds_to_park(trainer: Trainer) -> float:
-    judged_at = 0.0
-    while trainer.stats.iteration < trainer.config.run.iterations:
-        if (seconds := trainer.step().seconds) > 1.2 * judged_at + 0.02:
-            judged_at = seconds
-            if verdict_on(trainer.policy)[1] >= PASS_RATE:
-                return seconds
-    return math.inf
-
-
-def spread(name: str, figures: list[float], form: str) -> None:
-    print(f"{name}: median {np.median(figures):{form}}, from {min(figures):{form}} to {max(figures):{form}}")
-
-
-def seeds() -> None:
-    trainers = [Trainer(Config.preset("fast", seed=seed)) for seed in range(50)]
-    spread("seconds to park, 50 seeds", list(map(seconds_to_park, trainers)), ".3f")
-    policies = list(map(finished, trainers))
-    _, parked, costs = zip(*map(verdict_on, policies), strict=True)
-    spread("seconds a run", [trainer.stats.seconds for trainer in trainers], ".2f")
-    spread("cost at the end", list(costs), ".1f")
-    print("parked at the end:", sum(share >= PASS_RATE for share in parked))
+def knocks() -> None:
+    policies = [finished(on(Plant(), seed)) for seed in fresh(50)]
+    spread("cost at the end, 50 seeds", [verdict_on(each)[2] for each in policies], ".1f")
     outcomes = list(map(recoveries, policies))
     print("recover:", {name: sum(int(each[name]) for each in outcomes) for name in outcomes[0]})
 
 
-def other_plants() -> Iterator[Plant]:
-    rng = np.random.default_rng(0)
-    for _ in range(40):
-        length, cart, ratio, strength = np.exp(rng.uniform(*np.log([[0.3, 0.2, 0.05, 0.5], [2, 5, 0.5, 3]])))
-        yield Plant(cart, ratio * cart, length, max_force=strength * cart * (1 + ratio) * 9.8)
-
-
-def plants() -> None:
-    configs = (Config.preset("fast", seed=seed, **vars(plant)) for seed, plant in enumerate(other_plants()))
-    metrics = [evaluate(finished(Trainer(config))) for config in configs]
-    print(
-        f"of 40 plants: {sum(each.parked + each.drifts >= PASS_RATE for each in metrics)} stay up,",
-        f"{sum(each.success >= PASS_RATE for each in metrics)} succeed,",
-        f"{sum(each.rest_force >= CHATTER for each in metrics)} chatter",
-    )
+def cost_after(seconds: float, config: Config) -> float:
+    trainer = Trainer(config)
+    policy = trainer.policy
+    while trainer.step().seconds <= seconds:
+        policy = trainer.policy
+    return verdict_on(policy)[2]
 
 
 def longer() -> None:
-    costs = []
-    for seed in range(9):
-        trainer = Trainer(Config.preset("fast", seed=seed))
-        policy = trainer.policy
-        while trainer.step().seconds <= 10:
-            policy = trainer.policy
-        costs.append(verdict_on(policy)[2])
-    spread("cost after 10 s, 9 seeds", costs, ".1f")
+    costs = [cost_after(10, Config.preset("fast", seed=seed)) for seed in fresh(20)]
+    spread("cost after 10 s, 20 seeds", costs, ".1f")
 
 
 if __name__ == "__main__":
-    for part in (seeds, plants, longer):
+    for part in (calm, rigs, aids, knocks, longer):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

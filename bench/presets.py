@@ -1,6 +1,6 @@
 """How each preset's final policies do over seeds, as a Markdown table. One run on each core at a time.
 
-Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 0-19 on the usual plant
+Usage: python bench/presets.py [FIRST-LAST [PRESET ...]], by default seeds 5000-5019 on the usual plant
 The outside judge scores the policies if ../shared/yardstick is there; otherwise `evaluate` does.
 """
 
@@ -12,17 +12,15 @@ from itertools import repeat
 from typing import NamedTuple
 
 import gymnasium
+from rigs import METHODS
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
-from swingup.policy.config.presets import PRESETS
 from swingup.policy.config.schedules import worlds_at
 from swingup.policy.evaluation.evaluator import curve_metrics
 from swingup.policy.evaluation.standard import PASS_RATE
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.history import is_milestone
-
-JUDGED = [name for name in PRESETS if name not in ("bench-rig", "short-rail")]
 
 
 class Result(NamedTuple):
@@ -75,12 +73,12 @@ def cells(results: list[Result]) -> list[str]:
     return [*size, f"{statistics.median(firsts):g}", *passes, spread]
 
 
-def main(seeds: str = "0-19", *presets: str) -> None:
+def main(seeds: str = "5000-5019", *presets: str) -> None:
     first, last = map(int, seeds.split("-"))
     print("| preset | iterations × last batch | seconds | first upright | `upright` | `parked` | cost |")
     print("| --- " * 7 + "|")
     with ProcessPoolExecutor() as pool:
-        runs = {name: pool.map(run, repeat(name), range(first, last + 1)) for name in presets or JUDGED}
+        runs = {name: pool.map(run, repeat(name), range(first, last + 1)) for name in presets or METHODS}
         for name, results in runs.items():
             print(f"| `{name}` | {' | '.join(cells(list(results)))} |", flush=True)
 

@@ -1,9 +1,12 @@
 """The rigs that every controller is tried on, and what it means to be calm on one."""
 
+import dataclasses
 import math
 
 import numpy as np
 
+from swingup.policy import Config
+from swingup.policy.config.presets import PRESETS
 from swingup.policy.control.controller import Controller
 from swingup.policy.evaluation.diagnosis import CHATTER
 from swingup.policy.evaluation.evaluator import try_out
@@ -14,6 +17,18 @@ from swingup.sim.plant import Plant
 from swingup.sim.task import Task
 
 FIRST_FRESH = 5000  # tuning keeps to the rigs and the seeds from 100 up to this one
+METHODS = [
+    name for name in PRESETS if not Config.preset(name).plant.rail_limit
+]  # the presets that are no rig
+
+
+def named_plants() -> dict[str, Plant]:
+    plants = {"the default plant": Plant()}
+    for name in ("bench-rig", "ip02"):
+        plant = Config.preset(name).plant
+        plants |= {f"`{name}` at {rate} Hz": dataclasses.replace(plant, dt=1 / rate) for rate in (50, 100)}
+    plants |= {"`short-rail`": Config.preset("short-rail").plant, "2.5 N": Plant(max_force=2.5)}
+    return plants | {f"`dt` {dt}": Plant(dt=dt) for dt in (0.002, 0.005, 0.01, 0.05)}
 
 
 def random_rig(number: int) -> Plant:

@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from rigs import METHODS
+
 from swingup.policy import Config, Trainer, evaluate, load_policy, save_policy
-from swingup.policy.config.presets import PRESETS
 from swingup.policy.evaluation.maps import maps_of
 from swingup.policy.lab.experiment import Experiment
 from swingup.policy.lab.question import Setup
@@ -35,7 +36,7 @@ def row(*cells: str) -> None:
 def iterations() -> None:
     row("one iteration", "as it is", "10× the batch", "the same, one thread", "2×256")
     row(*["---"] * 5)
-    for name in (name for name in PRESETS if name not in ("bench-rig", "short-rail")):
+    for name in METHODS:
         config = Config.preset(name)
         large = {"worlds": 10 * config.learner.worlds}
         variants = {}, large, large | {"threads": 1}, WIDE
@@ -74,5 +75,5 @@ if __name__ == "__main__":
     )
     row(*["---"] * 9)
     with tempfile.TemporaryDirectory() as folder:
-        for label, network in {"1×12": {}, "2×64": {"width": 64, "depth": 2}, "2×256": WIDE}.items():
+        for label, network in {"1×14": {}, "2×64": {"width": 64, "depth": 2}, "2×256": WIDE}.items():
             row(label, *the_rest(Path(folder, "policy.safetensors"), **network))
