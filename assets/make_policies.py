@@ -5,7 +5,7 @@ from pathlib import Path
 from swingup.policy import Config, Trainer, save_policy
 
 SEED = 1
-ITERATIONS = {"early": 2, "halfway": 5, "expert": 600}
+ITERATIONS = {"early": 2, "halfway": 4, "expert": 600}
 
 
 def main() -> None:

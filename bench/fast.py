@@ -30,7 +30,7 @@ WITHOUT_AN_AID = {
     "the `extended` inputs": {"inputs": "tailored"},
     "`mirror`": {"mirror": False},
     "`hanging_share`": {"hanging_share": 0},
-    "`episode_steps`": {"episode_steps": 50},
+    "`episode_steps`": {"episode_steps": 40},
     "`worlds_growth`": {"worlds_growth": 0},
     "`critic_memory`": {"critic_memory": 0},
     "`thinning`": {"thinning": 1},

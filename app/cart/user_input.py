@@ -9,7 +9,7 @@ from swingup.sim.plant import Plant
 
 _TARGET_SPEED = 0.6  # pole lengths in the time 1/swing_rate
 _CLEARANCE = 0.75  # of the rail, which leaves room to overshoot
-_EAGERNESS, _MOST_ERROR = 3.0, 2.0  # times the distance; pole lengths
+_MOST_ERROR = 2.0  # pole lengths
 
 
 class UserInput:
@@ -46,13 +46,10 @@ class UserInput:
         self.target = min(max(x, -reach), reach)
 
     def distance_shown(self, x: float, controller: Controller, plant: Plant) -> float:
-        """What the controller is told in place of x.
-
-        The task's position cost is so faint that a policy would dawdle, so its distance is exaggerated.
-        It is also capped, so that it is always one that the controller knows.
-        """
-        plant, eagerness, home = controller.plant or plant, 1.0, 0.0
-        if isinstance(controller, Policy):
-            eagerness, home = _EAGERNESS, controller.config.centre
+        """What the controller is told in place of x. It is capped, so that it is a distance that it knows."""
+        plant, home = (
+            controller.plant or plant,
+            controller.config.centre if isinstance(controller, Policy) else 0.0,
+        )
         most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
-        return home + min(max(eagerness * (x - self.target), -most), most)
+        return home + min(max(x - self.target, -most), most)

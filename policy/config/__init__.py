@@ -245,7 +245,7 @@ class Config:
     def after(self, iterations: int) -> "Config":
         """The settings in force once so many iterations are done."""
         changed = {change.setting: change.value for change in self.changes if change.iteration <= iterations}
-        return self._with(changed)
+        return self._with(changed) if self.changes or self.plugins else self
 
     def value_after(self, iterations: int, name: str) -> Any:
         """One setting of `after`."""

@@ -22,10 +22,10 @@ _FAST = {
     "inputs": "extended",
     "width": 14,
     "action_time": 0.19,
-    "worlds": 24,
-    "worlds_growth": 0.7,
-    "most_worlds": 200,
-    "horizon": 50,
+    "worlds": 32,
+    "worlds_growth": 0.9,
+    "most_worlds": 256,
+    "horizon": 40,
     "episode_steps": 72,
     "hanging_share": 0.45,
     "discount": 0.99,
@@ -35,12 +35,12 @@ _FAST = {
     "critic_memory": 0.65,
     "critic_ridge": 2e-4,
     "thinning": 4,
-    "kl_radius": 0.13,
+    "kl_radius": 0.15,
     "damping": 0.045,
-    "solver_steps": 14,
-    "step_decay": 0.08,
-    "initial_sigma": 0.9,
-    "min_sigma": 0.9,
+    "solver_steps": 12,
+    "step_decay": 0.1,
+    "initial_sigma": 1.0,
+    "min_sigma": 1.0,
     "position_boost": 60,
     "boost_decay": 0.1,
     "effort_weight": 0.09,
@@ -49,7 +49,7 @@ _FAST = {
     "pace": 10,
 }
 # The other methods take larger batches and smaller steps, and hold on to more of the position cost.
-_STEADY = _FAST | {"worlds": 64, "kl_radius": 0.05, "step_decay": 0.06, "boost_decay": 0.05, "pace": 12}
+_STEADY = _FAST | {"worlds": 80, "kl_radius": 0.05, "step_decay": 0.06, "boost_decay": 0.05, "pace": 12}
 
 
 def _rig(
@@ -125,7 +125,7 @@ PRESETS = {
         _STEADY
         | {
             "objective": "average-reward",
-            "worlds": 96,
+            "worlds": 120,
             "episode_steps": 60,
             "gae_lambda": 0.95,
             "kl_radius": 0.03,
@@ -158,15 +158,17 @@ PRESETS = {
             "batching": "steps",
             "worlds": 48,
             "horizon": 256,
-            "episode_steps": 256,
+            "episode_steps": 512,
+            "discount": 0.995,
             "gae_lambda": 0.98,
             "normalise": True,
             "initial_sigma": 1.0,
-            "learning_rate": 2e-3,
+            "learning_rate": 3e-3,
+            "anneal_over": 100,
             "critic_learning_rate": 5e-3,
             "minibatch_size": 1024,
             "max_grad_norm": 0.5,
-            "iterations": 160,
+            "iterations": 100,
             "pace": 30,
         },
     ),

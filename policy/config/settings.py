@@ -190,7 +190,7 @@ class Learner(Group):
             "noisier.",
             "per step",
             (0, 0.9999),
-            (0.8, 0.999),
+            (0.3, 0.999),
             live=True,
             primary=True,
             needs=_DISCOUNTED,

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -17,7 +18,7 @@ class LeastSquares:
 
     def __init__(self) -> None:
         self.weights: Tensor | None = None
-        self._system = self._target = torch.zeros((), dtype=torch.float64)
+        self._system = self._target = np.zeros(())
 
     def fit(self, features: Tensor, regressors: Tensor, targets: Tensor, learner: Learner) -> None:
         """Solve Σ features · (targets − weights · regressors) = 0. Each has a column for each sample."""
@@ -25,26 +26,27 @@ class LeastSquares:
         products = each(
             lambda part: features[:, part] @ regressors[:, part].T, parts(len(targets), _PART_SAMPLES)
         )
-        memory = learner.critic_memory
-        self._system = (memory * self._system).add(
-            reduce(torch.add, products).double(), alpha=1 / len(targets)
-        )
-        self._target = (memory * self._target).add((features @ targets).double(), alpha=1 / len(targets))
+        # What is left is small, and on small arrays numpy is the quicker.
+        memory, share = learner.critic_memory, np.float64(1 / len(targets))
+        self._system = memory * self._system + share * reduce(torch.add, products).numpy()
+        self._target = memory * self._target + share * (features @ targets).numpy()
         # LSTD's matrix is not symmetric, so a ridge on its own diagonal could still leave it singular.
-        squared = self._system.T @ self._system
-        squared.diagonal().add_(learner.critic_ridge**2)
-        self.weights = torch.linalg.solve_ex(squared, self._system.T @ self._target).result.float()
+        system = torch.from_numpy(self._system)
+        squared = system.T @ system
+        squared.numpy().flat[:: len(system) + 1] += learner.critic_ridge**2
+        solved = torch.linalg.solve_ex(squared, torch.from_numpy(self._target) @ system)
+        self.weights = solved.result.float()
 
     def state_dict(self) -> StateDict:
         if self.weights is None:
             return {}
-        tensors = {"weights": self.weights, "system": self._system, "target": self._target}
-        return {name: tensor.numpy().copy() for name, tensor in tensors.items()}
+        arrays = {"weights": self.weights.numpy(), "system": self._system, "target": self._target}
+        return {name: array.copy() for name, array in arrays.items()}
 
     def load_state_dict(self, state: StateDict) -> None:
         if state:
-            names = "weights", "system", "target"
-            self.weights, self._system, self._target = (torch.tensor(state[name]) for name in names)
+            self.weights = torch.tensor(state["weights"])
+            self._system, self._target = state["system"], state["target"]
 
     def predict(self, features: Tensor) -> Tensor:
         if self.weights is None:

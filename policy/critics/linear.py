@@ -55,7 +55,7 @@ class LinearCritic(Critic):
         )
         centred = self._inputs.centred(batch.states.numpy())
         state = self._basis.of_states(inputs, centred, len(batch.rewards), discount)
-        if not batch.alive[-1].all():
+        if not batch.alive.numpy()[-1].all():
             state *= batch.alive
         if not self._basis.has_q:
             return Features(state)
@@ -76,18 +76,16 @@ class LinearCritic(Critic):
         factor, stride = discount * learner.gae_lambda, learner.thinning
         returns = discounted_sums(rewards, factor)[::stride]
         # Each feature where it is sampled, and how far it falls from there on, faded as the rewards are.
-        sampled, drops = torch.empty(2, len(features), *returns.shape)
-        every, *traced = (tensor.numpy() for tensor in (features, sampled, drops))
+        every = features.numpy()
+        sampled, drops = np.empty((2, len(every), *returns.shape), np.float32)
         each(
-            lambda rows: trace_features(
-                every[rows], discount, factor, stride, traced[0][rows], traced[1][rows]
-            ),
-            parts(len(features), _PART_ENTRIES // rewards.numel()),
+            lambda rows: trace_features(every[rows], discount, factor, stride, sampled[rows], drops[rows]),
+            parts(len(every), _PART_ENTRIES // rewards.numel()),
         )
         if self._is_average:
             # A constant in V cancels from δ = r − r̄ + V(s′) − V(s), so its weight can stand for r̄.
-            drops[0] = discounted_sums(torch.ones_like(rewards), factor)[::stride]
-        self._v.fit(sampled, drops, returns, learner)
+            drops[0] = discounted_sums(torch.ones_like(rewards), factor)[::stride].numpy()
+        self._v.fit(torch.from_numpy(sampled), torch.from_numpy(drops), returns, learner)
         if self._is_average and self._v.weights is not None:
             self._average_reward = float(self._v.weights[0])
             self._v.weights[0] = 0

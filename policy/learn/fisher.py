@@ -19,11 +19,14 @@ class Fisher:
     """
 
     def __init__(self, scores: Scores, step_weights: Tensor, damping: float, stride: int = 1) -> None:
-        self._damping, step_weights = np.float32(damping), step_weights[::stride]
-        self._shares = step_weights / max(float(step_weights.sum()), 1e-30)
-        columns = scores.columns(self._shares.sqrt(), stride)
-        self._columns = None if columns is None else columns.numpy()
-        self._thinned = functools.cache(lambda: scores.thinned(stride))
+        self._scores, self._stride, self._damping = scores, stride, np.float32(damping)
+        kept = step_weights.numpy()[::stride]
+        shares = kept / max(float(kept.sum()), 1e-30)
+        self._shares, self._columns = torch.from_numpy(shares), scores.columns(np.sqrt(shares), stride)
+
+    @functools.cached_property
+    def _thinned(self) -> Scores:
+        return self._scores.thinned(self._stride)
 
     def times(self, direction: Tensor) -> Tensor:
         return torch.from_numpy(self._times(direction.numpy()))
@@ -31,7 +34,7 @@ class Fisher:
     def solve(self, target: Tensor, steps: int) -> Tensor:
         """By so many steps of conjugate gradients, which never form F; or exactly, if `steps` is 0."""
         if not steps:
-            matrix = self._thinned().fisher_matrix(self._shares)
+            matrix = self._thinned.fisher_matrix(self._shares)
             matrix.diagonal().add_(float(self._damping))
             solution: Tensor = torch.linalg.solve_ex(matrix, target.double()).result
             return solution.float()
@@ -44,6 +47,6 @@ class Fisher:
     def _times(self, direction: Array) -> Array:
         if self._columns is not None:
             return gram_times(self._columns, self._damping, direction)
-        product = self._thinned().fisher_product(self._shares, torch.from_numpy(direction))
+        product = self._thinned.fisher_product(self._shares, torch.from_numpy(direction))
         damped: Array = product.numpy() + self._damping * direction
         return damped

@@ -18,6 +18,10 @@ MEASURED_STATES = 256  # about this many give σ, the entropy and the KL diverge
 _DIVERGED_KL = 1e4  # a step this long leaves nothing of the policy before it
 
 
+def _mean(values: "Tensor") -> float:
+    return float(values.numpy().sum()) / values.numel()  # a third of the time of torch's own, on so few
+
+
 @dataclass(frozen=True)
 class Stats:
     """What `Trainer.step` returns."""
@@ -43,13 +47,13 @@ class Stats:
         sample = inputs.reshape(len(inputs), -1).take(taken[::stride], 1)
         model = experience.scores.model
         before, after = (model.frozen_at(each.detach(), sample) for each in (model.weights, weights))
-        kl = float(before.kl(after).mean())  # type: ignore[arg-type]  # both are of one kind
+        kl = _mean(before.kl(after))  # type: ignore[arg-type]  # both are of one kind
         norm = math.sqrt(np.square(gradient.numpy(), dtype=np.float64).sum())
         if not (kl < _DIVERGED_KL and math.isfinite(norm) and np.isfinite(weights.numpy()).all()):
             cause = OVERFLOW
             if math.isfinite(norm):
                 cause = "the update was far too large; try a smaller step size (learning rate or KL radius)"
             raise DivergedError(f"training diverged at iteration {self.iteration + 1}: {cause}")
-        sigma, entropy = float(after.sigma.mean()), float(after.entropy.mean())
+        sigma, entropy = _mean(after.sigma), _mean(after.entropy)
         steps, seconds = self.steps + held * len(taken), self.seconds + time.perf_counter() - began
         return Stats(self.iteration + 1, steps, seconds, sigma, entropy, kl, norm)

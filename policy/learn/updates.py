@@ -53,16 +53,14 @@ def natural_step(estimate: Estimate, iteration: int) -> Tensor:
     else:
         fisher = Fisher(scores, step_weights, learner.damping, learner.thinning)
         direction = fisher.solve(estimate.gradient, learner.solver_steps)
-    direction = direction / max(float(direction.abs().max()), 1e-30)  # or its square could overflow
+    direction = direction / max(float(np.abs(direction.numpy()).max()), 1e-30)  # or its square could overflow
     # A step d changes the policy by a KL divergence of about ½ dᵀF d, and dᵀF d is the mean of (ψ · d)².
     # That takes every step, since thinning would miss the rare states in which d changes most.
-    curvature = float((step_weights * scores.along(direction).square()).sum()) / max(
-        float(step_weights.sum()), 1e-30
-    )
-    curvature += learner.damping * float(direction @ direction)
-    return direction * math.sqrt(
-        2 * step_size_at(learner, iteration, learner.kl_radius) / max(curvature, 1e-30)
-    )
+    changes, shares = scores.along(direction).numpy(), step_weights.numpy()
+    curvature = (shares * changes**2).sum() / max(shares.sum(), 1e-30)
+    curvature += learner.damping * np.square(direction.numpy()).sum()
+    radius = step_size_at(learner, iteration, learner.kl_radius)
+    return direction * math.sqrt(2 * radius / max(float(curvature), 1e-30))
 
 
 def clipped_gain(ratios: Tensor, credit: Tensor, clip: float) -> Tensor:

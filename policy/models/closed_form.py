@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, cast
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -13,14 +14,13 @@ from swingup.policy.models.loops import activate_in_place, scale_by_slopes
 from swingup.policy.models.perceptron import Perceptron
 from swingup.policy.models.scores import Scores
 from swingup.policy.runtime.parallel import each, parts
+from swingup.sim.physics import Array
 
 if TYPE_CHECKING:
     from swingup.policy.models.model import Model
 
 _PART_ENTRIES, _LEAST_PART = 4_000_000, 1024  # of Ψ, and actions
-_MOST_FORMED = (
-    600_000  # entries of Ψ; while it fits the cache, products are quicker with it than with factors
-)
+_MOST_FORMED = 600_000  # entries of Ψ; while it fits the cache, products are quicker with it formed
 
 
 class Factors:
@@ -62,19 +62,19 @@ class Factors:
             total += self._network.affine(matrix, layer_input).mul_(slope).sum(0)
         return total
 
-    def columns(self, factors: Tensor, chosen: Callable[[Tensor], Tensor] = lambda rows: rows) -> Tensor:
+    def columns(self, factors: Array, chosen: Callable[[Tensor], Array] = Tensor.numpy) -> Array:
         """factorₜ ψₜ, for the actions that are chosen from any [rows, actions]."""
-        columns, start = torch.empty(self._network.size, len(factors)), 0
-        for slope, layer_input in zip(self._slopes, self._inputs, strict=True):
-            inputs = chosen(layer_input) * factors
-            inputs = inputs if self._network.mirror else torch.cat([inputs, factors[None]])
+        columns, start = np.empty((self._network.size, len(factors)), np.float32), 0
+        for slope, layer_input in zip(map(chosen, self._slopes), map(chosen, self._inputs), strict=True):
+            inputs = layer_input * factors
+            inputs = inputs if self._network.mirror else np.vstack([inputs, factors])
             block = columns[start : (start := start + len(slope) * len(inputs))]
-            torch.mul(chosen(slope)[:, None], inputs, out=block.view(len(slope), len(inputs), -1))
-        torch.mul(chosen(self._last_scores), factors, out=columns[start:])
+            np.multiply(slope[:, None], inputs, out=block.reshape(len(slope), len(inputs), -1))
+        np.multiply(chosen(self._last_scores), factors, out=columns[start:])
         return columns
 
     def fisher_matrix(self, shares: Tensor) -> Tensor:
-        columns = self.columns(shares.sqrt())
+        columns = torch.from_numpy(self.columns(shares.sqrt().numpy()))
         return (columns @ columns.T).double()
 
 
@@ -108,14 +108,15 @@ class ClosedFormScores(Scores):
     def fisher_matrix(self, shares: Tensor) -> Tensor:
         return self._summed(Factors.fisher_matrix, shares)
 
-    def columns(self, factors: Tensor, stride: int) -> Tensor | None:
-        if factors.numel() * self._row_size > _MOST_FORMED:
+    def columns(self, factors: Array, stride: int) -> Array | None:
+        if factors.size * self._row_size > _MOST_FORMED:
             return None
         if len(self._parts) > 1:
             return self.thinned(stride).columns(factors, 1)
         shape = self.actions.shape
         return self._parts[0][1].columns(
-            factors.flatten(), lambda rows: rows.view(-1, *shape)[:, ::stride].flatten(1)
+            factors.ravel(),
+            lambda rows: rows.numpy().reshape(-1, *shape)[:, ::stride].reshape(-1, factors.size),
         )
 
     def _summed(self, term: Callable[[Factors, Tensor], Tensor], numbers: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from swingup.policy.models.distributions import Distribution
+from swingup.sim.physics import Array
 
 if TYPE_CHECKING:
     from swingup.policy.models.model import Model
@@ -41,7 +42,7 @@ class Scores(ABC):
         axes = torch.eye(len(self.model.weights))
         return torch.stack([self.fisher_product(shares, axis) for axis in axes]).double()
 
-    def columns(self, factors: Tensor, stride: int) -> Tensor | None:
+    def columns(self, factors: Array, stride: int) -> Array | None:
         """factorₜ ψₜ as [weights, actions] at one step in `stride`, if products are quicker with that."""
         return None
 

@@ -18,7 +18,7 @@ FORMAT_VERSION = 5
 _MOST_TYPED = 32  # settings; even the first version's own files list more
 # By the version that brought them: aids that presets have gained, and that earlier runs repeat without.
 _NEW_AIDS: dict[int, dict[str, Any]] = {
-    2: {"thinning": 1, "solver_steps": 10, "worlds_growth": 0, "critic_ridge": 1e-4},
+    2: {"thinning": 1, "solver_steps": 10, "worlds_growth": 0, "most_worlds": 512, "critic_ridge": 1e-4},
     3: {"stop_penalty": 0},
     5: {"action_time": 0, "hanging_share": 0, "inputs": "tailored"},
 }
@@ -26,6 +26,7 @@ _RETIRED_AIDS = "wild_starts", "weight_clip", "upright_focus"  # up to version 4
 
 
 class Document(NamedTuple):
+    version: int
     preset: str | None
     values: dict[str, Any]
     named: list[str]  # those of the values that the text holds
@@ -103,9 +104,12 @@ def document_of(table: dict[str, Any]) -> Document:
         values = {name: value for name, value in values.items() if name not in _RETIRED_AIDS}
         changes = [change for change in changes if change.setting not in _RETIRED_AIDS]
     named = list(values)
-    for since, turned_off in _NEW_AIDS.items():
-        values = turned_off | values if version < since else values
-    return Document(None if preset is None else str(preset), values, named, changes, fresh_at, plugins)
+    if len(named) > _MOST_TYPED:  # a few typed settings are meant to go on top of the preset as it is now
+        for since, turned_off in _NEW_AIDS.items():
+            values = turned_off | values if version < since else values
+    return Document(
+        version, None if preset is None else str(preset), values, named, changes, fresh_at, plugins
+    )
 
 
 def _changes(entries: Any) -> list[Change]:
@@ -143,7 +147,9 @@ def read_settings(path: Path, preset: str | None = None) -> SettingsFile:
         config = document.config(preset)
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from None
-    # A run's own file lists them all, whether or not anyone chose them.
-    is_complete = len(document.named) > _MOST_TYPED
-    chosen = config.departures() if is_complete else document.named
-    return SettingsFile(config, [name for name in document.named if name in chosen])
+    named = document.named
+    if len(named) > _MOST_TYPED:  # a run's own file lists them all, whether or not anyone chose them
+        # An earlier version's preset had other values, so nothing tells which of its settings were chosen.
+        chosen = config.departures() if document.version == FORMAT_VERSION else {}
+        named = [name for name in named if name in chosen]
+    return SettingsFile(config, named)

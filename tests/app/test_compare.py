@@ -152,7 +152,7 @@ def test_a_killed_process_fails_only_its_own_run():
         ("--vary gae_lambda", "takes one setting and its values"),
         ("--vary seed=1,2", "number of seeds"),
         ("--preset reinforce --vary gae_lambda=0,1", "has no effect unless"),
-        ("--vary initial_sigma=0.3,1", "min_sigma raises it to 0.9"),
+        ("--vary initial_sigma=0.3,1", "min_sigma raises it to 1"),
         ("--presets fast cartpole-v1", "different returns"),
         ("--seeds 1500 --vary mirror=true,false", "at most 2,000 runs"),
         ("--resume a --seeds 9", "--resume alone"),

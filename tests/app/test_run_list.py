@@ -77,7 +77,7 @@ def test_a_name_stays_text_wherever_it_goes(two_runs, launch):
 
 def test_hiding_differences_and_deleting(two_runs, trash):
     screen, (first, second) = two_runs, two_runs.session.runs.all
-    assert _differences(first.history.config, second.history.config) == ["width 12"]
+    assert _differences(first.history.config, second.history.config) == ["width 14"]
     screen.click("##hide 1")
     export_reward(screen, "CSV", "curves")
     table = [row for row in rows("curves.csv") if row["series"] != "on the cart"]

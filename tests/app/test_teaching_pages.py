@@ -253,7 +253,7 @@ def test_a_setting_explains_itself_on_hover(launch, monkeypatch):
     ("configs", "wanted"),
     [
         ([{}], ["fast"]),
-        ([{}, {"discount": 0.8}], ["γ 0.989", "γ 0.8"]),
+        ([{}, {"discount": 0.8}], ["γ 0.99", "γ 0.8"]),
         (
             [{"pole_length": 2}, {"pole_length": 2, "seed": 3}, {"pole_length": 2, "mirror": False}],
             ["fast", "seed 3", "mirror symmetry off"],
@@ -281,11 +281,13 @@ def test_a_curve_keeps_its_colour_when_another_is_in_view(launch, monkeypatch):
     monkeypatch.setattr(Charts, "showing", noting)
     screen.click("Policies")
     screen.click("run 1")
-    assert (colours["γ 0.989"], colours["γ 0.8"]) == ({palette.run_colour(1)}, {palette.run_colour(2)})
+    assert (colours["γ 0.99"], colours["γ 0.8"]) == ({palette.run_colour(1)}, {palette.run_colour(2)})
 
 
 def test_the_discount_is_drawn_in_seconds():
-    curve, mark = discount_plot([(Config.preset(discount=0.9, dt=0.05), palette.ACCENT)]).series
+    curve, mark = discount_plot(
+        [(Config.preset(discount=0.9, dt=0.01, action_time=0.15), palette.ACCENT)]
+    ).series
     assert (curve.name, mark.xs[0]) == ("γ 0.9 looks 0.5 s ahead", pytest.approx(0.5))
     assert np.interp(0.1, curve.xs, curve.ys) == pytest.approx(0.81, abs=1e-3)
 

@@ -51,7 +51,7 @@ def test_it_shows_the_value_that_made_the_policy_on_the_timeline(launch):
     for iteration in (5, 6, 10):
         view_run(screen.session, run, run.history.checkpoints[iteration])
         values.append(screen.session.draft.value("kl_radius"))
-    assert values == [0.045, 0.01, 0.01]
+    assert values == [0.15, 0.01, 0.01]
 
 
 @pytest.mark.parametrize("state", ["finished", "paused", "between two iterations"])
@@ -82,7 +82,7 @@ def test_a_change_by_hand_is_shown_where_it_held_and_restart_and_branch_use_what
     screen.until(lambda: run.history.iteration == 10)
     assert (session.draft.config.learner.kl_radius, session.draft.config.changes) == (0.5, ())
     view_run(session, run, run.history.checkpoints[2])
-    assert session.draft.value("kl_radius") == session.draft.config.learner.kl_radius == 0.045
+    assert session.draft.value("kl_radius") == session.draft.config.learner.kl_radius == 0.15
     edit_setting(session, "kl_radius", 0.5)
     edit_setting(session, "seed", 3)
     screen.click("Branch from here")

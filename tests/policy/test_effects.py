@@ -25,7 +25,7 @@ def told(arguments, capsys):
     ("preset", "name", "value", "reason"),
     [
         ("fast", "learning_rate", 0.01, "has no effect unless update is adam or ppo"),
-        ("ppo", "most_worlds", 300, "has no effect unless worlds_growth is above 0"),
+        ("baseline", "most_worlds", 300, "has no effect unless worlds_growth is above 0"),
         ("ppo", "boost_decay", 0.1, None),
         ("baseline", "boost_decay", 0.1, "has no effect while position_boost is 1"),
         ("fast", "episode_steps", 10, "will not hold: a cart restarts only between batches"),
@@ -49,9 +49,9 @@ def test_one_rule_for_flags_files_changes_and_sweeps(preset, name, value, reason
         ("--width 5 --depth 0", "unless depth is above 0"),
         ("--initial-sigma 2 --max-sigma 1", "max_sigma lowers it"),
         ("--fresh-at 50", "the run ends at iteration 2"),
-        ("--most-worlds 450", "grows only to 49 worlds"),
+        ("--most-worlds 450", "grows only to 32 worlds"),
         ("--change 1:kl_radius=0.01 --change 1:kl_radius=0.02", "changed again at once"),
-        ("--preset ppo --change 1:discount_warmup=1", "warm-up is over"),
+        ("--discount-warmup 0 --change 1:discount_warmup=1", "warm-up is over"),
         ("--pace 5", "without a window"),
         ("--preset ppo --worlds 1 --horizon 3 --minibatches 4", "only 3 steps"),
         ("--preset cartpole-v1 --batch-steps 100 --worlds 9", "unless batch_steps is 0"),
@@ -63,7 +63,7 @@ def test_other_ways_of_having_no_effect(arguments, message, capsys):
 
 
 def test_a_later_change_can_bring_a_setting_into_play():
-    config = Config.preset("ppo", most_worlds=300).changed_at(5, worlds_growth=1)
+    config = Config.preset("baseline", most_worlds=300).changed_at(5, worlds_growth=1)
     assert objections(config, ["most_worlds"], config.changes) == []
 
 
@@ -82,9 +82,9 @@ def test_a_resume_is_told_too(capsys):
 
 
 def test_a_comparison_names_the_groups_that_will_not_obey():
-    plan = Plan.of([Config.preset("fast"), Config.preset("ppo")], [{"most_worlds": [200, 210]}], 1, "")
+    plan = Plan.of([Config.preset("fast"), Config.preset("baseline")], [{"most_worlds": [150, 160]}], 1, "")
     assert plan.objections() == [
-        "most_worlds has no effect unless worlds_growth is above 0 (in ppo, most_worlds=200, and 1 more)"
+        "most_worlds has no effect unless worlds_growth is above 0 (in baseline, most_worlds=150, and 1 more)"
     ]
     plan = Plan.of([Config.preset(learning_rate=0.5)], [{"update": ["adam", "ppo"]}], 1, "")
     assert plan.objections(["learning_rate"]) == []

@@ -72,7 +72,9 @@ def test_the_kinds_of_credit(preset, used):
 def test_the_rollouts_are_the_plants_under_the_actions_shown_and_are_retried_from_the_same_starts():
     record = record_update(History(Config.preset(worlds=6)))
     states, plant = record.batch.states, record.settings.plant
-    reached = step(plant, states[:, 5].T, plant.max_force * record.actions[5])
+    reached = states[:, 5].T
+    for _ in range(3):  # for which `fast` holds an action
+        reached = step(plant, reached, plant.max_force * record.actions[5])
     assert reached == pytest.approx(states[:, 6].T, abs=1e-4)
     assert record.means[5] == pytest.approx(record.before.outputs(states[:, 5].T)[0], abs=1e-5)
     for retried in record.retried:

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 import safetensors
 import safetensors.numpy
-from helpers import EXPERT, STORED, any_states, load_config, rows, train
+from helpers import EXPERT, STORED, any_states, load_config, rows, train, written
 
-from swingup.policy import Config, FileError, load_policy, save_policy
+from swingup.policy import Config, FileError, Trainer, evaluate, load_policy, save_policy
 from swingup.policy.store.run_files import load_run
+from swingup.sim import Plant
 
 FILE = Path("policy é.safetensors")
 
@@ -89,6 +90,8 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
         "run-2-branch",
         "format-4-reward",
         "format-4-plain",
+        "format-3-bench-rig",
+        "format-5-rig",
     ],
 )
 def test_a_stored_run_still_gives_its_forces(name):
@@ -99,3 +102,24 @@ def test_a_stored_run_still_gives_its_forces(name):
     history, table = load_run(stored), rows(stored / "metrics.csv")
     assert history.columns["reward"].tolist() == [float(row["reward"]) for row in table]
     assert np.array_equal(history.checkpoints[-1].policy.parameters, load_policy(stored).parameters)
+
+
+def test_a_run_of_the_earlier_bench_rig_keeps_its_plant_and_trains_on_without_the_retired_aids():
+    stored, plant = STORED / "format-3-bench-rig", Plant(0.23, 0.087, 0.395, max_force=3.1)
+    history = load_run(stored)
+    assert (
+        history.config.plant
+        == load_policy(stored).plant
+        == load_config(stored / "config.toml").plant
+        == plant
+    )
+    trainer = Trainer.resuming(history)
+    assert trainer.config.stride.time_steps == 1
+    for _ in range(60):
+        trainer.step()
+    assert evaluate(load_policy(stored)).upright < 0.5 < 0.95 < evaluate(trainer.policy).upright
+
+
+def test_a_few_typed_settings_of_an_earlier_version_go_on_top_of_todays_preset():
+    typed = 'format_version = 3\npreset = "fast"\npole_length = 0.5\nwild_starts = 0.3'
+    assert load_config(written("a.toml", typed)) == Config.preset(pole_length=0.5)

@@ -8,11 +8,12 @@ import torch
 from helpers import any_states, estimate_gradient, scores_of
 
 from swingup.policy import Config
-from swingup.policy.learn.credit import clipped, normalised
+from swingup.policy.learn.credit import normalised
 from swingup.policy.learn.estimators import gae
 from swingup.policy.learn.experience import Experience, Predictions
-from swingup.policy.learn.fisher import Fisher, conjugate_gradients
+from swingup.policy.learn.fisher import Fisher
 from swingup.policy.learn.returns import rewards_to_go
+from swingup.policy.learn.solver import conjugate_gradients
 from swingup.policy.learn.updates import Ppo, clipped_gain, natural_step, plain_ascent
 from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
@@ -81,14 +82,6 @@ def test_gae_with_no_trace_is_the_one_step_error():
 @pytest.mark.parametrize("weights", [[7.0], [0.1] * 7, [1e30, 1e30]])
 def test_normalising_one_advantage_or_equal_ones_gives_zeros(weights):
     assert not normalised(torch.tensor([weights]), torch.ones(1, len(weights))).any()
-
-
-def test_clipping_caps_weights_at_a_multiple_of_their_mean_size():
-    assert clipped(torch.tensor([[1.0, -1, -10, 99]]), torch.tensor([[1.0, 1, 1, 0]]), 2)[0, :3].tolist() == [
-        1,
-        -1,
-        -8,
-    ]
 
 
 def test_a_batch_in_parts_gives_what_it_does_whole(monkeypatch):
@@ -217,7 +210,7 @@ def test_kl_and_entropy_equal_torchs(settings):
 
 def test_conjugate_gradients_solve_a_system():
     matrix, target = np.array([[4.0, 1, 0], [1, 3, 1], [0, 1, 2]]), np.array([1.0, -2, 3])
-    assert matrix @ conjugate_gradients(lambda v: matrix @ v, target, 10) == pytest.approx(target)
+    assert matrix @ conjugate_gradients(np.matmul, (matrix,), target, 10) == pytest.approx(target)
 
 
 @pytest.mark.parametrize("settings", [{}, {"policy": "softmax"}, {"estimator": "compatible"}])

@@ -117,7 +117,7 @@ def test_the_lab_shows_whether_an_estimator_is_biased(capsys):
     )
     save_policy(train(Config.preset(seed=1), 5).policy, "p.safetensors")
     flags = (
-        "--json --objective finite-horizon --horizon 100 --worlds 64 --batches 40 --plugin fair.py --plugin"
+        "--json --objective finite-horizon --horizon 100 --worlds 64 --batches 200 --plugin fair.py --plugin"
     )
     assert run(["gradients", "p.safetensors", *flags.split(), str(PLUGIN)]) == 0
     found = json.loads(capsys.readouterr().out)["estimators"]
@@ -192,7 +192,7 @@ def test_an_edited_plugin_is_recorded_as_it_is_now():
         (
             "@estimator('a')\ndef f(values):\n    return values",
             {"estimator": "a"},
-            r"line 3: .*\[72, 48\], not \[73",
+            r"line 3: .*\[40, 32\], not \[41",
         ),
         (
             "@estimator('a')\ndef f(returns):\n    return returns / 0",
@@ -210,7 +210,7 @@ def test_an_edited_plugin_is_recorded_as_it_is_now():
             {"network": "a"},
             r"line 3: .*, 1\], not",
         ),
-        ("@network('a')\ndef f(i, o):\n    return torch.nn.Linear(4, o)", {"network": "a"}, "line 3: .*14"),
+        ("@network('a')\ndef f(i, o):\n    return torch.nn.Linear(4, o)", {"network": "a"}, "line 3: .*16"),
     ],
 )
 def test_a_mistake_names_the_users_line(code, settings, message):

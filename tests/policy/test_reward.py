@@ -38,7 +38,7 @@ def test_one_paid_to_whirl_whirls_that_way(sign):
 
 
 def test_training_earns_the_formula_on_the_motors_force_with_nothing_added():
-    config = Config.preset(reward="x + theta*force", delay=0.02, rail_limit=3)
+    config = Config.preset(reward="x + theta*force", delay=0.06, rail_limit=3)
     batch = Worlds(np.random.default_rng(0)).collect(config, Trainer(config).policy)
     forces = 10 * np.vstack([0 * batch.actions[:1], batch.actions[:-1]]).clip(-1, 1)
     x, _, theta, _ = batch.states[:, 1:].numpy()
@@ -77,7 +77,7 @@ def test_aids_stand_down_where_they_do_not_fit_and_say_so(settings, centre):
         forces[0], abs=1e-4
     )
     assert ("the same in a mirror" in objection(config, "mirror")) != is_mirrored
-    for name in ("position_boost", "effort_weight", "stop_penalty", "upright_focus", "angle_weight"):
+    for name in ("position_boost", "effort_weight", "stop_penalty", "angle_weight"):
         assert "the reward is the built-in one" in objection(config, name)
 
 

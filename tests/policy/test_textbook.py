@@ -36,7 +36,7 @@ def test_the_plain_network_is_torchs_own_on_the_five_plain_inputs(activation, la
 def test_ppo_plain_has_none_of_our_aids():
     config, plain = Config.preset("ppo-plain"), Config.of("plain", {})
     aids = (
-        "position_boost effort_weight stop_penalty wild_starts weight_clip upright_focus worlds_growth "
+        "position_boost effort_weight stop_penalty action_time hanging_share worlds_growth "
         "discount_warmup step_decay min_sigma thinning"
     )
     assert [name for name in aids.split() if config[name] != plain[name]] == []

@@ -53,14 +53,13 @@ def test_each_preset_learns_to_swing_up_within_its_run(preset):
                     return True
         return False
 
-    # REINFORCE fails on a third of its seeds, and which those are depends on how the processor rounds.
-    assert any(map(learns, (2, 3, 4, 5) if preset == "reinforce" else (1,)))
+    assert learns(1)
 
 
 @pytest.mark.parametrize("preset", ["rewards-to-go", "baseline"])
 def test_the_textbook_presets_have_nothing_added(preset):
     plain = {"objective": "finite-horizon", "estimator": preset, "normalise": False}
-    plain |= {"position_boost": 1, "upright_focus": 0, "effort_weight": 0}
+    plain |= {"position_boost": 1, "action_time": 0, "effort_weight": 0}
     assert plain.items() <= Config.preset(preset).values().items()
 
 
@@ -92,14 +91,14 @@ def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset
             continue
         others = {bool: not config[name], int: config[name] + 3, float: 0.6 * config[name] + 0.03}
         other = {
-            "min_sigma": 1.5,
+            "min_sigma": 2,
             "max_sigma": config["min_sigma"],
             "episode_steps": 26,
             "clip_ratio": 0.001,
             "worlds_growth": 2,
             "most_worlds": 12,
-            "wild_starts": 1,
-            "weight_clip": 1,
+            "action_time": 0.35,
+            "hanging_share": 1,
             "solver_steps": 2,
             "depth": 3,
             "minibatch_size": 7,
@@ -144,7 +143,7 @@ def test_changes_apply_next_and_are_replayed():
     trainer.change(worlds=200, kl_radius=0.5)
     trainer.change(kl_radius=0.002)
     before = trainer.stats.steps
-    assert trainer.step().steps - before == 200 * trainer.config.learner.horizon
+    assert trainer.step().steps - before == 200 * trainer.config.learner.horizon * 3  # time steps in each
     assert trainer.stats.kl < 0.004
     trainer.change(worlds=50)
     trainer.step()

@@ -91,20 +91,25 @@ def test_the_compiled_rollout_has_the_same_faults(controller):
         assert wrap(after - paths.states[:, t + 1].T) == pytest.approx(0, abs=1e-3)
 
 
-def test_training_carries_pending_commands_over_and_sees_only_the_sensors():
-    config = Config.preset(delay=0.04, hold_steps=3, horizon=10, episode_steps=10_000, wild_starts=0)
+@pytest.mark.parametrize(("action_time", "held"), [(0, 1), (0.35, 6)])
+def test_training_holds_its_actions_carries_commands_over_and_sees_only_the_sensors(action_time, held):
+    config = Config.preset(
+        delay=0.04, hold_steps=3, horizon=10, episode_steps=10_000, action_time=action_time
+    )
     policy, worlds = train(config, 0).policy, Worlds(np.random.default_rng(0))
     first, second = (worlds.run(config, policy, 8) for _ in range(2))
-    hardware = LiveHardware(config.plant, 8, None)
-    forces = [hardware.pass_on(10 * actions.clip(-1, 1)) for actions in (*first.actions, *second.actions)]
+    hardware, actions = LiveHardware(config.plant, 8, None), np.vstack([first.actions, second.actions])
+    forces = [hardware.pass_on(10 * each.clip(-1, 1)) for each in actions.repeat(held, 0)]
     for t in range(10):
-        after = step(config.plant, second.states[:, t].T, forces[10 + t])
+        after = second.states[:, t].T
+        for force in forces[held * (10 + t) :][:held]:
+            after = step(config.plant, after, force)
         assert wrap(after - second.states[:, t + 1].T)[1:] == pytest.approx(0, abs=1e-3)  # cart 0 restarts
     batch = Worlds(np.random.default_rng(0)).collect(config.replace(speed_noise=3), policy)
     assert batch.states[1].diff(dim=0).std() > 3
 
 
-@pytest.mark.parametrize("preset", ["bench-rig", "short-rail"])
+@pytest.mark.parametrize("preset", ["bench-rig", "ip02", "short-rail"])
 def test_fast_learns_on_the_rigs(preset):
     config = Config.preset(preset, seed=1)
     assert config.learner == Config.preset("fast").learner
