@@ -3,7 +3,7 @@
 from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
 
-_FIRST_FORESIGHT = 0.08
+_FIRST_FORESIGHT = 0.06
 
 
 def worlds_at(config: Config, iteration: int) -> int:

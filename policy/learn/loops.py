@@ -38,7 +38,7 @@ def trace_features(
 
 
 @kernel("f4[::1](f4[:, ::1], f4, f4[::1])", "reassoc")
-def gram_times(columns: Array, damping: float, direction: Array) -> Array:
+def gram_times(columns: Array, damping: np.float32, direction: Array) -> Array:
     """(columns · columnsᵀ + damping) · direction. BLAS would do, but for the threads that it starts."""
     along, product = np.zeros(columns.shape[1], np.float32), np.empty_like(direction)
     for row in range(len(columns)):
@@ -54,11 +54,11 @@ def gram_times(columns: Array, damping: float, direction: Array) -> Array:
 
 
 @inlined
-def _gram_times(columns: Array, damping: float, direction: Array) -> Array:
+def _gram_times(columns: Array, damping: np.float32, direction: Array) -> Array:
     """A kernel that is handed to another function could not be cached, but this can."""
     return gram_times(columns, damping, direction)
 
 
 @kernel("f4[::1](f4[:, ::1], f4, f4[::1], i8)")
-def solve_gram(columns: Array, damping: float, target: Array, steps: int) -> Array:
+def solve_gram(columns: Array, damping: np.float32, target: Array, steps: int) -> Array:
     return conjugate_gradients(_gram_times, (columns, damping), target, steps)

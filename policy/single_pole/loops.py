@@ -35,7 +35,7 @@ def all_tailored_inputs(scale: Array, states: Array, count: int) -> Array:
 
 
 @inlined
-def _within(values: Array, limit: float) -> Array:
+def _within(values: Array, limit: np.float32) -> Array:
     return np.minimum(np.maximum(values, -limit), limit)
 
 

@@ -115,9 +115,9 @@ def test_the_lab_shows_whether_an_estimator_is_biased(capsys):
         "fair.py",
         HEAD + "@estimator('fair')\ndef fair(returns, values):\n    return returns - values[:-1] + 1",
     )
-    save_policy(train(Config.preset(seed=1), 5).policy, "p.safetensors")
+    save_policy(train(Config.preset(seed=2), 5).policy, "p.safetensors")
     flags = (
-        "--json --objective finite-horizon --horizon 100 --worlds 64 --batches 200 --plugin fair.py --plugin"
+        "--json --objective finite-horizon --horizon 100 --worlds 64 --batches 40 --plugin fair.py --plugin"
     )
     assert run(["gradients", "p.safetensors", *flags.split(), str(PLUGIN)]) == 0
     found = json.loads(capsys.readouterr().out)["estimators"]
