@@ -26,7 +26,7 @@ def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any
     from swingup.policy.store.policy_files import load_policy
 
     policy, flags = load_policy(file), given(Question.settings(), options)
-    setup = Setup.about(policy.settings, **flags)
+    setup = Setup.about(policy.settings, policy.iteration, **flags)
     idle = (each for each in Question.settings() if each.name in flags and not setup.uses(each.name))
     warn(*(f"{setting.name} has no effect unless {setting.condition}" for setting in idle))
     from tqdm import trange

@@ -10,7 +10,7 @@ from swingup.policy.models.perceptron import Perceptron
 from swingup.policy.models.policy import Policy
 from swingup.sim.physics import Array, wrapped
 
-MOST_UNITS = 12  # of a hidden layer
+MOST_UNITS = 16  # of a hidden layer
 
 
 class Anatomy:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from swingup.policy.config import WORLD_SETTINGS, Config
 from swingup.policy.config.registry import ESTIMATORS
+from swingup.policy.config.schedules import discount_at, warmth
 from swingup.sim.errors import SettingError
 from swingup.sim.setting import Group, Setting, field, when
 from swingup.sim.task import SWING_UP
@@ -93,7 +94,7 @@ class Question(Group):
             "them.",
             "per step",
             (0, 1),
-            (0.9, 1),
+            (0.8, 1),
             needs=when(objective="finite-horizon discounted"),
         ),
     )
@@ -151,9 +152,11 @@ class Setup:
     question: Question
 
     @classmethod
-    def about(cls, trained: Config, /, **settings: object) -> "Setup":
-        """The policy's own objective, γ, λ and horizon, unless others are given."""
-        learner = trained.learner
+    def about(cls, trained: Config, iteration: int | None = None, /, **settings: object) -> "Setup":
+        """The policy's own objective, λ and horizon, and its γ at that iteration, unless others are given."""
+        learner, discount = trained.learner, trained.learner.discount
+        if iteration is not None and warmth(learner, iteration) < 1:
+            discount = round(discount_at(learner, iteration), 3)
         objective = Question(objective=settings.get("objective", learner.objective)).objective  # type: ignore[arg-type]
         horizon = learner.horizon if learner.objective == "finite-horizon" else _USUAL_HORIZON
         worlds = 16 if trained.weight_count <= _MOST_SOLVED else 4  # so that a picture comes soon
@@ -163,7 +166,7 @@ class Setup:
             "objective": objective,
             "worlds": worlds,
             "horizon": horizon,
-            "discount": min(learner.discount, MAX_DISCOUNT) if objective == "discounted" else 1,
+            "discount": min(discount, MAX_DISCOUNT) if objective == "discounted" else 1,
             "gae_lambda": learner.gae_lambda,
         }
         return cls(trained, Question(**usual | settings))  # type: ignore[arg-type]

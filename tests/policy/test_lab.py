@@ -8,6 +8,7 @@ from helpers import HALFWAY, findings_of, train
 
 from swingup.app import reports
 from swingup.app.cli import run
+from swingup.app.state.pages.lab import EARLY_ITERATION, FIRST_ESTIMATORS
 from swingup.policy import Config, SettingError, load_policy, save_policy
 from swingup.policy.evaluation.maps import CELLS, maps_of
 from swingup.policy.lab import statistics
@@ -158,3 +159,12 @@ def test_the_maps_of_a_policy_that_balances(is_from_training):
     assert 200 < at_rest[len(at_rest) // 2] - at_rest[0] < 700  # a swing-up costs about 400
     assert maps.visits[middle - 6 : middle + 6, middle - 6 : middle + 6].sum() > 0.4
     assert 0.95 < maps.visits.sum() <= 1 + 1e-9
+
+
+def test_at_the_policy_that_it_opens_on_each_idea_removes_most_of_the_noise(capsys):
+    """It asks with the γ that the warm-up has reached. Under the final one, a cart that runs off is all."""
+    save_policy(train(Config.preset(), EARLY_ITERATION).policy, "early.safetensors")
+    assert run(["gradients", "early.safetensors", "--json", "--batches", "20"]) == 0
+    found = json.loads(capsys.readouterr().out)["estimators"]
+    whole, later, less_v = (found[name]["variance"] for name in FIRST_ESTIMATORS)
+    assert whole > 5 * later > 25 * less_v
