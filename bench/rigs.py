@@ -28,6 +28,7 @@ def named_plants() -> dict[str, Plant]:
         plant = Config.preset(name).plant
         plants |= {f"`{name}` at {rate} Hz": dataclasses.replace(plant, dt=1 / rate) for rate in (50, 100)}
     plants |= {"`short-rail`": Config.preset("short-rail").plant, "2.5 N": Plant(max_force=2.5)}
+    plants |= {"a delay of 0.06 s": Plant(delay=0.06)}
     return plants | {f"`dt` {dt}": Plant(dt=dt) for dt in (0.002, 0.005, 0.01, 0.05)}
 
 

@@ -87,8 +87,8 @@ class Plant(Group):
         0.02,
         Setting(
             "Time step",
-            "The simulated time from one command to the next: one step, which earns one reward. Shorter "
-            "gives finer control, but the same motion takes more steps.",
+            "The simulated time from one command to the next. Shorter gives finer control, but the same "
+            "motion takes more time steps.",
             "s",
             (1e-3, 0.2),
             (0.005, 0.05),

@@ -73,7 +73,7 @@ PRESETS = {
             "estimator": "reinforce",
             "inputs": "extended",
             "action_time": 0.19,
-            "worlds": 384,
+            "worlds": 1024,
             "horizon": 100,
             "learning_rate": 0.03,
             "step_decay": 0.005,

@@ -201,7 +201,8 @@ class Learner(Group):
         Setting(
             "Initial σ",
             "σ is the size of the random noise added to each force, so that the policy explores. It starts "
-            "at this share of the force limit, and is then learned. Higher tries wilder pushes.",
+            "at this share of the force limit, or less on a lively machine if actions are held, and is then "
+            "learned.",
             "× limit",
             (0.01, 2),
             (0.05, 1.5),
@@ -212,7 +213,7 @@ class Learner(Group):
         0.01,
         Setting(
             "Least σ",
-            "The exploration noise σ never falls below this share of the force limit. Raise it to keep the "
+            "The exploration noise σ never falls below this, in the unit of Initial σ. Raise it to keep the "
             "policy trying new things.",
             "× limit",
             (0.01, 2),

@@ -8,6 +8,7 @@ from swingup.sim.plant import Plant
 
 _WEAKNESS_POWER = 0.3
 _LENGTH_POWER = 1.5  # a longer push changes the speed as its length, and the position as the square
+_DELAY_WEIGHT = 2
 _SLACK = 0.2  # of a control period, by which a step may fall short
 _LONGEST = 0.4  # in √(l/g): a pole falls too far in any longer
 _MOST_SECONDS = 1  # which bounds the work of one step, however slow the pole
@@ -28,5 +29,7 @@ class Stride(NamedTuple):
         # Rather too long than too short: a policy that copes with a slower motor has gain to spare.
         periods = max(1, min(math.ceil(wanted / period - _SLACK), int(max(action_time, _LONGEST) / period)))
         # Noise that kicks harder than the default plant's hides the top, and the policy learns to chatter.
-        kick = max(1, strength) * (periods * period / action_time) ** _LENGTH_POWER
+        # So does a late kick, since the policy makes up for noise with a gain that the delay cannot bear.
+        length = periods * period + _DELAY_WEIGHT * plant.delay * rate
+        kick = max(1, strength) * (length / action_time) ** _LENGTH_POWER
         return cls(periods * plant.hold_steps, min(1, 1 / kick))

@@ -40,7 +40,8 @@ An angle may be of any number of turns. Hanging straight down is pi or -pi.
 Out: the force on the cart in newtons, positive toward +x, and within +/-{as_text(plant.max_force)} N.
 It is the likeliest action of a {policy.config.learner.policy} policy, with no exploration noise.
 
-The plant that it was trained on. A rail_limit of 0 is an endless track.
+The plant that it was trained on. The pole is measured from hinge to tip, and a
+rail_limit of 0 is an endless track. Any delay and noise are the rig's own: add none.
 {_settings(plant)}"""
 
 

@@ -28,6 +28,7 @@ RIGS = {
     "500 Hz": Config.preset(dt=0.002),
     "20 Hz": Config.preset(dt=0.05),
     "a long pole on a short rail": Config.preset(cart_mass=4, pole_length=3, max_force=40, rail_limit=2),
+    "60 ms of delay": Config.preset(delay=0.06),
     "a bob": Config.preset(cart_mass=5, pole_mass=0, tip_mass=1, pole_length=2, max_force=100),
 }
 
