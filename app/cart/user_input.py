@@ -47,9 +47,7 @@ class UserInput:
 
     def distance_shown(self, x: float, controller: Controller, plant: Plant) -> float:
         """What the controller is told in place of x. It is capped, so that it is a distance that it knows."""
-        plant, home = (
-            controller.plant or plant,
-            controller.config.centre if isinstance(controller, Policy) else 0.0,
-        )
+        plant = controller.plant or plant
+        home = controller.config.centre if isinstance(controller, Policy) else 0.0
         most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
         return home + min(max(x - self.target, -most), most)

@@ -76,9 +76,8 @@ class Worlds:
     def _new_starts(self, config: Config, worlds: int, iteration: int) -> Array:
         starts = starts_of(config.task, config.plant, self._rng, worlds)
         if config.learner.hanging_share and config.uses("hanging_share"):
-            hangs = self._rng.random(worlds) < config.learner.hanging_share * warmth(
-                config.learner, iteration
-            )
+            share = config.learner.hanging_share * warmth(config.learner, iteration)
+            hangs = self._rng.random(worlds) < share
             starts[hangs] = hanging_starts(self._rng, int(hangs.sum())) * start_scale(config.plant)
         return starts
 

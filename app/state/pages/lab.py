@@ -94,11 +94,8 @@ class Lab:
         self._worker.cancel(self)
 
     def _ask(self, policy: Policy, asked: dict[str, object]) -> None:
-        self.setup, self._asked, self.error = (
-            Setup.about(policy.settings, policy.iteration, **asked),
-            asked,
-            "",
-        )
+        self.setup = Setup.about(policy.settings, policy.iteration, **asked)
+        self._asked, self.error = asked, ""
         self._worker.submit(self, self._work(policy, self.setup), Priority.TRAINING)
 
     def _work(self, policy: Policy, setup: Setup) -> Work:
