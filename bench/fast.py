@@ -155,8 +155,8 @@ def cost_after(seconds: float, config: Config) -> float:
 
 
 def longer() -> None:
-    costs = [cost_after(10, Config.preset("fast", seed=seed)) for seed in fresh(20)]
-    spread("cost after 10 s, 20 seeds", costs, ".1f")
+    costs = [cost_after(10, Config.preset("fast", seed=seed)) for seed in fresh(41)]
+    spread("cost after 10 s, 41 seeds", costs, ".1f")
 
 
 if __name__ == "__main__":
