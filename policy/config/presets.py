@@ -13,7 +13,7 @@ class Preset(NamedTuple):
 
 DEFAULT_PRESET = "fast"
 
-_EPISODES = {"horizon": 300, "initial_sigma": 0.9}
+_EPISODES = {"inputs": "extended", "horizon": 300, "initial_sigma": 0.9}
 # In the plant's own scales. On the default plant, a step is 0.06 s and γ looks 6 s ahead.
 _FAST = {
     "objective": "discounted",
@@ -71,7 +71,6 @@ PRESETS = {
         _EPISODES
         | {
             "estimator": "reinforce",
-            "inputs": "extended",
             "action_time": 0.19,
             "worlds": 1024,
             "horizon": 100,
@@ -93,11 +92,11 @@ PRESETS = {
         _EPISODES
         | {
             "estimator": "baseline",
-            "worlds": 96,
+            "worlds": 160,
             "gae_lambda": 0.97,
             "critic_memory": 0.75,
             "thinning": 4,
-            "learning_rate": 0.02,
+            "learning_rate": 0.03,
             "step_decay": 0.01,
             "iterations": 600,
             "pace": 30,
