@@ -44,7 +44,7 @@ _FAST = {
     "position_boost": 60,
     "boost_decay": 0.1,
     "effort_weight": 0.09,
-    "stop_penalty": 16,
+    "stop_penalty": 40,
     "iterations": 180,
     "pace": 10,
 }

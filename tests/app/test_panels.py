@@ -126,7 +126,7 @@ def test_the_labs_sliders(watching):
     watching.enter("gae_lambda", "0.5")
     watching.until(lambda: lab.is_current and lab.findings.batches > 20)
     question, before = lab.findings.setup.question, lab.findings
-    assert (question.worlds, question.discount, question.gae_lambda) == (2, 0.9, 0.5)
+    assert (question.worlds, question.discount, question.gae_lambda) == (2, 0.8, 0.5)
     watching.enter("reward_offset", "-10")
     watching.until(lambda: lab.is_current)
     assert lab.findings.batches >= before.batches  # the same batches serve

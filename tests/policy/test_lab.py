@@ -155,8 +155,9 @@ def test_the_maps_of_a_policy_that_balances(is_from_training):
     maps, middle = maps_of(trainer.policy, trainer.value_function if is_from_training else None), CELLS // 2
     state = [0, 0, maps.angle_limit * (5.5 / middle), maps.spin_limit * (-2.5 / middle)]
     assert maps.force[middle - 3, middle + 5] == pytest.approx(trainer.policy.act([state])[0])
-    at_rest = maps.value[len(maps.value) // 2]
-    assert 200 < at_rest[len(at_rest) // 2] - at_rest[0] < 700  # a swing-up costs about 400
+    rest, near = len(maps.value) // 2, len(maps.value) // 16
+    hanging = np.nanmean(maps.value[rest - near : rest + near, :near])  # a critic knows only some cells
+    assert 200 < maps.value[rest, rest] - hanging < 700  # a swing-up costs about 400
     assert maps.visits[middle - 6 : middle + 6, middle - 6 : middle + 6].sum() > 0.4
     assert 0.95 < maps.visits.sum() <= 1 + 1e-9
 
