@@ -7,6 +7,7 @@ import math
 import sys
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
+from statistics import geometric_mean
 
 import numpy as np
 from rigs import FIRST_FRESH, from_hanging, is_calm, named_plants, random_rig
@@ -108,16 +109,16 @@ def seconds_to_park(config: Config) -> float:
 
 def aids() -> None:
     """Each aid is taken out in turn, and nothing else is retuned."""
-    print("| without | calm on 30 random rigs | default plant, 10 seeds: ms until parked | calm | cost |")
+    print("| without | 100 random rigs: calm | cost from hanging | default plant: ms until parked | cost |")
     for name, settings in WITHOUT_AN_AID.items():
-        on_rigs = all_hanging_metrics(on(random_rig(number), number, **settings) for number in fresh(30))
-        configs = [on(Plant(), seed, **settings) for seed in fresh(10)]
+        on_rigs = all_hanging_metrics(on(random_rig(number), number, **settings) for number in fresh(100))
+        configs = [on(Plant(), seed, **settings) for seed in fresh(20)]
         with ProcessPoolExecutor() as pool:
             seconds, policies = list(pool.map(seconds_to_park, configs)), list(pool.map(finished, configs))
         print(
-            f"| {name} | {sum(map(is_calm, on_rigs))} | {1000 * np.median(seconds):.0f}",
-            f"| {sum(is_calm(from_hanging(each, Plant())) for each in policies)}",
-            f"| {np.median([verdict_on(each)[2] for each in policies]):.0f} |",
+            f"| {name} | {sum(map(is_calm, on_rigs))} | {geometric_mean(each.cost for each in on_rigs):,.0f}",
+            f"| {1000 * np.median(seconds):.0f}",
+            f"| {np.median([verdict_on(each)[2] for each in policies]):,.0f} |",
             flush=True,
         )
 
