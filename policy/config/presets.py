@@ -84,8 +84,16 @@ PRESETS = {
     ),
     "rewards-to-go": Preset(
         "The classic experiment: only later rewards count.",
+        # With fewer carts or less exploration, the first noisy steps too often end in whirling for good.
         _EPISODES
-        | {"worlds": 320, "learning_rate": 0.03, "step_decay": 0.003, "iterations": 1500, "pace": 80},
+        | {
+            "worlds": 640,
+            "initial_sigma": 1.4,
+            "learning_rate": 0.03,
+            "step_decay": 0.005,
+            "iterations": 800,
+            "pace": 80,
+        },
     ),
     "baseline": Preset(
         "Rewards-to-go, less a learned V.",
