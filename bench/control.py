@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 from fast import finished
-from rigs import FIRST_FRESH, from_hanging, is_calm, named_plants, random_rig
+from rigs import FIRST_FRESH, FRESH_RIGS, from_hanging, is_calm, named_plants, random_rig
 from yardstick import verdict_on
 
 from swingup.policy import Config, evaluate
@@ -62,11 +62,11 @@ def calm() -> None:
             f"rest force {hanging.rest_force:.2%}; success from all starts {evaluate(lqr).success:.1%}",
         )
     shortfalls = {}
-    for number in range(FIRST_FRESH, FIRST_FRESH + 100):
+    for number in FRESH_RIGS:
         plant = random_rig(number)
         if not is_calm(metrics := from_hanging(design(plant), plant)):
             shortfalls[number] = shortfall(plant, metrics)
-    print(f"calm on {100 - len(shortfalls)} of 100 random rigs. The others: {shortfalls}")
+    print(f"not calm on {len(shortfalls)} of {len(FRESH_RIGS)} random rigs: {shortfalls}")
 
 
 def rigs() -> None:

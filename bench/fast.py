@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from statistics import geometric_mean
 
 import numpy as np
-from rigs import FIRST_FRESH, from_hanging, is_calm, named_plants, random_rig
+from rigs import FIRST_FRESH, FRESH_RIGS, from_hanging, is_calm, named_plants, random_rig
 from yardstick import verdict_on
 
 from swingup.policy import Config, Trainer
@@ -87,9 +87,9 @@ def calm() -> None:
 
 
 def rigs() -> None:
-    metrics = all_hanging_metrics(on(random_rig(number), number) for number in fresh(100))
-    print(f"calm on {sum(map(is_calm, metrics))} of 100 random rigs")
-    for number, each in zip(fresh(100), metrics, strict=True):
+    metrics = all_hanging_metrics(on(random_rig(number), number) for number in FRESH_RIGS)
+    print(f"calm on {sum(map(is_calm, metrics))} of {len(metrics)} random rigs")
+    for number, each in zip(FRESH_RIGS, metrics, strict=True):
         if not is_calm(each):
             plant = random_rig(number)
             print(
