@@ -20,7 +20,6 @@ from swingup.policy.learn.experience import Experience
 from swingup.policy.learn.stats import MEASURED_STATES, Stats
 from swingup.policy.learn.updates import Estimate
 from swingup.policy.learner_state import LearnerState
-from swingup.policy.models.closed_form import ClosedFormScores
 from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
 from swingup.policy.models.scores import Scores
@@ -37,8 +36,8 @@ def policy_gradient(model: Model, scores: Scores, credit: Tensor) -> Tensor:
     PPO only reports this one's length. It climbs a loss of its own: `clipped_gain` in learn/updates.py.
     """
     carts = credit.shape[1]
-    # The built-in network takes a shortcut to the same numbers. Delete it, and the loss below is in charge.
-    if isinstance(scores, ClosedFormScores):
+    # The built-in networks take a shortcut to the same numbers. Delete it, and the loss below is in charge.
+    if not model.network.users_file:
         return scores.weighted_sum(credit) / carts
 
     # The surrogate loss. Its value means nothing, but lowering it makes each action likelier by its credit.
@@ -84,10 +83,11 @@ class Trainer:
             if learner.entropy_bonus:
                 gradient += learner.entropy_bonus * entropy_gradient(experience)
 
-            # 3. Step: by plain ascent, by Adam, along the natural gradient, or by PPO.
+            # 3. Step: by plain ascent, by Adam, along the natural gradient, by PPO or by K-FAC.
             estimate = Estimate(gradient, credit, experience)
             watch(estimate)
             change = state.update(estimate, iteration)
+            state.critic.finish_learning()
             weights = model.weights.detach() + change
             push = config.stride.push
             model.network.keep_sigma_within(

@@ -1,4 +1,4 @@
-"""Makes the equations of motion callable from float32 numba kernels, in a form that vectorises."""
+"""Compiles loops with numba, in float32 and in a form that vectorises."""
 
 import functools
 import hashlib
@@ -8,6 +8,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import CodeType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,26 +21,36 @@ from swingup.sim.physics import Real
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Leaves out "nnan" and "ninf": a run that blows up must still show it.
-_FAST_MATH = {"contract", "arcp", "nsz", "afn"}
-OPTIONS = {"fastmath": _FAST_MATH, "error_model": "numpy"}
-
-_inlined: list[Callable[..., Any]] = []
+FAST_MATH = {"contract", "arcp", "nsz", "afn"}
+OPTIONS = {"fastmath": FAST_MATH, "error_model": "numpy"}
+_COMPILERS = [str(Path(__file__).with_stem(name)) for name in ("compiled", "packets", "vectors")]
 
 
 def inlined(function: Function) -> Function:
     """Let kernels call a plain function, which stays as it is for Python callers."""
-    _inlined.append(function)
     register_jitable(forceinline=True, **OPTIONS)(function)
     return function
 
 
-def _sources_of(function: Callable[..., Any]) -> Iterator[str]:
-    """Its own file, and those of all that it inlines."""
-    yield inspect.getfile(function)
-    for name in function.__code__.co_names:
-        for helper in _inlined:
-            if function.__globals__.get(name) is helper:
-                yield from _sources_of(helper)
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        yield from _names_in(inner) if isinstance(inner, CodeType) else ()
+
+
+def _sources_of(function: Callable[..., Any]) -> set[str]:
+    """Its own file, and those of all our functions that it calls."""
+    reached = [function]
+    for caller in reached:
+        for name in _names_in(caller.__code__):
+            helper = inspect.unwrap(caller.__globals__.get(name, len))
+            if (
+                inspect.isfunction(helper)
+                and helper.__module__.startswith("swingup.")
+                and helper not in reached
+            ):
+                reached.append(helper)
+    return set(map(inspect.getfile, reached))
 
 
 @functools.cache
@@ -59,10 +70,10 @@ def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
 
     def compile_(function: Function) -> Function:
         # numba watches only the kernel's own file. Its cache goes by name, so name the other sources too.
-        sources = {__file__, physics.__file__, *_sources_of(function)}
+        sources = {*_COMPILERS, *_sources_of(function)}
         digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sorted(sources)))
         function.__qualname__ += "_" + digest.hexdigest()[:12]
-        options = OPTIONS | {"fastmath": {*_FAST_MATH, *liberties}}
+        options = OPTIONS | {"fastmath": {*FAST_MATH, *liberties}}
         jit = functools.partial(numba.njit, signature, nogil=True, **options)
         try:
             return cast(Function, jit(cache=True)(function))
@@ -78,11 +89,11 @@ _S1, _S3, _S5, _S7, _S9, _S11 = (np.float32((-1) ** k / math.factorial(2 * k + 1
 _C0, _C2, _C4, _C6, _C8, _C10 = (np.float32((-1) ** k / math.factorial(2 * k)) for k in range(6))
 
 
-def _wrap(angle: Real) -> Real:
+def wrap(angle: Real) -> Real:
     return angle - _TURN * np.floor(angle * _PER_TURN + _HALF)
 
 
-def _sin_cos(angle: Real) -> tuple[Real, Real]:
+def sin_cos(angle: Real) -> tuple[Real, Real]:
     """Taylor series of the half angle, good to 1e-6. A call to libm would stop the loop vectorising."""
     half = _HALF * physics.wrap(angle)
     z = half * half
@@ -91,17 +102,7 @@ def _sin_cos(angle: Real) -> tuple[Real, Real]:
     return (sin + sin) * cos, _ONE - (sin + sin) * sin
 
 
-overload(physics.wrap, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _wrap)
-overload(physics.sin_cos, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: _sin_cos)
-for _equation in (
-    physics.smooth_sign,
-    physics.limit_force,
-    physics.accelerations,
-    physics.runge_kutta_sum,
-    physics.advance,
-    physics.stop_at_ends,
-    physics.time_to_cover,
-    physics.advance_to_stop,
-    physics.pole_energy,
-):
-    inlined(_equation)
+overload(physics.wrap, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: wrap)
+overload(physics.sin_cos, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: sin_cos)
+inlined(physics.smooth_sign)
+inlined(physics.limit_force)

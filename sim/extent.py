@@ -15,7 +15,7 @@ _WEAK = 0.2  # of the plant's weight: a motor below this needs more swings than 
 
 def home(plant: Plant) -> float:
     """In metres, either side of the origin."""
-    return min(plant.pole_length, plant.rail_limit / 2 or math.inf)
+    return min(plant.length, plant.rail_limit / 2 or math.inf)
 
 
 def allowed_seconds(plant: Plant) -> int:
@@ -29,8 +29,6 @@ def allowed_seconds(plant: Plant) -> int:
 def start_scale(plant: Plant) -> tuple[float, ...]:
     """For each part of a state: near enough to get home in time, and slow enough to stop on the rail."""
     top_speed = plant.max_force / plant.cart_friction if plant.cart_friction else math.inf
-    distance = min(
-        plant.pole_length, plant.rail_limit / 8 or math.inf, top_speed * allowed_seconds(plant) / 16
-    )
+    distance = min(plant.length, plant.rail_limit / 8 or math.inf, top_speed * allowed_seconds(plant) / 16)
     braking = min(1, 2 * plant.strength) * plant.gravity / USUAL.gravity
-    return distance, math.sqrt(distance * braking), 1, plant.swing_rate / USUAL.swing_rate
+    return distance, math.sqrt(distance * braking), *(1, plant.swing_rate / USUAL.swing_rate) * plant.poles

@@ -75,7 +75,7 @@ class Carts:
         return rewards
 
     def observations(self) -> Vector:
-        """(x, ẋ, sin θ, cos θ, θ̇) of each."""
+        """(x, ẋ, sin θ, cos θ, θ̇) of each, with the last three for every rod."""
         sensed = self._hardware.sense(self.states)
         return np.ascontiguousarray(physics.with_sines(self.plant, sensed.T).T, np.float32)
 
@@ -102,7 +102,7 @@ class SwingUp(gymnasium.Env[Vector, Vector]):
 
     @property
     def state(self) -> Array:
-        """The true (x, ẋ, θ, θ̇)."""
+        """The true (x, ẋ, θ, θ̇), with the last two for every rod."""
         state: Array = self._carts.states[0]
         return state
 

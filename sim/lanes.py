@@ -5,12 +5,10 @@ from numpy.typing import NDArray
 
 from swingup.sim.compiled import inlined
 from swingup.sim.physics import FLIGHTS, Array, Coefficients, advance, advance_to_stop, wrap
-from swingup.sim.plant import THETA, THETA_DOT, X_DOT, X
+from swingup.sim.plant import POLE_COUNTS, THETA, X
+from swingup.sim.vectors import LANES as LANES
+from swingup.sim.vectors import Rows, lanewise
 
-# Carts advanced together. A constant, so that the compiler knows which rows cannot overlap.
-LANES = 64
-_X, _X_DOT, _THETA, _THETA_DOT = (row * LANES for row in (X, X_DOT, THETA, THETA_DOT))
-_TIME_LEFT = _THETA_DOT + LANES  # of a substep, in a spare row after the state
 _ZERO = np.float32(0)
 
 
@@ -21,44 +19,48 @@ def copy(source: Array, target: Array, count: int) -> None:
 
 
 @inlined
-def state_in(now: Array, lane: int) -> tuple[float, float, float, float]:
-    return now[_X + lane], now[_X_DOT + lane], now[_THETA + lane], now[_THETA_DOT + lane]
-
-
-@inlined
 def misread_lanes(now: Array, errors: Array, t: int, first: int, used: int, sensed: Array) -> None:
     """`Hardware.misread`, at step t and from cart `first` on."""
     for row in range(len(errors)):
         true, error, reading = now[row * LANES :], errors[row, t, first:], sensed[row * LANES :]
+        is_angle = row >= THETA and row % 2 == 0
         for i in range(used):
-            reading[i] = wrap(true[i] + error[i]) if row == THETA else true[i] + error[i]
+            reading[i] = wrap(true[i] + error[i]) if is_angle else true[i] + error[i]
+
+
+@lanewise(POLE_COUNTS, (0, 1))
+def _advance(poles: int, is_euler: int, c: Coefficients, now: Rows, forces: Rows) -> None:
+    now.write(advance(c._replace(is_euler=is_euler), c.substep, now.read(2 + 2 * poles), *forces.read(1)))
+
+
+@lanewise(POLE_COUNTS, (0, 1))
+def _advance_to_stop(poles: int, is_euler: int, c: Coefficients, now: Rows, forces: Rows) -> None:
+    """The row after the state holds the time that is left of a substep."""
+    *state, left = now.read(3 + 2 * poles)
+    end, left = advance_to_stop(c._replace(is_euler=is_euler), left, [*state], *forces.read(1))
+    now.write([*end, left])
 
 
 @inlined
-def move_lanes(c: Coefficients, now: Array, forces: Array) -> None:
+def move_lanes(poles: int, c: Coefficients, now: Array, forces: Array) -> None:
     """`physics.move` on an endless track."""
     for _ in range(int(c.substeps)):
-        for i in range(LANES):
-            state = state_in(now, i)
-            now[_X + i], now[_X_DOT + i], now[_THETA + i], now[_THETA_DOT + i] = advance(
-                c, c.substep, *state, forces[i], _ZERO
-            )
+        _advance(poles, c.is_euler > 0, c, now, forces)
 
 
 @inlined
-def move_lanes_on_rail(c: Coefficients, now: Array, forces: Array, touches: NDArray[np.bool_]) -> None:
+def move_lanes_on_rail(
+    poles: int, c: Coefficients, now: Array, forces: Array, touches: NDArray[np.bool_]
+) -> None:
     """`physics.move` on a rail. A cart may hit a stop and leave it within a step, so note that."""
+    time_left = now[(2 + 2 * poles) * LANES :]
     for _ in range(int(c.substeps)):
-        now[_TIME_LEFT:] = c.substep
+        time_left[:] = c.substep
         for _ in range(FLIGHTS):
-            for i in range(LANES):
-                state = state_in(now, i)
-                now[_X + i], now[_X_DOT + i], now[_THETA + i], now[_THETA_DOT + i], now[_TIME_LEFT + i] = (
-                    advance_to_stop(c, now[_TIME_LEFT + i], *state, forces[i], _ZERO)
-                )
+            _advance_to_stop(poles, c.is_euler > 0, c, now, forces)
             has_time_left = False
             for i in range(len(touches)):
-                touches[i] |= abs(now[_X + i]) >= c.rail_limit
-                has_time_left |= now[_TIME_LEFT + i] > _ZERO
+                touches[i] |= abs(now[X * LANES + i]) >= c.rail_limit
+                has_time_left |= time_left[i] > _ZERO
             if not has_time_left:
                 break

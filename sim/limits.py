@@ -26,7 +26,8 @@ _MARGIN = 1.05  # on the help, for the error of those steps
 @functools.lru_cache(64)
 def why_impossible(plant: Plant) -> str:
     """A sentence if the pole cannot be swung up from hanging. Empty if it may be."""
-    if not plant.hinge_friction or plant.integrator == "euler":  # Euler's errors feed the pole too
+    # Euler's errors feed the pole too, and the argument is for one rod.
+    if not plant.hinge_friction or plant.integrator == "euler" or plant.poles > 1:
         return ""
     scales = Scales.of(plant)
     against_drag, on_rail = _top_speeds(scales)

@@ -1,23 +1,26 @@
-"""The equations of motion, written once.
+"""The equations of motion, written once for any number of rods.
 
-A state is (x, x_dot, theta, theta_dot) in SI units; theta is 0 upright and positive toward +x.
-`advance` and its helpers are plain arithmetic with no bare literals, so they serve float64 arrays here and
-float32 lanes in the compiled rollout, where a literal would widen everything to float64.
+A state is (x, ẋ, θ₁, θ̇₁, θ₂, θ̇₂, …) in SI units. Each θ is 0 upright and positive toward +x.
+`advance` and its helpers are plain arithmetic on a list of those parts. So they serve float64 arrays here,
+and the float32 vectors of vectors.py in the compiled rollout.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from swingup.sim.plant import Plant
+from swingup.sim.masses import Table, rod_masses, solve
+from swingup.sim.plant import ANGLES, SPINS, X_DOT, Plant, X
 from swingup.sim.substeps import refuse_too_stiff, substeps
 
 Array: TypeAlias = NDArray[np.floating[Any]]
 Real: TypeAlias = Any  # a scalar, an array or a tensor: whatever has arithmetic
+State: TypeAlias = list[Real]
 
-_ZERO, _HALF, _ONE, _SIX, _TINY = map(np.float32, (0, 0.5, 1, 6, 1e-30))
+_HALF, _ONE = np.float32(0.5), np.float32(1)  # in a compiled loop, a bare literal would widen all to float64
 FLIGHTS = 4  # a bound on the pieces of one substep; hitting a stop cuts it in two
 
 
@@ -25,8 +28,9 @@ class Coefficients(NamedTuple):
     """A plant, as the equations use it. The kernel takes every field as float32."""
 
     mass: float
-    moment: float
-    inertia: float
+    pole_mass: float
+    tip_mass: float
+    pole_length: float
     gravity: float
     max_force: float
     substeps: float  # in each time step
@@ -42,8 +46,9 @@ class Coefficients(NamedTuple):
         refuse_too_stiff(plant)  # a stored one has not been checked
         return cls(
             mass=plant.mass,
-            moment=plant.moment,
-            inertia=plant.inertia,
+            pole_mass=plant.pole_mass,
+            tip_mass=plant.tip_mass,
+            pole_length=plant.pole_length,
             gravity=plant.gravity,
             max_force=plant.max_force,
             substeps=substeps(plant),
@@ -55,6 +60,7 @@ class Coefficients(NamedTuple):
         )
 
 
+@functools.singledispatch
 def wrap(angle: Real) -> Real:
     """The same angle in [−π, π)."""
     return (angle + np.pi) % (2 * np.pi) - np.pi
@@ -65,6 +71,7 @@ def plotted_degrees(angles: Array) -> Array:
     return np.where(np.abs(np.diff(angles, prepend=angles[..., :1])) > np.pi, np.nan, np.degrees(angles))
 
 
+@functools.singledispatch
 def sin_cos(angle: Real) -> tuple[Real, Real]:
     return np.sin(angle), np.cos(angle)
 
@@ -78,118 +85,141 @@ def limit_force(c: Coefficients, force: Real) -> Real:
     return np.minimum(np.maximum(force, -c.max_force), c.max_force)
 
 
-def accelerations(
-    c: Coefficients, x_dot: Real, theta: Real, theta_dot: Real, force: Real, torque: Real, stop: Real = None
-) -> tuple[Real, Real]:
-    """(ẍ, θ̈) under a force along the track and a torque about the hinge, by Cramer's rule.
+def dot(these: Sequence[Real], those: Sequence[Real]) -> Real:
+    total = these[0] * those[0]
+    for i in range(1, len(these)):
+        total = total + these[i] * those[i]
+    return total
+
+
+def lagrange(c: Coefficients, state: State) -> tuple[Table, list[Real], list[Real], Real]:
+    """The terms of Lagrange's equations, with the rods' mass matrix first:
+
+        matrix · θ̈ + coupling·ẍ = around
+        coupling · θ̈ + mass·ẍ = along
+
+    `around` and `along` are the torques and the force of gravity, of friction and of whirling.
+    """
+    spins = state[SPINS]
+    moments, matrix = rod_masses(len(spins), c.pole_mass, c.tip_mass, c.pole_length)
+    along, coupling, around, rods = -c.cart_friction * state[X_DOT], [], [], []
+    for i, (theta, spin) in enumerate(zip(state[ANGLES], spins, strict=True)):
+        (sin, cos), whirl = sin_cos(theta), spin * spin
+        drag = c.hinge_friction * (spin - spins[i - 1] if i else spin)
+        along = along + moments[i] * whirl * sin
+        coupling.append(moments[i] * cos)
+        around.append(moments[i] * c.gravity * sin - drag)
+        if i:  # a hinge drags the rod below it along
+            around[i - 1] = around[i - 1] + drag
+        for j, (lower_sin, lower_cos, lower_whirl) in enumerate(rods):
+            across = matrix[i][j] * (sin * lower_cos - cos * lower_sin)  # with the sine of the bend
+            around[i], around[j] = around[i] - across * lower_whirl, around[j] + across * whirl
+            matrix[i][j] = matrix[j][i] = matrix[i][j] * (cos * lower_cos + sin * lower_sin)
+        rods.append((sin, cos, whirl))
+    return matrix, coupling, around, along
+
+
+def rates(
+    c: Coefficients, state: State, force: Real, torques: Sequence[Real] = (), stop: Real = None
+) -> State:
+    """How fast each part changes, under a force along the track and any torque on each rod.
 
     On a rail, `stop` is 1 or −1 for a cart that rests against the stop on that side, and otherwise 0.
     """
-    sin, cos = sin_cos(theta)
-    coupling = c.moment * cos
-    along = force - c.cart_friction * x_dot + c.moment * theta_dot * theta_dot * sin
-    around = torque - c.hinge_friction * theta_dot + c.moment * c.gravity * sin
-    determinant = c.mass * c.inertia - coupling * coupling
-    cart = (c.inertia * along - coupling * around) / determinant
-    if stop is None:
-        return cart, (c.mass * around - coupling * along) / determinant
-    # A stop pushes back just enough to hold the cart still, which makes the hinge a fixed pivot.
-    cart = cart * ((stop * cart <= _ZERO) | (stop * x_dot < _ZERO))
-    return cart, (around - coupling * cart) / c.inertia
-
-
-def runge_kutta_sum(sixth: Real, k1: Real, k2: Real, k3: Real, k4: Real) -> Real:
-    middle = k2 + k3
-    return sixth * (k1 + middle + middle + k4)
+    matrix, coupling, around, along = lagrange(c, state)
+    for i, torque in enumerate(torques):
+        around[i] = around[i] + torque
+    # θ̈ is `free` on a cart that is held still, and `lag` less for each unit of ẍ.
+    free, lag = solve(matrix, around, coupling)
+    cart = (force + along - dot(coupling, free)) / (c.mass - dot(coupling, lag))
+    if stop is not None:  # which pushes back just enough to hold the cart still
+        cart = cart * ((stop * cart <= 0) | (stop * state[X_DOT] < 0))
+    changes = [state[X_DOT], cart]
+    for i, spin in enumerate(state[SPINS]):
+        changes += spin, free[i] - lag[i] * cart
+    return changes
 
 
 def advance(
-    c: Coefficients,
-    span: Real,
-    x: Real,
-    x_dot: Real,
-    theta: Real,
-    theta_dot: Real,
-    force: Real,
-    torque: Real,
-    stop: Real = None,
-) -> tuple[Real, Real, Real, Real]:
+    c: Coefficients, span: Real, state: State, force: Real, torques: Sequence[Real] = (), stop: Real = None
+) -> State:
     """`span` seconds in one step of fourth-order Runge-Kutta, or of Euler. The force has no limit here."""
-    a1, b1 = accelerations(c, x_dot, theta, theta_dot, force, torque, stop)
+
+    def after(seconds: Real, slopes: State) -> State:
+        return [part + seconds * slope for part, slope in zip(state, slopes, strict=True)]
+
+    k1 = rates(c, state, force, torques, stop)
     if c.is_euler:
-        return x + span * x_dot, x_dot + span * a1, wrap(theta + span * theta_dot), theta_dot + span * b1
-    half, sixth = _HALF * span, span / _SIX
-    x_dot2, theta_dot2 = x_dot + half * a1, theta_dot + half * b1
-    a2, b2 = accelerations(c, x_dot2, theta + half * theta_dot, theta_dot2, force, torque, stop)
-    x_dot3, theta_dot3 = x_dot + half * a2, theta_dot + half * b2
-    a3, b3 = accelerations(c, x_dot3, theta + half * theta_dot2, theta_dot3, force, torque, stop)
-    x_dot4, theta_dot4 = x_dot + span * a3, theta_dot + span * b3
-    a4, b4 = accelerations(c, x_dot4, theta + span * theta_dot3, theta_dot4, force, torque, stop)
-    return (
-        x + runge_kutta_sum(sixth, x_dot, x_dot2, x_dot3, x_dot4),
-        x_dot + runge_kutta_sum(sixth, a1, a2, a3, a4),
-        wrap(theta + runge_kutta_sum(sixth, theta_dot, theta_dot2, theta_dot3, theta_dot4)),
-        theta_dot + runge_kutta_sum(sixth, b1, b2, b3, b4),
-    )
+        end = after(span, k1)
+    else:
+        k2 = rates(c, after(span / 2, k1), force, torques, stop)
+        k3 = rates(c, after(span / 2, k2), force, torques, stop)
+        k4 = rates(c, after(span, k3), force, torques, stop)
+        end = after(span / 6, [k1[i] + 2 * (k2[i] + k3[i]) + k4[i] for i in range(len(state))])
+    end[ANGLES] = map(wrap, end[ANGLES])
+    return end
 
 
-def stop_at_ends(
-    c: Coefficients, x: Real, x_dot: Real, theta: Real, theta_dot: Real
-) -> tuple[Real, Real, Real]:
-    """(x, ẋ, θ̇) after the end stops, which give no bounce. Only the cart is hit, so the pole flies on."""
-    lost = x_dot * ((abs(x) >= c.rail_limit) & (x * x_dot > _ZERO))
-    x = np.minimum(np.maximum(x, -c.rail_limit), c.rail_limit)
-    return x, x_dot - lost, theta_dot + c.moment * sin_cos(theta)[1] / c.inertia * lost
+def stop_at_ends(c: Coefficients, state: State) -> State:
+    """After the end stops, which give no bounce. Only the cart is hit, so the rods fly on."""
+    x, x_dot, end = state[X], state[X_DOT], [*state]
+    lost = x_dot * ((abs(x) >= c.rail_limit) & (x * x_dot > 0))
+    matrix, coupling, *_ = lagrange(c, state)
+    (lag,) = solve(matrix, coupling)
+    end[X], end[X_DOT] = np.minimum(np.maximum(x, -c.rail_limit), c.rail_limit), x_dot - lost
+    end[SPINS] = [spin + share * lost for spin, share in zip(state[SPINS], lag, strict=True)]
+    return end
 
 
 def time_to_cover(gap: Real, x_dot: Real, acceleration: Real, span: Real) -> Real:
     """When ẋ·t + acceleration·t²/2 first rises to the gap, or `span` if that is sooner."""
-    square = x_dot * x_dot + (acceleration + acceleration) * gap
-    root, is_closing, is_parting = np.sqrt(np.maximum(square, _ZERO)), x_dot > _ZERO, x_dot <= _ZERO
+    square = x_dot * x_dot + 2 * acceleration * gap
+    root, is_closing, is_parting = np.sqrt(np.maximum(square, 0)), x_dot > 0, x_dot <= 0
     # The quadratic formula has two forms, and each sign of ẋ makes one of them 0/0.
-    above = is_closing * (gap + gap) + is_parting * (root - x_dot)
+    above = is_closing * (2 * gap) + is_parting * (root - x_dot)
     below = is_closing * (root + x_dot) + is_parting * acceleration
-    is_sooner = (square >= _ZERO) & (above < below * span)
-    return is_sooner * above / np.maximum(below, _TINY) + (_ONE - _ONE * is_sooner) * span
+    is_sooner = (square >= 0) & (above < below * span)
+    return is_sooner * above / np.maximum(below, 1e-30) + (1 - is_sooner) * span
 
 
 def advance_to_stop(
-    c: Coefficients, span: Real, x: Real, x_dot: Real, theta: Real, theta_dot: Real, force: Real, torque: Real
-) -> tuple[Real, Real, Real, Real, Real]:
-    """`advance` on a rail: for `span` seconds, or until the cart hits a stop. Last is the time left over."""
+    c: Coefficients, span: Real, state: State, force: Real, torques: Sequence[Real] = ()
+) -> tuple[State, Real]:
+    """`advance` on a rail: for `span` seconds, or until the cart hits a stop. Also the time left over."""
+    x, x_dot = state[X], state[X_DOT]
     stop, side = np.sign(x) * (abs(x) >= c.rail_limit), np.sign(x + span * x_dot)
-    acceleration, _ = accelerations(c, x_dot, theta, theta_dot, force, torque, stop)
-    gap = np.maximum(c.rail_limit - side * x, _ZERO)
+    acceleration = rates(c, state, force, torques, stop)[X_DOT]
+    gap = np.maximum(c.rail_limit - side * x, 0)
     flight = time_to_cover(gap, side * x_dot, side * acceleration, span)
-    x, x_dot, theta, theta_dot = advance(c, flight, x, x_dot, theta, theta_dot, force, torque, stop)
-    x = x * (flight >= span) + side * c.rail_limit * (flight < span)
+    end = advance(c, flight, state, force, torques, stop)
+    end[X] = end[X] * (flight >= span) + side * c.rail_limit * (flight < span)
     # One that only grazes the stop must end at rest too, or it would come back to it again and again.
-    x_dot = x_dot * ((flight >= span) | (side * x_dot > _ZERO))
-    x, x_dot, theta_dot = stop_at_ends(c, x, x_dot, theta, theta_dot)
-    return x, x_dot, theta, theta_dot, span - flight
+    end[X_DOT] = end[X_DOT] * ((flight >= span) | (side * end[X_DOT] > 0))
+    return stop_at_ends(c, end), span - flight
 
 
-def pole_energy(c: Coefficients, theta: Real, theta_dot: Real) -> Real:
-    """As seen from the cart, and 0 when the pole stands still upright."""
-    sin = sin_cos(_HALF * theta)[0]
-    return _HALF * c.inertia * theta_dot * theta_dot - c.moment * c.gravity * sin * (sin + sin)
+def energies(c: Coefficients, state: State) -> tuple[Real, Real]:
+    """The rods' as seen from the cart, and the whole plant's. Both are 0 when it stands still upright."""
+    x_dot, spins, (matrix, coupling, *_) = state[X_DOT], state[SPINS], lagrange(c, state)
+    moments, _ = rod_masses(len(spins), c.pole_mass, c.tip_mass, c.pole_length)
+    drops = [1 - np.cos(theta) for theta in state[ANGLES]]
+    own = dot(spins, [dot(row, spins) for row in matrix]) / 2 - c.gravity * dot(moments, drops)
+    return own, own + x_dot * (c.mass * x_dot / 2 + dot(coupling, spins))
 
 
-def move(c: Coefficients, states: Array, forces: Real, torques: Real = 0.0) -> Array:
-    """States [n, 4] one time step later."""
-    x, x_dot, theta, theta_dot = states.T
+def move(c: Coefficients, states: Array, forces: Real, torques: Sequence[Real] = ()) -> Array:
+    """States [n, state size] one time step later."""
+    state = [*states.T]
     for _ in range(int(c.substeps)):
         if not c.rail_limit:
-            x, x_dot, theta, theta_dot = advance(c, c.substep, x, x_dot, theta, theta_dot, forces, torques)
+            state = advance(c, c.substep, state, forces, torques)
             continue
-        left = np.full(len(x), c.substep)
+        left = np.full(len(states), c.substep)
         for _ in range(FLIGHTS):
-            x, x_dot, theta, theta_dot, left = advance_to_stop(
-                c, left, x, x_dot, theta, theta_dot, forces, torques
-            )
+            state, left = advance_to_stop(c, left, state, forces, torques)
             if not left.any():
                 break
-    return np.stack([x, x_dot, theta, theta_dot], axis=1)
+    return np.array(state).T.copy()
 
 
 def as_states(plant: Plant, states: ArrayLike) -> Array:
@@ -217,7 +247,7 @@ def with_sines(plant: Plant, states: Array) -> Array:
 
 
 def step(plant: Plant, states: ArrayLike, forces: ArrayLike) -> Array:
-    """States [n, 4] one time step later, under forces [n] in newtons, clipped to the plant's limit."""
+    """States [n, state size] one time step later, under forces [n] in newtons, clipped to the limit."""
     before, applied = as_states(plant, states), np.asarray(forces, np.float64)
     if applied.shape not in ((), (len(before),)):
         raise ValueError(f"forces must have shape [{len(before)}], one for each state, not {applied.shape}")

@@ -5,18 +5,36 @@ from dataclasses import dataclass
 from typing import Literal
 
 from swingup.sim.errors import SettingError
+from swingup.sim.masses import Table, rod_masses
 from swingup.sim.setting import Group, Setting, field
 from swingup.sim.substeps import refuse_too_stiff
 
-# Where a state has the cart's position and velocity, and the pole's angle and its rate.
+# Where a state has the cart's position and velocity, and the lowest rod's angle and its rate.
 X, X_DOT, THETA, THETA_DOT = 0, 1, 2, 3
+ANGLES, SPINS = slice(THETA, None, 2), slice(THETA_DOT, None, 2)  # of every rod, from the lowest up
+POLE_COUNTS = 1, 2, 3
 _LIGHTEST_POLE = 1e-4  # kg, with its tip
 
 
 @dataclass(frozen=True)
 class Plant(Group):
-    """A uniform rod hinged on a cart, with a point mass at its tip. Its faults are off unless asked for."""
+    """A chain of equal uniform rods hinged on a cart, with a point mass at its tip.
 
+    It has one rod, and no faults, unless more are asked for.
+    """
+
+    poles: int = field(
+        1,
+        Setting(
+            "Rods",
+            "How many equal rods are hinged end to end. 1 is the usual pole, 2 a double pendulum and 3 a "
+            "triple one. The motor still pushes only the cart, so each rod makes the task far harder.",
+            "count",
+            (POLE_COUNTS[0], POLE_COUNTS[-1]),
+            (POLE_COUNTS[0], POLE_COUNTS[-1]),
+        ),
+        kw_only=True,  # so that Plant(cart, pole, length) keeps its meaning
+    )
     cart_mass: float = field(
         1.0,
         Setting(
@@ -32,8 +50,8 @@ class Plant(Group):
         0.1,
         Setting(
             "Pole mass",
-            "The mass of the pole, spread evenly along it. A heavier pole tugs the cart about more as it "
-            "swings. It may be 0 if there is a tip mass.",
+            "The mass of each rod, spread evenly along it. A heavier pole tugs the cart about more as it "
+            "swings. For a single rod, it may be 0 if there is a tip mass.",
             "kg",
             (0, 1e4),
             (0.01, 2),
@@ -49,13 +67,13 @@ class Plant(Group):
             (0, 1e4),
             (0, 2),
         ),
-        kw_only=True,  # so that Plant(cart, pole, length) keeps its meaning
+        kw_only=True,
     )
     pole_length: float = field(
         1.0,
         Setting(
             "Pole length",
-            "The pole's length from the hinge to the tip. A longer pole falls and swings more slowly.",
+            "The length of each rod, from its hinge to its end. A longer pole falls and swings more slowly.",
             "m",
             (0.01, 100),
             (0.3, 2),
@@ -117,8 +135,8 @@ class Plant(Group):
         0.0,
         Setting(
             "Hinge friction",
-            "Drag in the hinge between the pole and the cart. It is viscous: a torque of this times the "
-            "pole's spin, so swings die away. 0 is none.",
+            "Drag in each hinge. It is viscous: a torque of this times how fast the hinge turns, so swings "
+            "die away. 0 is none.",
             "N·m·s",
             (0, 1e4),
             (0, 0.05),
@@ -161,7 +179,7 @@ class Plant(Group):
         0.0,
         Setting(
             "Angle noise",
-            "The typical size (standard deviation) of the random error in each reading of the pole's angle "
+            "The typical size (standard deviation) of the random error in each reading of a rod's angle "
             "θ. 0 is a perfect sensor.",
             "rad",
             (0, 3),
@@ -173,7 +191,7 @@ class Plant(Group):
         Setting(
             "Spin noise",
             "The typical size (standard deviation) of the random error in each reading of the spin, how "
-            "fast the pole turns. 0 is a perfect sensor.",
+            "fast a rod turns. 0 is a perfect sensor.",
             "rad/s",
             (0, 30),
             (0, 2),
@@ -210,6 +228,8 @@ class Plant(Group):
         super().__post_init__()
         if self.pole_mass + self.tip_mass < _LIGHTEST_POLE:
             raise SettingError(f"pole_mass and tip_mass must come to at least {_LIGHTEST_POLE:g} kg")
+        if self.poles > 1 and self.pole_mass < _LIGHTEST_POLE:
+            raise SettingError(f"in a chain, pole_mass must be at least {_LIGHTEST_POLE:g} kg")
 
     @classmethod
     def as_stored(cls, **values: object) -> "Plant":
@@ -220,46 +240,61 @@ class Plant(Group):
         return plant
 
     @property
+    def rod_names(self) -> tuple[str, ...]:
+        """What follows a name, such as theta, to say which rod's it is."""
+        return ("",) if self.poles == 1 else tuple(map(str, range(1, self.poles + 1)))
+
+    @property
     def state_names(self) -> tuple[str, ...]:
         """In SI units. An angle is 0 upright and positive toward +x. A mirror changes the sign of each."""
-        return "x", "x_dot", "theta", "theta_dot"
+        return "x", "x_dot", *(f"theta{rod}{rate}" for rod in self.rod_names for rate in ("", "_dot"))
 
     @property
     def state_size(self) -> int:
-        return len(self.state_names)
+        return 2 + 2 * self.poles
 
     @property
-    def angles(self) -> tuple[int, ...]:
+    def angles(self) -> range:
         """The parts of a state that wrap round."""
-        return (THETA,)
+        return range(self.state_size)[ANGLES]
 
     @property
     def sensor_noise(self) -> tuple[float, ...]:
         """The spread of each part's reading."""
-        return self.position_noise, self.speed_noise, self.angle_noise, self.spin_noise
+        return self.position_noise, self.speed_noise, *(self.angle_noise, self.spin_noise) * self.poles
 
     @property
     def mass(self) -> float:
-        return self.cart_mass + self.pole_mass + self.tip_mass
+        return self.cart_mass + self.poles * self.pole_mass + self.tip_mass
+
+    @property
+    def length(self) -> float:
+        """From the cart to the tip, with the rods in line."""
+        return self.poles * self.pole_length
+
+    @property
+    def rod_masses(self) -> tuple[list[float], Table]:
+        return rod_masses(self.poles, self.pole_mass, self.tip_mass, self.pole_length)
 
     @property
     def moment(self) -> float:
-        """The pole's mass, with its tip's, times the distance to their centre."""
-        return (self.pole_mass + 2 * self.tip_mass) * self.pole_length / 2
+        """The mass that swings times the distance to its centre, with the rods in line."""
+        return sum(self.rod_masses[0])
 
     @property
     def inertia(self) -> float:
-        """The pole's, with its tip's, about the hinge."""
-        return (self.pole_mass + 3 * self.tip_mass) * self.pole_length**2 / 3
+        """Of the same, about the cart's hinge."""
+        return float(sum(map(sum, self.rod_masses[1])))
 
     @property
     def swing_rate(self) -> float:
         """√(g/l) in rad/s, which sets the pace of all that the pole does.
 
-        With a tip mass, l is the length of the uniform rod that swings alike.
+        l is the length of the one uniform rod that swings as these do, with their tip mass, while in line.
         """
-        stretch = (self.pole_mass + 3 * self.tip_mass) / (self.pole_mass + 2 * self.tip_mass)
-        return math.sqrt(self.gravity / (stretch * self.pole_length))
+        rods = self.poles * self.pole_mass
+        stretch = (rods + 3 * self.tip_mass) / (rods + 2 * self.tip_mass)
+        return math.sqrt(self.gravity / (stretch * self.length))
 
     @property
     def strength(self) -> float:
@@ -270,3 +305,7 @@ class Plant(Group):
     def control_period(self) -> float:
         """From one command that the motor hears to the next, in seconds."""
         return self.dt * self.hold_steps
+
+
+def rods_in_words(poles: int) -> str:
+    return ("one rod", "two rods", "three rods")[poles - 1]

@@ -12,7 +12,8 @@ class Scales(NamedTuple):
         θ̈ = sin θ − ẍ cos θ − hinge·θ̇
         (x + coupling·sin θ)¨ = u − drag·ẋ,  with |u| ≤ force and |x| ≤ rail.
 
-    Accelerations are then in g, and forces in the weight of the whole plant.
+    Accelerations are then in g, and forces in the weight of the whole plant. A chain's are those of its rods
+    locked in line.
     """
 
     rate: float  # rad/s of small swings about a fixed hinge, which is one over the unit of time

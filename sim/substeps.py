@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from swingup.sim.errors import SettingError
+from swingup.sim.masses import mobility
 
 if TYPE_CHECKING:
     from swingup.sim.plant import Plant
@@ -18,27 +19,30 @@ _WHIRL = 12.0  # rad/s, which a push can give even to a slow pole
 
 def _needs(plant: "Plant") -> dict[str, float]:
     """Substeps in each second, by their cause."""
-    mass, moment, inertia = plant.mass, plant.moment, plant.inertia
-    # Of the mass matrix. It is least when the pole is vertical, so that is where all is quickest.
-    determinant = mass * inertia - moment**2
+    (moments, matrix), inverse, rods = plant.rod_masses, mobility(plant), range(plant.poles)
+    # The acceleration from a unit of force on the cart, of torque on each rod, and of torque in each hinge.
+    cart, turns = inverse[0][0], [inverse[1 + i][1 + i] for i in rods]
+    bends = [turns[i] + (turns[i - 1] - 2 * inverse[i][1 + i] if i else 0) for i in rods]
     needs = {
-        "the cart's friction is so heavy for its mass": plant.cart_friction * inertia / determinant / _DECAY,
-        "the hinge's friction is so heavy for the pole": plant.hinge_friction * mass / determinant / _DECAY,
+        "the cart's friction is so heavy for its mass": plant.cart_friction * cart / _DECAY,
+        "the hinge's friction is so heavy for the pole": plant.hinge_friction * sum(bends) / _DECAY,
     }
     if plant.integrator == "euler":  # Gymnasium's plant has no friction, and so takes one step, as there
         return needs
     # The motor's acceleration acts on the pole as more gravity would.
-    swing = math.sqrt(moment * (mass * plant.gravity + plant.max_force) / determinant)
-    cause = "the motor is so strong" if plant.max_force > mass * plant.gravity else "the pole is so quick"
+    pull = plant.gravity + plant.max_force / plant.mass
+    swing = math.sqrt(pull * sum(moments[i] * turns[i] for i in rods))
+    cause = "the motor is so strong" if plant.strength > 1 else "the pole is so quick"
     # Errors add up along a time step, and fall as the fourth power of the substep.
     finer = max(1, swing * plant.dt) ** 0.25
-    # A tip mass that far outweighs the cart whips it through the vertical. With a rod alone, this is 1.
-    whip = max(1, math.sqrt(mass * inertia / determinant) / 2)
+    # A rod is whipped through the vertical if what it stands on gives way: a light cart, or another rod.
+    give = max(matrix[i][i] * turns[i] for i in rods)
+    whip = max(1, math.sqrt(give) / 2)
     if whip > 2:
-        cause = "the tip is so heavy for the cart"
-    needs[cause] = max(whip * finer * swing / _SWING, _WHIRL / _TURN * mass * inertia / determinant)
+        cause = "the tip is so heavy for " + ("the cart" if plant.poles == 1 else "the rods")
+    needs[cause] = max(whip * finer * swing / _SWING, _WHIRL / _TURN * give)
     if plant.rail_limit:  # the cart must not reach both stops within one substep
-        acceleration = plant.max_force * inertia / determinant + moment * swing**2 / mass
+        acceleration = plant.max_force * cart + plant.moment * swing**2 / plant.mass
         needs["the rail is so short"] = 2 * math.sqrt(acceleration / plant.rail_limit)
     return needs
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from swingup.sim.formula import Formula, parse_formula
-from swingup.sim.plant import THETA, Plant, X
+from swingup.sim.plant import ANGLES, Plant, X
 from swingup.sim.setting import Group, Setting, field, when
 
 UPRIGHT_ANGLE = 0.2  # rad either side of vertical
@@ -34,7 +34,8 @@ class Task(Group):
         Setting(
             "Reward",
             "Your own formula for what each step earns, in x, x_dot, theta, theta_dot and force, such as "
-            "cos(theta) - 0.01*x**2. theta is 0 upright. Leave it empty for the built-in reward.",
+            "cos(theta) - 0.01*x**2. theta is 0 upright, and a chain has theta1, theta2_dot and so on. "
+            "Empty is the built-in reward.",
         ),
     )
     angle_weight: float = field(
@@ -83,11 +84,12 @@ class Task(Group):
         """Whether its return is reported as a cost. Any other is reported as it is."""
         return not self.reward and not self.can_fail
 
-    @property
-    def built_in_reward(self) -> str:
+    def built_in_reward(self, plant: Plant) -> str:
         """As it would be typed."""
         factor = "" if self.angle_weight == 1 else f"{self.angle_weight:g}*"
-        return "1" if self.can_fail else f"-{factor}theta**2 - {self.position_weight:g}*x**2"
+        squares = " + ".join(f"theta{rod}**2" for rod in plant.rod_names)
+        mean = squares if plant.poles == 1 else f"({squares})/{plant.poles}"
+        return "1" if self.can_fail else f"-{factor}{mean} - {self.position_weight:g}*x**2"
 
     def formula(self, plant: Plant) -> Formula | None:
         return parse_formula(self.reward, (*plant.state_names, "force")) if self.reward else None
@@ -117,11 +119,18 @@ class Task(Group):
         return -(self.angle_cost(states) + self.position_cost(states))
 
     def angle_cost(self, states: Any) -> Any:
-        return self.angle_weight * states[THETA] * states[THETA]
+        """Of the mean θ² over the rods."""
+        lowest, *others = angles = states[ANGLES]
+        return self.angle_weight / len(angles) * sum((theta * theta for theta in others), lowest * lowest)
 
     def position_cost(self, states: Any) -> Any:
         return self.position_weight * states[X] * states[X]
 
     def has_failed(self, states: Any) -> Any:
         """Only of a task that can fail."""
-        return (abs(states[THETA]) > FAIL_ANGLE) | (abs(states[X]) > FAIL_DISTANCE)
+        return (abs(states[ANGLES]) > FAIL_ANGLE).any(0) | (abs(states[X]) > FAIL_DISTANCE)
+
+
+def is_upright(states: Any) -> Any:
+    """Every rod."""
+    return (abs(states[ANGLES]) < UPRIGHT_ANGLE).all(0)

@@ -6,14 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from swingup.policy.config import SETTINGS
-from swingup.policy.learn.updates import UPDATES
-
 ROOT = Path(__file__).parents[1]
 # From the bottom up. Each may import only itself and those before it.
 ORDER = """
     sim shaders
-    policy.runtime policy.config policy.single_pole policy.models policy.control policy.rollout policy.learn
+    policy.runtime policy.config policy.single_pole policy.chain policy.models policy.control
+    policy.rollout policy.learn
     policy.critics policy.evaluation policy.lab policy.store policy.learner_state policy.trainer
     policy.explain policy.export policy assets
     app.names app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate
@@ -85,7 +83,3 @@ def test_a_panel_assigns_nothing():
 def test_the_wheel_holds_every_folder():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     assert set(listed) == {".".join(("swingup", *path.parent.relative_to(ROOT).parts)) for path in SOURCES}
-
-
-def test_every_update_has_its_piece():
-    assert set(SETTINGS["update"].choices) == set(UPDATES)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from swingup.policy.config.facts import NEEDS_Q
+from swingup.policy.config.facts import NEEDS_Q, NOT_TWINS
 from swingup.sim.errors import SettingError
 
 SENSELESS: tuple[tuple[dict[str, object], str], ...] = (
@@ -26,6 +26,22 @@ SENSELESS: tuple[tuple[dict[str, object], str], ...] = (
     (
         {"critic": "neural", NEEDS_Q: True},
         "the neural critic learns V alone",
+    ),
+    (
+        {"critic": "kfac", NEEDS_Q: True},
+        "the kfac critic learns V alone",
+    ),
+    (
+        {"estimator": "compatible", "update": "kfac"},
+        "the compatible critic fits the scores of one policy, and K-FAC takes several steps away from it",
+    ),
+    (
+        {"update": "kfac", NOT_TWINS: True},
+        "K-FAC needs the factors of each layer's gradient, which only twins give",
+    ),
+    (
+        {"network": "twins", "policy": "softmax"},
+        "twins have one output, which is a Gaussian's mean",
     ),
 )
 

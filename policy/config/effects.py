@@ -28,8 +28,10 @@ def _why_not(config: Config, name: str) -> str:
             return f"has no effect, since the batch grows only to {last:,} worlds in this run"
         case "most_worlds" if learner.most_worlds > config.grown_worlds:
             return f"{OVERRIDDEN}: the limit on a batch stops it at {config.grown_worlds:,} worlds"
-        case "width" | "activation" if not learner.depth and learner.network == "mlp":
+        case "width" | "activation" if not learner.depth and learner.network in ("mlp", "twins"):
             return "has no effect unless depth is above 0"
+        case "width" if learner.network == "twins" and learner.width % 2:
+            return f"{OVERRIDDEN}: twins come in pairs, so there are {learner.width + 1}"
         case "position_boost" | "boost_decay" if not config.task.position_weight:
             return "has no effect unless position_weight is above 0"
         case "action_time" if learner.action_time and config.stride == Stride():

@@ -13,6 +13,7 @@ HAS_CRITIC = "the method needs a critic"
 NEEDS_Q = "an estimator that needs q"
 NEEDS_BASELINE = "estimator is baseline"
 FITS_SCORES = "estimator is compatible"
+NOT_TWINS = "any network but twins"
 HAS_RAIL = "rail_limit is set"
 SYMMETRIC_REWARD = "the reward is the same in a mirror"
 
@@ -28,6 +29,7 @@ def facts_about(learner: "Learner", plant: Plant, task: Task) -> dict[str, bool]
         NEEDS_Q: "action_values" in asked,
         NEEDS_BASELINE: "baselines" in asked,
         FITS_SCORES: "compatible_weights" in asked,
+        NOT_TWINS: learner.network != "twins" or learner.policy == "linear-softmax",
         HAS_RAIL: bool(plant.rail_limit),
         BUILT_IN_REWARD: not task.reward,
         SYMMETRIC_REWARD: task.centre(plant) is not None,

@@ -50,6 +50,44 @@ _FAST = {
 }
 # The other methods take larger batches and smaller steps, and hold on to more of the position cost.
 _STEADY = _FAST | {"worlds": 80, "kl_radius": 0.05, "step_decay": 0.06, "boost_decay": 0.05, "pace": 12}
+# The cart has a 30 N motor, and the rods come to 1 m. A step is 0.04 s.
+_CHAIN = {
+    "max_force": 30,
+    "objective": "discounted",
+    "estimator": "gae",
+    "update": "kfac",
+    "network": "twins",
+    "critic": "kfac",
+    "depth": 2,
+    "width": 32,
+    "critic_width": 48,
+    "action_time": 0.125,
+    "worlds": 128,
+    "horizon": 16,
+    "episode_steps": 64,
+    "upright_share": 0.45,
+    "hanging_share": 0.05,
+    "discount": 0.98,
+    "discount_warmup": 15,
+    "gae_lambda": 0.88,
+    "normalise": True,
+    "epochs": 2,
+    "minibatches": 4,
+    "clip_ratio": 0.3,
+    "kl_radius": 0.008,
+    "damping": 0.04,
+    "momentum": 0.6,
+    "critic_learning_rate": 0.02,
+    "step_decay": 0.01,
+    "initial_sigma": 0.9,
+    "min_sigma": 0.35,
+    "standing_weight": 14,
+    "homing_weight": 0.9,
+    "effort_weight": 0.17,
+    "stop_penalty": 40,
+    "iterations": 300,
+    "pace": 60,
+}
 
 
 def _rig(
@@ -65,6 +103,25 @@ def _rig(
 
 PRESETS = {
     "fast": Preset("Natural gradient with a least-squares critic.", _FAST),
+    "double": Preset(
+        "A double pendulum, by K-FAC on a symmetric network.", _CHAIN | {"poles": 2, "pole_length": 1 / 2}
+    ),
+    "triple": Preset(
+        "A triple pendulum, in the same way.",
+        _CHAIN
+        | {
+            "poles": 3,
+            "pole_length": 1 / 3,
+            "width": 56,
+            "critic_width": 64,
+            "worlds": 256,
+            "discount_warmup": 80,
+            "step_decay": 0.002,
+            "min_sigma": 0.28,
+            "iterations": 2000,
+            "pace": 600,
+        },
+    ),
     "reinforce": Preset(
         "Every action is credited with the whole return.",
         # In this much noise it needs fewer, longer steps, and the true cost would let the cart run off.

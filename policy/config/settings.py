@@ -15,16 +15,18 @@ from swingup.sim.task import BUILT_IN_COST, BUILT_IN_REWARD, SWING_UP
 MAX_ITERATIONS = 10_000_000
 
 _GAUSSIAN, _NETWORK = when(policy="gaussian"), when(policy="gaussian softmax")
-_MLP = when(policy="gaussian softmax", network="mlp")
+_MLP = when(policy="gaussian softmax", network="mlp twins")
 _DISCOUNTED = when(objective="discounted")
-_NATURAL, _PPO = when(update="natural"), when(update="ppo")
+_NATURAL, _KFAC, _PPO = when(update="natural"), when(update="kfac"), when(update="ppo kfac")
 _FISHER = _NATURAL + when(FITS_SCORES)
 _CRITIC = when(HAS_CRITIC)
-_LINEAR_CRITIC, _NEURAL_CRITIC = when(HAS_CRITIC, critic="linear"), when(HAS_CRITIC, critic="neural")
+_LINEAR_CRITIC, _NEURAL_CRITIC = when(HAS_CRITIC, critic="linear"), when(HAS_CRITIC, critic="neural kfac")
 _MINIBATCHES = _PPO + _NEURAL_CRITIC
-# A network can be made symmetric only from odd inputs and odd units.
-_SYMMETRIC = when(SYMMETRIC_REWARD, inputs="tailored extended", network="mlp", activation="isru tanh") + when(
-    SYMMETRIC_REWARD, inputs="tailored extended", policy="linear-softmax"
+# A perceptron can be made symmetric only from odd inputs and odd units.
+_SYMMETRIC = (
+    when(SYMMETRIC_REWARD, inputs="tailored extended", network="mlp", activation="isru tanh")
+    + when(SYMMETRIC_REWARD, inputs="tailored extended", network="twins")
+    + when(SYMMETRIC_REWARD, inputs="tailored extended", policy="linear-softmax")
 )
 
 
@@ -68,13 +70,13 @@ class Learner(Group):
             needs=when(NEEDS_BASELINE),
         ),
     )
-    update: Literal["ascent", "adam", "natural", "ppo"] = field(
+    update: Literal["ascent", "adam", "natural", "ppo", "kfac"] = field(
         "adam",
         Setting(
             "Update",
-            "How the weights follow the gradient, the way uphill. ascent: in proportion to it. adam: each "
-            "weight at about the same speed. natural: by a set change in the policy's behaviour. ppo: "
-            "several cautious Adam steps on each batch.",
+            "How the weights follow the gradient. ascent: in proportion to it. adam: each weight at about "
+            "the same speed. natural: by a set change in the policy's behaviour. ppo: several cautious Adam "
+            "steps on each batch. kfac: several natural ones.",
         ),
     )
     ascent_rate: float = field(
@@ -109,14 +111,14 @@ class Learner(Group):
         0.01,
         Setting(
             "Step size",
-            "The KL radius: how far one iteration may change the policy's odds of each action, as measured "
+            "The KL radius: how far one natural step may change the policy's odds of each action, as measured "
             "by KL divergence. Too small and learning crawls; too large and it overshoots.",
             "nats",
             (1e-9, 100),
             (1e-3, 0.3),
             live=True,
             primary=True,
-            needs=_NATURAL,
+            needs=_NATURAL + _KFAC,
         ),
     )
     worlds: int = field(
@@ -252,7 +254,8 @@ class Learner(Group):
         Setting(
             "Network",
             "The function that turns the cart's state into the policy's choice. mlp is a multilayer "
-            "perceptron, the ordinary neural network. Any other comes from a plugin.",
+            "perceptron, the ordinary neural network. In twins each unit has a mirror image, which suits a "
+            "chain. Any other comes from a plugin.",
             needs=_NETWORK,
             registry=NETWORKS,
         ),
@@ -389,13 +392,13 @@ class Learner(Group):
             needs=when(objective="discounted average-reward", goal="swing-up"),
         ),
     )
-    critic: Literal["linear", "neural"] = field(
+    critic: Literal["linear", "neural", "kfac"] = field(
         "linear",
         Setting(
             "Critic",
             "The critic learns to predict V, the return to expect from a state, so that actions can be "
-            "judged against it. linear: fixed features, fitted in one go by least squares. neural: a second "
-            "network, trained by Adam.",
+            "judged against it. linear: fixed features, fitted by least squares. neural: a second network, "
+            "trained by Adam. kfac: twins, by natural steps.",
             needs=_CRITIC,
         ),
     )
@@ -403,7 +406,7 @@ class Learner(Group):
         64,
         Setting(
             "Critic width",
-            "How many units are in each of the neural critic's two tanh layers. More can predict the return "
+            "How many units are in each of the neural critic's two hidden layers. More can predict the return "
             "in finer detail, but take longer to train.",
             "units",
             (1, 512),
@@ -415,8 +418,8 @@ class Learner(Group):
         1e-3,
         Setting(
             "Critic's rate",
-            "The neural critic's learning rate: roughly how far Adam moves each of its weights in one "
-            "update. Too small and its predictions lag behind the policy; too large and they jump about.",
+            "How far one update moves the neural critic: each weight under Adam, or the predictions under "
+            "kfac. Too small and they lag behind the policy; too large and they jump about.",
             "per step",
             (1e-9, 10),
             (1e-4, 0.1),
@@ -474,7 +477,20 @@ class Learner(Group):
             (1e-6, 1e3),
             (1e-3, 1),
             live=True,
-            needs=_FISHER,
+            needs=_FISHER + _KFAC,
+        ),
+    )
+    momentum: float = field(
+        0.0,
+        Setting(
+            "Momentum",
+            "How much earlier minibatches count in each kfac step: every step multiplies their share of the "
+            "gradient by this. Higher averages out their noise, but overshoots. 0 is off.",
+            "ratio",
+            (0, 0.999),
+            (0, 0.95),
+            live=True,
+            needs=_KFAC + when(HAS_CRITIC, critic="kfac"),
         ),
     )
     solver_steps: int = field(
@@ -521,7 +537,7 @@ class Learner(Group):
         4,
         Setting(
             "Epochs",
-            "How many passes PPO and the neural critic make over each batch. More learns more from the same "
+            "How many passes ppo, kfac and a neural critic make over each batch. More learns more from the same "
             "carts, but takes longer and may fit their luck.",
             "passes",
             (1, 100),
@@ -534,7 +550,7 @@ class Learner(Group):
         4,
         Setting(
             "Minibatches",
-            "Each pass shuffles the batch into this many parts, and Adam updates the weights once on each. "
+            "Each pass shuffles the batch into this many parts, and the weights are updated once on each. "
             "More parts give more updates, each of them noisier.",
             "parts",
             (1, 256),
@@ -574,12 +590,12 @@ class Learner(Group):
         Setting(
             "Gradient clip",
             "A gradient longer than this is cut to this length, keeping its direction, so that one freak "
-            "batch cannot throw the weights far. The natural update ignores it. 0 is off.",
+            "batch cannot throw the weights far. Natural steps ignore it. 0 is off.",
             "length",
             (0, 1e9),
             (0, 5),
             live=True,
-            needs=when(update="ascent adam ppo") + _NEURAL_CRITIC,
+            needs=when(update="ascent adam ppo") + when(HAS_CRITIC, critic="neural"),
         ),
     )
     anneal_over: int = field(
@@ -654,6 +670,32 @@ class Learner(Group):
             needs=BUILT_IN_COST,
         ),
     )
+    standing_weight: float = field(
+        0.0,
+        Setting(
+            "Standing weight",
+            "In training only, takes up to this off each reward unless every rod is up and nearly still. θ² "
+            "alone is content with most of a chain upright, or with all of it whirling. 0 is off.",
+            "per step",
+            (0, 1e6),
+            (0, 50),
+            live=True,
+            needs=BUILT_IN_COST,
+        ),
+    )
+    homing_weight: float = field(
+        0.0,
+        Setting(
+            "Homing weight",
+            "In training only, takes about this off each reward for each width of home that the cart is "
+            "away. Unlike x², it does not let a runaway cart outweigh all the others. 0 is off.",
+            "per step",
+            (0, 1e6),
+            (0, 5),
+            live=True,
+            needs=BUILT_IN_COST,
+        ),
+    )
     stop_penalty: float = field(
         0.0,
         Setting(
@@ -676,6 +718,19 @@ class Learner(Group):
             "share",
             (0, 1),
             (0, 0.5),
+            live=True,
+            needs=SWING_UP,
+        ),
+    )
+    upright_share: float = field(
+        0.0,
+        Setting(
+            "Upright starts",
+            "The share of training's other episodes that start near upright. A chain would hardly ever get "
+            "there by chance, and so could not learn to balance. 0 is off.",
+            "share",
+            (0, 1),
+            (0, 0.8),
             live=True,
             needs=SWING_UP,
         ),

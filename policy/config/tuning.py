@@ -75,8 +75,8 @@ class Tuning(Group):
     def suited_to(cls, plant: Plant, **given: Any) -> "Tuning":
         """The weights given. The others cost the same as on the default plant, in this one's own scales."""
         usual = Plant()
-        size, pace = plant.pole_length / usual.pole_length, plant.swing_rate / usual.swing_rate
-        room = min(plant.pole_length, plant.rail_limit / 2 or math.inf) / usual.pole_length
+        size, pace = plant.length / usual.pole_length, plant.swing_rate / usual.swing_rate
+        room = min(plant.length, plant.rail_limit / 2 or math.inf) / usual.pole_length
         scales = {"q_position": room, "q_speed": size * pace, "q_spin": pace}
         weights = {name: min(getattr(cls, name) / scale**2, _LIMITS[1]) for name, scale in scales.items()}
         return cls(**{name: float(f"{weight:.3g}") for name, weight in weights.items()} | given)

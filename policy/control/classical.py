@@ -12,28 +12,26 @@ from swingup.policy.config.tuning import Tuning
 from swingup.policy.control.classical_law import LEAN, Law, classical_force
 from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array, Coefficients, Real, as_states, limit_force, move, wrapped
-from swingup.sim.plant import THETA, X_DOT, Plant, X
+from swingup.sim.plant import ANGLES, THETA, X_DOT, Plant, X
 from swingup.sim.scales import Scales
 
 _NUDGE = 1e-6  # of each state and of the force, in the differences that linearise the plant
 _SMALL_ANGLE, _SMALL_SPIN = 0.35, 0.7  # in the plant's units: the linear model is trusted within these
 _FORCE_SHARE, _RAIL_SHARE = 0.75, 0.8  # that LQR may plan on. The rest is for what that model leaves out
 _HORIZON = 30  # of the forecast, in the plant's units of time
+_FALLEN = 0.8  # rad, of any rod in a chain
+CANNOT_SWING_UP = "LQR balances a chain from near upright, but cannot swing one up."
 
 
 @dataclass(frozen=True, eq=False)
 class Classical:
     plant: Plant  # what it was made for
     tuning: Tuning
+    gains: Array  # K, for force = −K·state
     law: Law
     forecast: Array  # LQR takes over only where this says that it will keep within every limit
     poles: NDArray[Any]  # of the closed loop about upright, from one command to the next
     users_file = ""
-
-    @property
-    def gains(self) -> Array:
-        """K, for force = −K·(x, ẋ, θ, θ̇)."""
-        return np.array(self.law[: self.plant.state_size])
 
     @property
     def period(self) -> float:
@@ -43,9 +41,9 @@ class Classical:
         """Forces [n] in newtons that carry n states to x = `target`. It draws nothing at random."""
         parts = wrapped(self.plant, as_states(self.plant, states).T)
         strain = np.abs(self.forecast[:, :-1] @ parts + self.forecast[:, -1:] * target).max(0)
-        forces: Array = limit_force(
-            Coefficients.of(self.plant), classical_force(self.law, strain, target, *parts)
-        )
+        linear = self.gains[X] * target - self.gains @ parts
+        wanted = classical_force(self.law, linear, strain, target, [*parts])
+        forces: Array = limit_force(Coefficients.of(self.plant), wanted)
         return forces
 
     def reset(self) -> None:
@@ -74,7 +72,7 @@ def design(plant: Plant, tuning: Tuning | None = None) -> Classical:
             poles = np.sort_complex(np.linalg.eigvals(closed_loop))
     except ValueError:  # which LinAlgError is
         raise SettingError("the Riccati equation has no solution for this plant, Q and R") from None
-    return Classical(plant, tuning, _law(plant, gains), _forecast(plant, closed_loop, gains), poles)
+    return Classical(plant, tuning, gains, _law(plant), _forecast(plant, closed_loop, gains), poles)
 
 
 def _optimal_gains(a: Array, b: Array, tuning: Tuning) -> Array:
@@ -82,6 +80,7 @@ def _optimal_gains(a: Array, b: Array, tuning: Tuning) -> Array:
     from scipy.linalg import solve_discrete_are
 
     *q, r = dataclasses.astuple(tuning)
+    q[THETA:] *= len(a) // 2 - 1  # the same for every rod
     # The Riccati equation has no solution with a part that costs nothing, moves nothing that does, and never
     # settles. That may be the position, and with no drag the speed too. Such a part gets no gain.
     is_coasting = a[X_DOT, X_DOT] > 1 - 1e-8
@@ -93,7 +92,9 @@ def _optimal_gains(a: Array, b: Array, tuning: Tuning) -> Array:
 
 
 def _forecast(plant: Plant, closed_loop: Array, gains: Array) -> Array:
-    """Rows that turn (x, ẋ, θ, θ̇, target) into later states and forces, as shares of their limits."""
+    """Rows that turn a state and a target into later states and forces, as shares of their limits."""
+    if plant.poles > 1:  # it has nothing better to do, so it holds on while there is any hope
+        return np.eye(plant.state_size, plant.state_size + 1)[ANGLES] / _FALLEN
     scales, room = Scales.of(plant), _RAIL_SHARE * plant.rail_limit or math.inf
     # Slow enough that the catch could still stop it, and no faster than the motor can drive it.
     speed = min(
@@ -109,22 +110,17 @@ def _forecast(plant: Plant, closed_loop: Array, gains: Array) -> Array:
     return np.column_stack([rows, np.tile([1 / room, 0, 0, 0, 0], len(steps)) - rows[:, X]])
 
 
-def _law(plant: Plant, gains: Array) -> Law:
+def _law(plant: Plant) -> Law:
     scales = Scales.of(plant)
     force, period = scales.force, scales.rate * plant.control_period
     fall_rate = math.hypot(1, scales.hinge / 2) - scales.hinge / 2
     homing = min(0.125 + 0.3 / scales.rail, 0.35)
-    k_x, k_x_dot, k_theta, k_theta_dot = gains.tolist()
 
     def sampled(rate: float) -> float:
         """No error can be undone in less than one period."""
         return rate / (1 + rate * period)
 
     return Law(
-        k_x,
-        k_x_dot,
-        k_theta,
-        k_theta_dot,
         **scales._asdict(),
         weight=plant.mass * plant.gravity,
         pump=min(2 + 4 * scales.hinge, 1.5 * scales.rail),
@@ -138,5 +134,5 @@ def _law(plant: Plant, gains: Array) -> Law:
         stiffness=sampled(5),
         steer=4 * homing,  # which damps it critically
         homing=homing,
-        cruise=min(force / 2, float(LEAN)) / homing,  # from which it can brake in time
+        cruise=min(force / 2, LEAN) / homing,  # from which it can brake in time
     )

@@ -7,24 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swingup.sim.physics import Real, sin_cos, smooth_sign
+from swingup.sim.physics import Real, State, sin_cos, smooth_sign
 
-_HALF, _ONE, _TWO = map(np.float32, (0.5, 1, 2))
-_NUDGE = np.float32(0.14)  # on θ, which starts a pole that hangs at rest
-LEAN = np.float32(0.4)  # the most that is asked for
-_REACTION = np.float32(0.25)  # the time allowed before braking for a stop
-_BRAKE = np.float32(10)  # deceleration for each unit of distance by which it would overrun
-_ROOM = np.float32(0.9)  # the share of the rail that is used
+_NUDGE = 0.14  # on θ, which starts a pole that hangs at rest
+LEAN = 0.4  # the most that is asked for
+_REACTION = 0.25  # the time allowed before braking for a stop
+_BRAKE = 10  # deceleration for each unit of distance by which it would overrun
+_ROOM = 0.9  # the share of the rail that is used
+_WAITING = 0.4  # acceleration for each unit of distance from home, under a chain that is down
 
 
 class Law(NamedTuple):
     """For one plant."""
 
-    # LQR's force is −K·s, in SI units.
-    k_x: float
-    k_x_dot: float
-    k_theta: float
-    k_theta_dot: float
     # The plant's `Scales`, and its weight in newtons.
     rate: float
     length: float
@@ -54,10 +49,10 @@ def within(value: Real, limit: Real) -> Real:
 
 def swinging(law: Law, speed: Real, theta: Real, spin: Real) -> Real:
     """The cart's acceleration that brings the pole's energy to just what will carry it to the top."""
-    (sin, cos), (half_sin, half_cos) = sin_cos(theta), sin_cos(_HALF * theta)
-    energy = _HALF * spin * spin - _TWO * half_sin * half_sin
+    (sin, cos), (half_sin, half_cos) = sin_cos(theta), sin_cos(0.5 * theta)
+    energy = 0.5 * spin * spin - 2 * half_sin * half_sin
     # Viscous friction takes this much on the way to the next top, if the pole only just gets there.
-    needed = law.loss * (_ONE + np.sign(theta * spin) * half_cos)
+    needed = law.loss * (1 + np.sign(theta * spin) * half_cos)
     # The energy changes at −ẍ·θ̇·cos θ. This is θ̇·cos θ as it was a little earlier.
     sweep = spin * cos - law.lag * sin * (cos - spin * spin)
     wanted = law.pump * smooth_sign(law.sharpness * (energy - needed)) * smooth_sign(sweep + _NUDGE * theta)
@@ -69,16 +64,16 @@ def catching(law: Law, target: Real, x: Real, speed: Real, theta: Real, spin: Re
 
     Near upright, `drift` is the rate of `place`, and `lean` that of `drift`. Each is steered by the next.
     """
-    lean = _TWO * sin_cos(_HALF * theta)[0] + law.fall_rate * spin  # 0 if it would coast to upright
+    lean = 2 * sin_cos(0.5 * theta)[0] + law.fall_rate * spin  # 0 if it would coast to upright
     drift = speed + lean / law.fall_rate
     place = x + drift / law.fall_rate  # where the cart must get to, if the pole is to stop
     drag = law.drag * drift
     wanted = law.steer * (within(law.homing * (target - place), law.cruise) - drift)
     # To hold a lean takes a force of lean + drag. Half of the motor is kept for correcting it.
-    wanted = within(within(wanted + drag, _HALF * law.force) - drag, LEAN)
+    wanted = within(within(wanted + drag, 0.5 * law.force) - drag, LEAN)
     cos = sin_cos(theta)[1]  # the share of the cart's acceleration that turns the pole
-    can_catch = (cos > _HALF) & (abs(lean + drag) < law.force * cos) & (abs(place) < law.rail)
-    return (lean + law.stiffness * (lean - wanted)) / np.maximum(cos, _HALF), can_catch
+    can_catch = (cos > 0.5) & (abs(lean + drag) < law.force * cos) & (abs(place) < law.rail)
+    return (lean + law.stiffness * (lean - wanted)) / np.maximum(cos, 0.5), can_catch
 
 
 def off_the_stops(law: Law, x: Real, speed: Real, acceleration: Real) -> Real:
@@ -87,21 +82,24 @@ def off_the_stops(law: Law, x: Real, speed: Real, acceleration: Real) -> Real:
     return np.minimum(np.maximum(acceleration, -_BRAKE * (room + stop)), _BRAKE * (room - stop))
 
 
-def classical_force(
-    law: Law, strain: Real, target: Real, x: Real, x_dot: Real, theta: Real, theta_dot: Real
-) -> Real:
-    """In newtons, before the limit, from SI units. LQR is in charge where `strain` is below 1."""
-    linear = law.k_x * (target - x) - law.k_x_dot * x_dot - law.k_theta * theta - law.k_theta_dot * theta_dot
-
-    place, speed, spin = x / law.length, x_dot / (law.length * law.rate), theta_dot / law.rate
-    catch, can_catch = catching(law, target / law.length, place, speed, theta, spin)
-    is_caught = _ONE * can_catch
-    acceleration = is_caught * catch + (_ONE - is_caught) * swinging(law, speed, theta, spin)
-    acceleration = off_the_stops(law, place, speed, acceleration)
+def swing_and_catch(law: Law, target: Real, x: Real, speed: Real, theta: Real, spin: Real) -> Real:
+    """The force for one pole."""
+    catch, can_catch = catching(law, target, x, speed, theta, spin)
+    acceleration = can_catch * catch + (1 - can_catch) * swinging(law, speed, theta, spin)
+    acceleration = off_the_stops(law, x, speed, acceleration)
     # The force that gives the cart just that acceleration, whatever the pole does.
     sin, cos = sin_cos(theta)
     tug = law.coupling * (cos * (sin - cos * acceleration - law.hinge * spin) - sin * spin * spin)
-    force = law.weight * (acceleration + law.drag * speed + tug)
+    return acceleration + law.drag * speed + tug
 
-    is_linear = _ONE * (strain < _ONE)
-    return is_linear * linear + (_ONE - is_linear) * force
+
+def classical_force(law: Law, linear: Real, strain: Real, target: Real, state: State) -> Real:
+    """In newtons, before the limit, from SI units. It is LQR's force, `linear`, where `strain` is below 1."""
+    x, x_dot, theta, theta_dot, *more_rods = state
+    target, x, speed = target / law.length, x / law.length, x_dot / (law.length * law.rate)
+    if more_rods:  # no such simple law swings a chain up, so the cart only goes home, which calms the rods
+        force = off_the_stops(law, x, speed, _WAITING * (target - x) - speed)
+    else:
+        force = swing_and_catch(law, target, x, speed, theta, theta_dot / law.rate)
+    is_linear = strain < 1
+    return is_linear * linear + (1 - is_linear) * law.weight * force

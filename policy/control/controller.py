@@ -5,8 +5,9 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
-from swingup.sim.plant import Plant
+from swingup.sim.plant import Plant, rods_in_words
 
 
 class Controller(Protocol):
@@ -23,3 +24,10 @@ class Controller(Protocol):
 
     def reset(self) -> None:
         """New carts follow, so any memory of the last ones is void."""
+
+
+def refuse_other_rods(controller: Controller, plant: Plant, name: str = "this controller") -> None:
+    """It may try any other plant, but these states would mean nothing to it."""
+    if controller.plant and controller.plant.poles != plant.poles:
+        made_for, given = (rods_in_words(each.poles) for each in (controller.plant, plant))
+        raise SettingError(f"{name} was made for {made_for}, so it cannot drive a cart with {given}")

@@ -31,5 +31,8 @@ class Critic:
     def predict_and_learn(self, batch: Batch, scores: Scores, config: Config, iteration: int) -> Predictions:
         return Predictions(torch.zeros_like(batch.alive))
 
+    def finish_learning(self) -> None:
+        """One may still be learning on another core while the policy takes its step."""
+
     def value_function(self, config: Config, iteration: int) -> ValueFunction | None:
         return None

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from swingup.policy.chain.features import ChainBasis
 from swingup.policy.config import Config
 from swingup.policy.config.registry import ESTIMATORS
 from swingup.policy.config.schedules import discount_at
@@ -25,6 +26,7 @@ from swingup.policy.single_pole.features import Basis
 from swingup.sim.physics import Array
 
 _PART_ENTRIES = 1_500_000
+_SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
 
 
 class Features(NamedTuple):
@@ -33,9 +35,10 @@ class Features(NamedTuple):
 
 
 class LinearCritic(Critic):
-    def __init__(self, config: Config, basis: Basis) -> None:
+    def __init__(self, config: Config, rng: np.random.Generator) -> None:
         self._shares_inputs = config.learner.inputs != "plain"  # with the policy
-        self._basis = basis
+        self._basis = Basis(config, rng) if config.plant.poles == 1 else ChainBasis(config, rng)
+        self._is_timed = config.learner.objective == "finite-horizon"
         self._inputs = Inputs.made_for(config.learner.inputs if self._shares_inputs else "tailored", config)
         self._v, self._q = LeastSquares(), LeastSquares()
         self._is_average, self._average_reward = config.learner.objective == "average-reward", 0.0
@@ -53,14 +56,27 @@ class LinearCritic(Critic):
             if self._shares_inputs
             else torch.from_numpy(self._inputs.of_many(batch.states.numpy()))
         )
-        centred = self._inputs.centred(batch.states.numpy())
-        state = self._basis.of_states(inputs, centred, len(batch.rewards), discount)
+        state = self._of_states(inputs, batch.states.numpy(), len(batch.rewards), discount)
         if not batch.alive.numpy()[-1].all():
             state *= batch.alive
         if not self._basis.has_q:
             return Features(state)
         surplus = batch.actions.clamp(-1, 1) - scores.distribution.mean.clamp(-1, 1).view_as(batch.actions)
-        return Features(state, self._basis.of_actions(inputs, surplus * batch.alive[:-1]))
+        action = self._basis.of_actions(inputs[:, :-1].flatten(1), (surplus * batch.alive[:-1]).flatten())
+        return Features(state, action.view(-1, *surplus.shape))
+
+    def _of_states(self, inputs: Tensor, states: Array, horizon: int, discount: float) -> Tensor:
+        """[count, times, worlds], with `horizon` steps left at first."""
+        centred = self._inputs.centred(states).reshape(len(states), -1)
+        features = self._basis.of_states(inputs.flatten(1), centred).view(-1, *states.shape[1:])
+        if not self._is_timed:
+            return features
+        # What a reward of 1 a step still comes to.
+        left = torch.cat([torch.zeros(1), (discount ** torch.arange(horizon)).cumsum(0)]).flip(0)
+        left = left[: states.shape[1], None]
+        share, fade = left / left[0], -torch.expm1(-left / _SETTLING_STEPS)
+        growing = features[: self._basis.plain_terms] * share
+        return torch.cat([features.mul_(fade), growing, growing[:2] * share])
 
     def predict(self, features: Features) -> Predictions:
         action_values = None if features.action is None else self._q.predict(_joined(features))
@@ -103,13 +119,10 @@ class LinearCritic(Critic):
         if (weights := self._v.weights) is None:
             return None
         horizon, discount = config.batch_length, discount_at(config.learner, iteration)
-        basis, inputs = self._basis, self._inputs
 
         def at(states: Array) -> Array:
             rows = np.ascontiguousarray(states.T[:, None], np.float32)
-            features = basis.of_states(
-                torch.from_numpy(inputs.of_many(rows)), inputs.centred(rows), horizon, discount
-            )
+            features = self._of_states(torch.from_numpy(self._inputs.of_many(rows)), rows, horizon, discount)
             values: Array = (weights @ features[:, 0]).numpy()
             return values
 

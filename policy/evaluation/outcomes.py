@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from swingup.policy.evaluation.standard import RETURN_SECONDS, UPRIGHT_FROM, Standard, step_weight
 from swingup.sim.episodes import alive_in
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, THETA_DOT, X
-from swingup.sim.task import FAIL_DISTANCE, UPRIGHT_ANGLE
+from swingup.sim.plant import SPINS, X
+from swingup.sim.task import FAIL_DISTANCE, is_upright
 
 _UP_FOR_A_WHILE = 0.25  # of the test: more than a pole spends near the top in passing
 
@@ -79,11 +79,11 @@ def _of_swinging_up(
     first, last, resting = (
         1 + standard.step_at(seconds) for seconds in (UPRIGHT_FROM, RETURN_SECONDS, standard.parked_from)
     )
-    distances, is_up = np.abs(states[X]), np.abs(states[THETA]) < UPRIGHT_ANGLE
+    distances, is_up = np.abs(states[X]), is_upright(states)
     is_home = is_up & (distances < standard.home)
     stays_up, parked, hit_stop = is_up[resting:].all(0), is_home[resting:].all(0), touches.any(0)
     # An overflow counts as whirling.
-    whirls = ~stays_up & ~(np.abs(states[THETA_DOT, resting:].sum(0)) * plant.dt < 2 * np.pi)
+    whirls = ~stays_up & ~(np.abs(states[SPINS, resting:].sum(1)) * plant.dt < 2 * np.pi).all(0)
     falls = ~stays_up & ~whirls & (np.count_nonzero(is_up, 0) > _UP_FOR_A_WHILE * len(is_up))
     rest_force = np.sqrt(_squares(forces[resting:]) / len(forces[resting:])) / plant.max_force
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, THETA_DOT, Plant
+from swingup.sim.plant import ANGLES, SPINS, Plant
 from swingup.sim.task import FAIL_ANGLE, Task
 
 
@@ -15,8 +15,12 @@ def phase_limits(plant: Plant, task: Task) -> tuple[float, float]:
 
 
 def phase_grid(plant: Plant, task: Task, cells: int) -> Array:
-    """A map's cells as states of a cart at rest at the origin, with θ changing fastest."""
+    """A map's cells as states of a cart at rest at the origin, with θ changing fastest.
+
+    A chain's rods are all in line.
+    """
     (angle, rate), centres = phase_limits(plant, task), (np.arange(cells) + 0.5) * 2 / cells - 1
     grid = np.zeros((cells * cells, plant.state_size))
-    grid[:, THETA], grid[:, THETA_DOT] = np.tile(angle * centres, cells), np.repeat(rate * centres, cells)
+    grid[:, ANGLES] = np.tile(angle * centres, cells)[:, None]
+    grid[:, SPINS] = np.repeat(rate * centres, cells)[:, None]
     return grid

@@ -51,10 +51,10 @@ class Standard:
         return round(seconds / self.plant.dt)
 
     def starts(self, count: int = USUAL_STARTS) -> Array:
-        """In the swing-up, a quarter hang nearly still, and the rest are spread evenly over every angle."""
+        """In the swing-up, a quarter hang nearly still, and the rest are spread over every angle."""
         rng = np.random.default_rng(STARTS_SEED)
         if self.task.can_fail:
             return starts_of(self.task, self.plant, rng, count)
-        spread = random_starts(rng, count - count // 4)
+        spread = random_starts(self.plant, rng, count - count // 4)
         spread[:, THETA] = 2 * np.pi * (np.arange(len(spread)) + 0.5) / len(spread) - np.pi
-        return np.concatenate([hanging_starts(rng, count // 4), spread]) * start_scale(self.plant)
+        return np.concatenate([hanging_starts(self.plant, rng, count // 4), spread]) * start_scale(self.plant)

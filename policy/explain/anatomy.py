@@ -1,12 +1,10 @@
 """A perceptron's parts, named, and thinned to as many as can be drawn."""
 
 import functools
-from typing import cast
 
 import numpy as np
 
 from swingup.policy.models.activations import ACTIVATIONS
-from swingup.policy.models.perceptron import Perceptron
 from swingup.policy.models.policy import Policy
 from swingup.sim.physics import Array, wrapped
 
@@ -15,8 +13,8 @@ MOST_UNITS = 16  # of a hidden layer
 
 class Anatomy:
     def __init__(self, policy: Policy) -> None:
-        self._policy, self._network = policy, cast(Perceptron, policy.network)
-        sizes, matrices = self._network.sizes, self._network.tensors(policy.parameters)
+        self._policy, (self._network, self._parameters) = policy, policy.as_perceptron()
+        sizes, matrices = self._network.sizes, self._network.tensors(self._parameters)
         # Of a wide layer, the units that the next one listens to most. A bias is not drawn.
         loudest = (
             np.sort(np.argsort(-np.abs(matrix[:, :size]).sum(0))[:MOST_UNITS])
@@ -35,7 +33,7 @@ class Anatomy:
         """Of the units shown, from the inputs to the outputs."""
         policy, network = self._policy, self._network
         inputs = policy.inputs.of(wrapped(policy.plant, state[:, None].copy()))
-        layers = network.units(policy.parameters, inputs, ACTIVATIONS[network.activation])
+        layers = network.units(self._parameters, inputs, ACTIVATIONS[network.activation])
         return [units[shown, 0] for units, shown in zip(layers, self.shown, strict=True)]
 
     def output_names(self, outputs: Array) -> list[str]:

@@ -28,7 +28,7 @@ A cart-pole controller, exported by swingup {version("swingup")}.
 
 Policy   {name!r}, at iteration {policy.iteration}
 Trained  {goal}
-Reward   {task.reward or task.built_in_reward!r}
+Reward   {task.reward or task.built_in_reward(plant)!r}
 
 Control period: {period:g} s ({1 / period:g} Hz), which is dt times hold_steps.
 Call it once in each period, and hold its force until the next. It has no memory.

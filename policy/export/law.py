@@ -40,8 +40,7 @@ class Law(NamedTuple):
 
     @classmethod
     def of(cls, policy: Policy) -> "Law":
-        network, plant = policy.network, policy.plant
-        assert isinstance(network, Perceptron)
+        (network, parameters), plant = policy.as_perceptron(), policy.plant
         state: Any = np.array([Symbol(name) for name in plant.state_names])
         inputs = list(zip(policy.inputs.names, policy.inputs.of(state), strict=True))
         return cls(
@@ -49,7 +48,7 @@ class Law(NamedTuple):
             wrap_in_float32(Symbol("angle")),
             dict(inputs[: network.inputs]),
             ACTIVATIONS[network.activation](Symbol("z")),
-            _layers(network, policy.parameters),
+            _layers(network, parameters),
             plant.max_force * network.levels,
         )
 

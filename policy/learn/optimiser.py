@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.optim.adam import adam
 
@@ -38,12 +39,12 @@ def no_longer_than(gradient: Tensor, length: float) -> Tensor:
     return gradient * (length / gradient.double().norm()).clamp(max=1).float() if length else gradient
 
 
-def minibatches(alive: Tensor, learner: Learner, rng: np.random.Generator) -> Iterator[Tensor]:
+def minibatches(alive: Tensor, learner: Learner, rng: np.random.Generator) -> Iterator[NDArray[np.int64]]:
     """Indices into the flattened steps that took place, shuffled anew for each epoch."""
     taken = np.flatnonzero(alive.numpy())
     for _ in range(learner.epochs):
-        shuffled = torch.from_numpy(rng.permutation(taken))
-        if learner.minibatch_size:
-            yield from shuffled.split(learner.minibatch_size)  # type: ignore[no-untyped-call]
+        shuffled = rng.permutation(taken)
+        if size := learner.minibatch_size:
+            yield from np.split(shuffled, range(size, len(taken), size))
         else:
-            yield from shuffled.tensor_split(min(learner.minibatches, len(taken)))
+            yield from np.array_split(shuffled, min(learner.minibatches, len(taken)))

@@ -94,7 +94,7 @@ class Ppo:
 
         for minibatch in minibatches(experience.alive, learner, self._rng):
             model.weights.data = old_weights + change
-            gradient = _gradient_of_mean(gain, minibatch, model)
+            gradient = _gradient_of_mean(gain, torch.from_numpy(minibatch), model)
             change += self._adam(estimate._replace(gradient=gradient), iteration)
         return change
 
@@ -114,12 +114,3 @@ def _gradient_of_mean(mean: Callable[[Tensor], Tensor], steps: Tensor, model: Mo
 
     slices = parts(len(steps), _PART_ACTIONS)
     return reduce(torch.add, each(share, slices, in_turn=bool(model.network.users_file)))
-
-
-# Each is made from the number of weights and a generator of its own.
-UPDATES: dict[str, Callable[[int, np.random.Generator], Update]] = {
-    "ascent": lambda size, rng: plain_ascent,
-    "adam": lambda size, rng: AdamAscent(size),
-    "natural": lambda size, rng: natural_step,
-    "ppo": Ppo,
-}

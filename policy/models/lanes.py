@@ -6,23 +6,11 @@ from numpy.typing import NDArray
 from swingup.policy.models.activations import ISRU, TANH
 from swingup.sim.compiled import inlined
 from swingup.sim.lanes import LANES, copy
-from swingup.sim.physics import Array, Real, sin_cos, smooth_sign
+from swingup.sim.packets import WIDTH, add_product, filled, load, store
+from swingup.sim.physics import Array, Real, smooth_sign
 
 _ZERO, _ONE, _QUARTER, _TEN = map(np.float32, (0, 1, 0.25, 10))
 _N0, _N2, _N4, _D2, _D4, _D6 = map(np.float32, (135135, 17325, 378, 62370, 3150, 28))
-
-
-@inlined
-def plain_input_lanes(is_angle: NDArray[np.bool_], now: Array, units: Array) -> None:
-    row = 0
-    for part in range(len(is_angle)):
-        values, first, second = now[part * LANES :], units[row * LANES :], units[(row + 1) * LANES :]
-        if is_angle[part]:
-            for i in range(LANES):
-                first[i], second[i] = sin_cos(values[i])
-        else:
-            copy(values, first, LANES)
-        row += 2 if is_angle[part] else 1
 
 
 @inlined
@@ -46,26 +34,54 @@ def activate(activation: int, sums: Array, count: int) -> None:
             sums[i] = _tanh(sums[i])
     else:
         for i in range(count):
-            sums[i] = np.maximum(sums[i], _ZERO)
+            sums[i] = _ZERO if sums[i] < _ZERO else sums[i]
 
 
 @inlined
-def _layer(matrix: Array, inputs: int, outputs: int, biased: bool, units: Array, sums: Array) -> None:
+def times_slopes(activation: int, slopes: Array, units: Array, count: int) -> None:
+    """Multiply each by the activation's derivative, which follows from the unit's value."""
+    if activation == ISRU:
+        for i in range(count):
+            room = abs(_ONE - units[i] * units[i])
+            slopes[i] *= room * np.sqrt(room)
+    elif activation == TANH:
+        for i in range(count):
+            slopes[i] *= _ONE - units[i] * units[i]
+    else:
+        for i in range(count):
+            slopes[i] = slopes[i] if units[i] > _ZERO else _ZERO
+
+
+@inlined
+def layer_sums(matrix: Array, inputs: int, outputs: int, biased: bool, units: Array, sums: Array) -> None:
     """sums = matrix · units."""
     columns = inputs + biased
-    for output in range(outputs):
-        row, total = matrix[output * columns :], sums[output * LANES :]
-        total[:LANES] = row[inputs] if biased else _ZERO
-        # Four inputs a pass save three loads and stores of the running sum.
-        for first in range(0, inputs - 3, 4):
-            w0, w1, w2, w3 = row[first], row[first + 1], row[first + 2], row[first + 3]
-            u = units[first * LANES :]
-            for i in range(LANES):
-                total[i] += w0 * u[i] + w1 * u[i + LANES] + w2 * u[i + 2 * LANES] + w3 * u[i + 3 * LANES]
-        for rest in range(inputs - inputs % 4, inputs):
-            weight, u = row[rest], units[rest * LANES :]
-            for i in range(LANES):
-                total[i] += weight * u[i]
+    # Four outputs at a time, so that each unit that is loaded serves four sums. The last may be done again.
+    for i0 in range(0, outputs, 4):
+        i1, i2, i3 = min(i0 + 1, outputs - 1), min(i0 + 2, outputs - 1), min(i0 + 3, outputs - 1)
+        w0, w1, w2, w3 = (
+            matrix[i0 * columns :],
+            matrix[i1 * columns :],
+            matrix[i2 * columns :],
+            matrix[i3 * columns :],
+        )
+        for lane in range(0, LANES, WIDTH):
+            s0 = s1 = s2 = s3 = filled(_ZERO)
+            if biased:
+                s0, s1, s2, s3 = (
+                    filled(w0[inputs]),
+                    filled(w1[inputs]),
+                    filled(w2[inputs]),
+                    filled(w3[inputs]),
+                )
+            for j in range(inputs):
+                unit = load(units, j * LANES + lane)
+                s0, s1 = add_product(s0, w0[j], unit), add_product(s1, w1[j], unit)
+                s2, s3 = add_product(s2, w2[j], unit), add_product(s3, w3[j], unit)
+            store(sums, i0 * LANES + lane, s0)
+            store(sums, i1 * LANES + lane, s1)
+            store(sums, i2 * LANES + lane, s2)
+            store(sums, i3 * LANES + lane, s3)
 
 
 @inlined
@@ -79,7 +95,7 @@ def network_outputs(
         if layer:
             activate(activation, sums, inputs * LANES)
             copy(sums, units, inputs * LANES)
-        _layer(weights[start:], inputs, outputs, biased, units, sums)
+        layer_sums(weights[start:], inputs, outputs, biased, units, sums)
         start += outputs * (inputs + biased)
 
 

@@ -8,6 +8,7 @@ from swingup.policy.models.distributions import Distribution, distribution_of
 from swingup.policy.models.network import Network
 from swingup.policy.models.perceptron import Perceptron
 from swingup.policy.models.scores import AutogradScores, Scores
+from swingup.policy.models.twins import Twins
 from swingup.sim.physics import Array
 
 
@@ -34,8 +35,12 @@ class Model(nn.Module):
     def scores(self, inputs: Tensor, actions: Tensor) -> Scores:
         """The gradient of each of those `log_probs`.
 
-        The two kinds give the same numbers. The closed form takes half the time, but knows only a perceptron.
+        Every kind gives the same numbers. A closed form is the quicker, but knows only one network.
         """
+        if isinstance(self.network, Twins):
+            from swingup.policy.models.twin_scores import TwinScores  # compiled only for those who use it
+
+            return TwinScores(self, inputs, actions)
         if isinstance(self.network, Perceptron):
             return ClosedFormScores(self, inputs, actions)
         return AutogradScores(self, inputs, actions)

@@ -1,6 +1,7 @@
-"""How a network is registered, and the one that is built in. Reading this needs neither numpy nor torch."""
+"""How a network is registered, and those that are built in. Reading this needs neither numpy nor torch."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -21,28 +22,18 @@ def network(name: str) -> Callable[[Factory], Factory]:
     path, line, sha256 = source_of_caller(name)
 
     def add(factory: Factory) -> Factory:
-        offered = ("width", "depth", "activation") + (() if path else ("mirror",))
-        arguments = arguments_of(factory, offered, skipped=2)
-
-        def build(config: Config) -> Any:
-            from swingup.policy.models.inputs import input_count
-
-            inputs = input_count(config.learner.inputs, config.plant, is_mirrored=config.is_mirrored)
-            outputs = config.learner.forces if config.uses("forces") else 1
-            values = {each: config[each] for each in arguments}
-            if not path:
-                values["mirror"] = config.is_mirrored
-                values["depth"] = config.learner.depth if config.uses("depth") else 0
-            return built(inputs, outputs, config.run.seed, **values)
+        arguments = arguments_of(factory, ("width", "depth", "activation"), skipped=2)
 
         @functools.lru_cache(16)
-        def built(inputs: int, outputs: int, seed: int, **settings: object) -> Any:
-            make = functools.partial(factory, inputs, outputs, **settings)
-            if not path:
-                return make()
+        def built(inputs: int, outputs: int, seed: int, **settings: object) -> "Network":
             from swingup.policy.models.user_network import UserNetwork
 
+            make = functools.partial(factory, inputs, outputs, **settings)
             return UserNetwork(make, path, line, inputs, outputs, seed)
+
+        def build(config: Config) -> "Network":
+            values = {each: config[each] for each in arguments}
+            return built(_inputs(config), _outputs(config), config.run.seed, **values)
 
         register(NETWORKS, name, Entry(build, arguments, path, sha256))
         return factory
@@ -50,8 +41,31 @@ def network(name: str) -> Callable[[Factory], Factory]:
     return add
 
 
-@network("mlp")
-def perceptron(inputs: int, outputs: int, width: int, depth: int, activation: str, mirror: bool) -> "Network":
+def _inputs(config: Config, *, only_odd: bool = False) -> int:
+    from swingup.policy.models.inputs import input_count
+
+    return input_count(config.learner.inputs, config.plant, only_odd=only_odd)
+
+
+def _outputs(config: Config) -> int:
+    return config.learner.forces if config.uses("forces") else 1
+
+
+def _perceptron(config: Config) -> "Network":
     from swingup.policy.models.perceptron import Perceptron
 
-    return Perceptron(inputs, outputs, width, depth, activation, mirror)
+    learner, mirror = config.learner, config.is_mirrored
+    depth = learner.depth if config.uses("depth") else 0
+    inputs = _inputs(config, only_odd=mirror)
+    return Perceptron(inputs, _outputs(config), learner.width, depth, learner.activation, mirror)
+
+
+def _twins(config: Config) -> "Network":
+    from swingup.policy.models.twins import Twins
+
+    learner, odd = config.learner, _inputs(config, only_odd=True) if config.is_mirrored else 0
+    return Twins(_inputs(config), odd, math.ceil(learner.width / 2), learner.depth, learner.activation)
+
+
+register(NETWORKS, "mlp", Entry(_perceptron, (), "", ""))
+register(NETWORKS, "twins", Entry(_twins, (), "", ""))

@@ -1,8 +1,9 @@
-"""A policy, frozen at one moment of training. With the built-in network, it needs neither torch nor numba."""
+"""A policy, frozen at one moment of training. With a built-in network, it needs neither torch nor numba."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike
 from swingup.policy.config import Config
 from swingup.policy.models.inputs import Inputs
 from swingup.policy.models.network import Network
+from swingup.policy.models.perceptron import Perceptron
+from swingup.policy.models.twins import Twins
 from swingup.sim.physics import Array, as_states, wrapped
 from swingup.sim.plant import Plant
 
@@ -43,6 +46,12 @@ class Policy:
     def network(self) -> Network:
         network: Network = self.config.build_network()
         return network
+
+    def as_perceptron(self) -> tuple[Perceptron, Array]:
+        """A built-in network as plain layers of units, to be drawn or exported, and their weights."""
+        if isinstance(self.network, Twins):
+            return self.network.unfolded(self.parameters)
+        return cast(Perceptron, self.network), self.parameters
 
     def following(self, parameters: Array, config: Config) -> "Policy":
         """One iteration on."""

@@ -12,7 +12,6 @@ from swingup.policy.rollout.compiled_controller import (
     act_lanes,
     floats_type,
 )
-from swingup.policy.single_pole.inputs import INPUTS
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.hardware import blend
 from swingup.sim.lanes import LANES, copy, misread_lanes, move_lanes, move_lanes_on_rail
@@ -62,11 +61,9 @@ def simulate(
     """
     (errors, commands, rows, share), size, limit = faults, len(states), controller.made_for.max_force
     now, misread = np.zeros((size + 1) * LANES, np.float32), np.zeros(size * LANES, np.float32)
+    poles = size // 2 - 1
     sensed = misread if len(errors) else now
-    widest = INPUTS
-    for width in controller.sizes:
-        widest = max(widest, width)
-    units, sums = np.zeros(widest * LANES, np.float32), np.zeros(widest * LANES, np.float32)
+    units, sums = np.zeros(controller.rows * LANES, np.float32), np.zeros(controller.rows * LANES, np.float32)
     heard = np.zeros(LANES, np.float32)
     motor = heard if len(commands) else sums
     for first in range(first_world, end_world, LANES):
@@ -75,7 +72,7 @@ def simulate(
             copy(states[row, first_step, first:], now[row * LANES :], used)
         for t in range(first_step, end_step):
             misread_lanes(now, errors, t, first, used, sensed)
-            act_lanes(controller, sensed, noise, t, first, used, units, sums)
+            act_lanes(poles, controller, sensed, noise, t, first, used, units, sums)
             copy(sums, noise[0, t, first:], used)
             for i in range(LANES):
                 sums[i] = limit_force(c, sums[i] * limit)
@@ -86,9 +83,9 @@ def simulate(
                     for i in range(used):
                         heard[i] = blend(newer[i], older[i], share)
                 if c.rail_limit:
-                    move_lanes_on_rail(c, now, motor, touches[t, first : first + used])
+                    move_lanes_on_rail(poles, c, now, motor, touches[t, first : first + used])
                 else:
-                    move_lanes(c, now, motor)
+                    move_lanes(poles, c, now, motor)
             copy(motor, forces[t, first:], used)
             for i in range(used if len(restarts) else 0):
                 if restarts[t, first + i]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from swingup.policy.control.controller import Controller
+from swingup.policy.control.controller import Controller, refuse_other_rods
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.compiled import Faults, simulate
 from swingup.policy.rollout.compiled_controller import compiled_form, narrowed
@@ -50,7 +50,7 @@ def work_of_step(plant: Plant, controller: Controller, held: int = 1) -> int:
     """In multiplications, roughly."""
     weights = len(controller.parameters) if isinstance(controller, Policy) else 0
     python = _PYTHON_WORK if controller.users_file else 0
-    return weights + python + _SUBSTEP_WORK * held * int(Coefficients.of(plant).substeps)
+    return weights + python + _SUBSTEP_WORK * plant.poles * held * int(Coefficients.of(plant).substeps)
 
 
 def roll_out(
@@ -70,6 +70,7 @@ def roll_out(
     The generator also gives the sensors' errors, which are otherwise always the same. Each action is held
     for so many time steps, which then count as one step.
     """
+    refuse_other_rods(controller, plant)
     worlds, hardware, made_for = len(starts), Hardware.of(plant), controller.plant or plant
     states = np.empty((plant.state_size, steps + 1, worlds), np.float32)
     forces = np.empty((steps, worlds), np.float32)

@@ -11,7 +11,7 @@ from swingup.policy.rollout.batch import Batch
 from swingup.policy.rollout.shaping import training_rewards
 from swingup.policy.rollout.trajectories import Pending, Restarts, Trajectories, roll_out
 from swingup.policy.runtime.state_dicts import StateDict, generator_state, restore_generator
-from swingup.sim.episodes import alive_in, hanging_starts, starts_of
+from swingup.sim.episodes import alive_in, hanging_starts, starts_of, toward_the_top
 from swingup.sim.extent import start_scale
 from swingup.sim.hardware import Hardware
 from swingup.sim.lanes import LANES
@@ -74,11 +74,15 @@ class Worlds:
         return paths
 
     def _new_starts(self, config: Config, worlds: int, iteration: int) -> Array:
-        starts = starts_of(config.task, config.plant, self._rng, worlds)
+        plant = config.plant
+        starts = starts_of(config.task, plant, self._rng, worlds)
+        if config.learner.upright_share and config.uses("upright_share"):
+            stands = self._rng.random(worlds) < config.learner.upright_share
+            starts[stands] = toward_the_top(starts[stands], self._rng)
         if config.learner.hanging_share and config.uses("hanging_share"):
             share = config.learner.hanging_share * warmth(config.learner, iteration)
             hangs = self._rng.random(worlds) < share
-            starts[hangs] = hanging_starts(self._rng, int(hangs.sum())) * start_scale(config.plant)
+            starts[hangs] = hanging_starts(plant, self._rng, int(hangs.sum())) * start_scale(plant)
         return starts
 
     def _running_on(self, config: Config, worlds: int, iteration: int) -> NDArray[np.int64]:

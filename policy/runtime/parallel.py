@@ -45,3 +45,9 @@ def each(work: Callable[[Part], Result], items: Sequence[Part], *, in_turn: bool
     threads = 1 if in_turn else THREADS.get() or _cores
     mapping = map if len(items) == 1 or threads == 1 else _pool(threads, os.getpid()).map
     return list(mapping(work, items))
+
+
+def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Begin it on another core, if there is one. Calling what this returns waits for it."""
+    threads = THREADS.get() or _cores
+    return work if threads == 1 else _pool(threads, os.getpid()).submit(work).result

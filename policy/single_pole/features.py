@@ -22,7 +22,6 @@ _WAVE_SPREAD = (0.11, 0.4, 0.9, 2.0, 0, 1.7, 0)  # over x, ẋ, sin θ, θ̇ and
 # For a critic with a q, whose ripples the policy would chase.
 _SMOOTH_SPREAD = (0.2, 0.3, 0.9, 1.3, 0, 1.9, 0)
 _PART_STATES = 8192
-_SETTLING_STEPS = 60  # with more than this left of a finite horizon, V has much the same shape
 
 
 class Basis:
@@ -31,9 +30,10 @@ class Basis:
     A symmetric policy has V(−s) = V(s), so then every feature is even.
     """
 
+    plain_terms = PLAIN_TERMS  # the first so many hold everywhere
+
     def __init__(self, config: Config, rng: np.random.Generator) -> None:
-        learner = config.learner
-        self._mirror, self._is_timed = config.is_mirrored, learner.objective == "finite-horizon"
+        learner, self._mirror = config.learner, config.is_mirrored
         self._home = home(config.plant)
         self.has_q = config.holds(NEEDS_Q)
         spread = _SMOOTH_SPREAD if self.has_q else _WAVE_SPREAD
@@ -41,20 +41,9 @@ class Basis:
         for phase in (6,) if self._mirror else (4, 6):
             self._waves[:, phase] = rng.uniform(0, 2 * np.pi, learner.critic_features)
 
-    def of_states(self, inputs: Tensor, states: Array, horizon: int, discount: float) -> Tensor:
-        """[count, times, worlds], from the states' tailored inputs, with `horizon` steps left at first."""
-        timeless = self._timeless(inputs.flatten(1).numpy(), states.reshape(len(states), -1))
-        features = torch.from_numpy(timeless).view(-1, *states.shape[1:])
-        if not self._is_timed:
-            return features
-        # What a reward of 1 a step still comes to.
-        left = torch.cat([torch.zeros(1), (discount ** torch.arange(horizon)).cumsum(0)]).flip(0)
-        left = left[: states.shape[1], None]
-        share, fade = left / left[0], -torch.expm1(-left / _SETTLING_STEPS)
-        growing = features[:PLAIN_TERMS] * share
-        return torch.cat([features.mul_(fade), growing, growing[:2] * share])
-
-    def _timeless(self, seen: Array, states: Array) -> Array:
+    def of_states(self, inputs: Tensor, states: Array) -> Tensor:
+        """[count, n], from the states' tailored inputs [inputs, n]."""
+        seen = inputs.numpy()
         count = EVEN_TERMS if self._mirror else ALL_TERMS
         features = np.empty((count + len(self._waves), seen.shape[1]), np.float32)
 
@@ -63,15 +52,15 @@ class Basis:
             fill_waves(self._waves, seen, features[SWINGING], features[count:], part.start, part.stop)
 
         each(fill, parts(seen.shape[1], _PART_STATES))
-        return features
+        return torch.from_numpy(features)
 
     def of_actions(self, inputs: Tensor, surplus: Tensor) -> Tensor:
-        """[count, steps, worlds]: what q has beyond the state's features.
+        """[count, n]: what q has beyond the state's features.
 
-        One step's force barely moves the state, so q is close to linear in it. `surplus` [steps, worlds] is
+        One step's force barely moves the state, so q is close to linear in it. `surplus` is
         the action less the policy's mean, which leaves the rest of q to the state's features.
         """
-        seen, factors = inputs.flatten(1).numpy(), surplus.numpy().ravel()
+        seen, factors = np.ascontiguousarray(inputs.numpy()), surplus.numpy()
         plain = len(seen) - self._mirror
         slopes = np.empty((plain + len(self._waves), seen.shape[1]), np.float32)
         quarter_turn = np.float32(np.pi / 2) * np.eye(7, dtype=np.float32)[4]
@@ -83,4 +72,4 @@ class Basis:
             slopes[:, part] *= factors[part]
 
         each(fill, parts(len(factors), _PART_STATES))
-        return torch.from_numpy(slopes).view(-1, *inputs.shape[1:])[:, :-1]
+        return torch.from_numpy(slopes)

@@ -1,11 +1,6 @@
 """Inputs that were made for the swing-up of one pole. Plain arithmetic, for numpy and for compiled loops."""
 
-import math
-
-import numpy as np
-
-from swingup.sim.physics import Array, Real, sin_cos, smooth_sign
-from swingup.sim.plant import Plant
+from swingup.sim.physics import Real, sin_cos, smooth_sign
 
 _BASIC = "position", "speed", "lean", "spin"
 # All but the last change sign in a mirror, and a symmetric policy sees only those.
@@ -16,15 +11,6 @@ INPUT_NAMES = (
 INPUTS = len(INPUT_NAMES)
 # Which of them each choice of the setting `inputs` takes: the first so many, and the last.
 INPUT_COUNTS = {"tailored": 14, "extended": INPUTS}
-
-_HALF, _QUARTER = np.float32(0.5), np.float32(0.25)
-
-
-def input_scale(plant: Plant) -> Array:
-    """Factors for (x, ẋ, θ, θ̇) that make plants of any size look alike to the network."""
-    length, swing_rate = plant.pole_length, plant.swing_rate
-    far = min(8 * length, max(plant.rail_limit or math.inf, length / 100))
-    return np.array([1 / far, 0.8 / (length * swing_rate), 0.3, 1 / swing_rate], np.float32)
 
 
 def tailored_inputs(scale: Real, x: Real, x_dot: Real, theta: Real, theta_dot: Real) -> tuple[Real, ...]:
@@ -38,11 +24,11 @@ def tailored_inputs(scale: Real, x: Real, x_dot: Real, theta: Real, theta_dot: R
     sin, cos = sin_cos(theta)
     place = smooth_sign(x * scale[0])
     place, speed, lean, spin = place + place, x_dot * scale[1], sin + sin, theta_dot * scale[3]
-    top = _HALF + _HALF * cos
+    top = 0.5 + 0.5 * cos
     for _ in range(4):
         top = top * top
     top = top + top
-    cube = _QUARTER * spin * spin * spin
+    cube = 0.25 * spin * spin * spin
     return (
         place, speed, lean, spin,
         place * cos, speed * cos, lean * cos, spin * cos,

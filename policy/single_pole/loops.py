@@ -1,14 +1,11 @@
-"""Compiled loops for the tailored inputs, and for the functions of a state that the linear critic adds up.
+"""Compiled loops for the functions of a state that the linear critic adds up.
 
-Each of those fills columns begin:end of features [count, n].
+Each fills columns begin:end of features [count, n].
 """
 
 import numpy as np
 
-from swingup.policy.single_pole.inputs import INPUTS
-from swingup.policy.single_pole.lanes import tailored_input_lanes
 from swingup.sim.compiled import inlined, kernel
-from swingup.sim.lanes import LANES, copy
 from swingup.sim.physics import Array, sin_cos
 
 PLAIN_TERMS = 14  # the first, which hold everywhere
@@ -17,21 +14,6 @@ EVEN_TERMS, ALL_TERMS = 25, 33
 
 _ZERO, _ONE, _TWO, _FOUR, _HALF, _QUARTER = map(np.float32, (0, 1, 2, 4, 0.5, 0.25))
 _STRIP = 1024  # columns at a time, so that the inputs stay in the nearest cache
-
-
-@kernel("f4[:, ::1](f4[::1], f4[:, ::1], i8)")
-def all_tailored_inputs(scale: Array, states: Array, count: int) -> Array:
-    """[count, n] for states [state size, n]."""
-    inputs = np.empty((count, states.shape[1]), np.float32)
-    now, units = np.zeros(len(states) * LANES, np.float32), np.empty(INPUTS * LANES, np.float32)
-    for first in range(0, states.shape[1], LANES):
-        used = min(LANES, states.shape[1] - first)
-        for row in range(len(states)):
-            copy(states[row, first:], now[row * LANES :], used)
-        tailored_input_lanes(scale, _ZERO, now, units, count)
-        for row in range(count):
-            copy(units[row * LANES :], inputs[row, first:], used)
-    return inputs
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""All that the learner has that is tailored to a chain of rods."""
