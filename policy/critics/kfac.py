@@ -14,14 +14,12 @@ from swingup.policy.learn.experience import Predictions
 from swingup.policy.learn.kfac import Kfac, Steps
 from swingup.policy.models.inputs import input_count
 from swingup.policy.models.scores import Scores
-from swingup.policy.models.twin_loops import propagate
 from swingup.policy.models.twins import Twins
 from swingup.policy.rollout.batch import Batch
 from swingup.policy.runtime.parallel import each, meanwhile, parts
 from swingup.policy.runtime.state_dicts import StateDict
 
 _DAMPING = 0.015
-_PART_STATES = 4096
 
 
 class KfacCritic(NeuralCritic):

@@ -1,6 +1,7 @@
 """What the policy's updates and the neural critic share: Adam, clipping a gradient, and minibatches."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,8 @@ def minibatches(alive: Tensor, learner: Learner, rng: np.random.Generator) -> It
     taken = np.flatnonzero(alive.numpy())
     for _ in range(learner.epochs):
         shuffled = rng.permutation(taken)
-        if size := learner.minibatch_size:
-            yield from np.split(shuffled, range(size, len(taken), size))
-        else:
-            yield from np.array_split(shuffled, min(learner.minibatches, len(taken)))
+        count = min(learner.minibatches, len(taken))
+        firsts = [part * len(taken) // count for part in range(count)]
+        if learner.minibatch_size:
+            firsts = [*range(0, len(taken), learner.minibatch_size)]
+        yield from (shuffled[first:end] for first, end in pairwise([*firsts, len(taken)]))

@@ -29,8 +29,13 @@ class Model(nn.Module):
 
     def frozen_at(self, weights: Tensor, inputs: Array) -> Distribution:
         """The same under any weights, with no gradient. numpy is the quicker for a few states."""
-        outputs = torch.from_numpy(self.network.forward(weights.numpy(), inputs))
-        return distribution_of(self.network, weights, outputs)
+        if isinstance(self.network, Twins):
+            from swingup.policy.models.twin_scores import outputs_of  # compiled only for those who use it
+
+            outputs = outputs_of(self.network, weights.numpy(), inputs)
+        else:
+            outputs = self.network.forward(weights.numpy(), inputs)
+        return distribution_of(self.network, weights, torch.from_numpy(outputs))
 
     def scores(self, inputs: Tensor, actions: Tensor) -> Scores:
         """The gradient of each of those `log_probs`.
@@ -38,7 +43,7 @@ class Model(nn.Module):
         Every kind gives the same numbers. A closed form is the quicker, but knows only one network.
         """
         if isinstance(self.network, Twins):
-            from swingup.policy.models.twin_scores import TwinScores  # compiled only for those who use it
+            from swingup.policy.models.twin_scores import TwinScores
 
             return TwinScores(self, inputs, actions)
         if isinstance(self.network, Perceptron):

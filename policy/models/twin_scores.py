@@ -11,11 +11,19 @@ from swingup.policy.models.distributions import Gaussian
 from swingup.policy.models.scores import AutogradScores
 from swingup.policy.models.twin_loops import propagate, sum_gradients
 from swingup.policy.models.twins import Twins
-from swingup.policy.runtime.parallel import parts
+from swingup.policy.runtime.parallel import each, parts
 from swingup.sim.lanes import LANES
 from swingup.sim.physics import Array
 
 _PART_STATES = 1024  # whose values and slopes fit a core's cache
+
+
+def outputs_of(network: Twins, weights: Array, inputs: Array) -> Array:
+    """`network.forward`, for float32 arrays."""
+    form = weights, network.table, network.activation_index, np.ascontiguousarray(inputs)
+    every = np.arange(inputs.shape[1])
+    some = each(lambda part: propagate(*form, every[part], False)[0], parts(len(every), 4 * _PART_STATES))
+    return np.concatenate(some, 1)
 
 
 class TwinScores(AutogradScores):
