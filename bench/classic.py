@@ -13,7 +13,8 @@ from swingup.policy import Config, Trainer
 from swingup.policy.evaluation.evaluator import curve_metrics
 from swingup.policy.rollout.trajectories import roll_out
 from swingup.policy.store.history import Checkpoint, History, is_milestone
-from swingup.sim.episodes import HANGING, random_starts
+from swingup.sim import Plant
+from swingup.sim.episodes import hanging, random_starts
 from swingup.sim.physics import plotted_degrees
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -60,7 +61,7 @@ def draw_trajectories(history: History) -> None:
     rewards = history.columns["reward"]
     midway = int(np.argmax(rewards > (rewards[0] + rewards[-1]) / 2))
     figure, axes = plt.subplots(2, 3, figsize=(9, 5), sharex=True, sharey="row", layout="constrained")
-    starts = np.vstack([random_starts(np.random.default_rng(1), 5), HANGING])
+    starts = np.vstack([random_starts(Plant(), np.random.default_rng(1), 5), hanging(Plant())])
     times = history.config.plant.dt * np.arange(STEPS + 1)
     for (angles, places), (name, index) in zip(
         axes.T, {"early": 1, "midway": midway, "end": -1}.items(), strict=True

@@ -20,7 +20,7 @@ from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.standard import PASS_RATE, Standard
 from swingup.policy.rollout.trajectories import roll_out
-from swingup.sim.episodes import HANGING
+from swingup.sim.episodes import hanging
 from swingup.sim.limits import why_impossible
 from swingup.sim.plant import THETA, Plant
 from swingup.sim.task import UPRIGHT_ANGLE, Task
@@ -47,7 +47,7 @@ def shortfall(plant: Plant, metrics: Metrics) -> str:
     if why_impossible(plant):
         return "impossible"
     steps = Standard(plant, Task()).steps
-    paths = roll_out(plant, design(plant), HANGING[None], 10 * steps)
+    paths = roll_out(plant, design(plant), hanging(Plant())[None], 10 * steps)
     stays_up = (np.abs(paths.states[THETA, -steps:]) < UPRIGHT_ANGLE).all() and not paths.touches.any()
     return "up, but too late" if stays_up else "not up in ten times as long"
 

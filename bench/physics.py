@@ -3,7 +3,6 @@
 Usage: python bench/physics.py [PLANTS]
 """
 
-import dataclasses
 import sys
 import timeit
 from functools import partial
@@ -22,12 +21,12 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from engine import any_accepted_plant, any_start, error, mujoco_path, stepped, steps_of_a_swing
 
 
-def any_rig(rng: np.random.Generator) -> Plant:
+def any_rig(rng: np.random.Generator, poles: int = 1) -> Plant:
     """Of a laboratory's size, on a rail so short that most carts hit a stop."""
     low, high = np.log([[0.05, 0.02, 0.1, 1, 0.005, 0.01, 1e-5, 0.05], [5, 2, 4, 100, 0.1, 50, 0.01, 1]])
     cart, pole, length, force, dt, drag, hinge, rail = np.exp(rng.uniform(low, high))
-    plant = Plant(cart, pole, length, max_force=force, dt=dt, cart_friction=drag, hinge_friction=hinge)
-    return dataclasses.replace(plant, rail_limit=rail * length)
+    faults = {"cart_friction": drag, "hinge_friction": hinge, "rail_limit": rail * length}
+    return Plant(cart, pole / poles, length / poles, max_force=force, dt=dt, poles=poles, **faults)
 
 
 def accuracy(name: str, draw, count: int, finer: int) -> None:
@@ -46,7 +45,10 @@ def accuracy(name: str, draw, count: int, finer: int) -> None:
 
 
 def speed() -> None:
-    policy, starts = load_policy(list(EXAMPLES)[-1]), np.random.default_rng(0).uniform(-1, 1, (256, 4))
+    policy, starts = (
+        load_policy(next(each for each in EXAMPLES if each.stem == "expert")),
+        np.random.default_rng(0).uniform(-1, 1, (256, 4)),
+    )
     for settings in ({}, {"rail_limit": 1.8}, {"cart_friction": 145}, {"cart_friction": 1e4}):
         with computing(threads=1):
             work = partial(roll_out, plant := Plant(**settings), policy, starts, 500)
@@ -61,3 +63,6 @@ if __name__ == "__main__":
     speed()
     accuracy("the whole accepted range", any_accepted_plant, plants, 10)
     accuracy("rigs on short rails", any_rig, plants // 10, 2000)
+    for poles in (2, 3):
+        accuracy(f"{poles} rods, the whole range", partial(any_accepted_plant, poles=poles), plants, 10)
+        accuracy(f"{poles} rods on short rails", partial(any_rig, poles=poles), plants // 20, 1000)

@@ -12,7 +12,7 @@ from swingup.policy.evaluation.diagnosis import CHATTER
 from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.standard import PASS_RATE, Standard
-from swingup.sim.episodes import HANGING
+from swingup.sim.episodes import hanging
 from swingup.sim.plant import Plant
 from swingup.sim.task import Task
 
@@ -59,7 +59,7 @@ def from_hanging(controller: Controller, plant: Plant) -> Metrics:
     """The standard test, from 64 of its hanging starts. One of them is exactly at rest."""
     standard = Standard(plant, Task())
     starts = standard.starts(256)[:64]
-    starts[0] = HANGING
+    starts[0] = hanging(Plant())
     return Metrics.of(try_out(controller, standard, starts), standard)
 
 

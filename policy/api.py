@@ -33,9 +33,9 @@ def world_of(base: Config, settings: dict[str, object]) -> Config:
 def evaluate(controller: object, starts: int = USUAL_STARTS, **settings: object) -> Metrics:
     """The standard test, as `swingup eval` gives it.
 
-    The controller is a function from states [n, 4] to n forces in newtons, an object with such an `act` and
-    perhaps a `reset`, a policy, "lqr", or the path of a policy or of a Python file. It runs on the plant and
-    the task that it was made for, or else the default ones, but for any of their settings that are given.
+    The controller is a function from states [n, state size] to n forces in newtons, an object with such an
+    `act` and perhaps a `reset`, a policy, "lqr", or the path of a policy or of a Python file. It runs on the
+    plant and the task that it was made for, or else the default ones, but for any settings that are given.
     """
     from swingup.policy.evaluation.evaluator import own_standard, try_out
 

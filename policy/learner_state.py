@@ -4,9 +4,9 @@ import numpy as np
 
 from swingup.policy.config import Config
 from swingup.policy.critics.critic import Critic
-from swingup.policy.critics.linear import LinearCritic
+from swingup.policy.critics.linear import LinearCritic, basis_for
 from swingup.policy.critics.neural import AdamCritic
-from swingup.policy.learn.updates import AdamAscent, Ppo, Update, natural_step, plain_ascent
+from swingup.policy.learn.updates import UPDATES
 from swingup.policy.rollout.worlds import Worlds
 from swingup.policy.runtime.state_dicts import StateDict, gathered, hand_out
 
@@ -20,7 +20,7 @@ class LearnerState:
             worlds_rng, update_rng = np.random.default_rng([config.run.seed, iteration]).spawn(2)
         self.worlds = Worlds(worlds_rng)
         self.critic = _critic(config, critic_rng)
-        self.update = _update(config, update_rng)
+        self.update = UPDATES[config.learner.update](config.build_network(), update_rng)
         self.usual_return = 0.0  # of the last batch, for the constant baseline
 
     def state_dict(self) -> StateDict:
@@ -36,26 +36,10 @@ def _critic(config: Config, rng: np.random.Generator) -> Critic:
         return Critic()
     match config.learner.critic:
         case "linear":
-            return LinearCritic(config, rng)
+            return LinearCritic(config, basis_for(config, rng))
         case "neural":
             return AdamCritic(config, rng)
         case "kfac":
             from swingup.policy.critics.kfac import KfacCritic  # compiled only for those who use it
 
             return KfacCritic(config, rng)
-
-
-def _update(config: Config, rng: np.random.Generator) -> Update:
-    match config.learner.update:
-        case "ascent":
-            return plain_ascent
-        case "adam":
-            return AdamAscent(config.weight_count)
-        case "natural":
-            return natural_step
-        case "ppo":
-            return Ppo(config.weight_count, rng)
-        case "kfac":
-            from swingup.policy.learn.kfac_update import KfacUpdate
-
-            return KfacUpdate(config.build_network(), rng)

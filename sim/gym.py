@@ -1,6 +1,7 @@
 """The swing-up for other libraries: `gymnasium.make("swingup.sim.gym:SwingUp-v0")`, or `make_vec`."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -70,9 +71,17 @@ class Carts:
         if not np.isfinite(shares).all():
             raise ValueError(f"an action must be finite, not {shares}")
         self.forces = self._hardware.pass_on(self.plant.max_force * shares.clip(-1, 1))
-        self.states, self.ages = physics.step(self.plant, self.states, self.forces), self.ages + 1
+        self.states, self.ages = self._move(self.states, self.forces), self.ages + 1
         rewards: Array = self.task.rewards(self.plant, self.states.T, self.forces)
         return rewards
+
+    @cached_property
+    def _move(self) -> Callable[[Array, Array], Array]:
+        if self.plant.poles == 1:
+            return partial(physics.step, self.plant)
+        from swingup.sim.stepper import move  # numba is slow to load, but for a chain it soon pays
+
+        return partial(move, physics.Coefficients.of(self.plant))
 
     def observations(self) -> Vector:
         """(x, ẋ, sin θ, cos θ, θ̇) of each, with the last three for every rod."""

@@ -1,10 +1,13 @@
-"""The plant inside compiled loops, for a group of carts at a time. Arrays are flat [row, lane]."""
+"""The plant inside compiled loops, for a group of carts at a time. Arrays are flat [row, lane].
+
+The rows of `now` are the state, then the time that is left of a substep, and then a torque on each rod.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from swingup.sim.compiled import inlined
-from swingup.sim.physics import FLIGHTS, Array, Coefficients, advance, advance_to_stop, wrap
+from swingup.sim.physics import FLIGHTS, Array, Coefficients, Real, State, advance, advance_to_stop, wrap
 from swingup.sim.plant import POLE_COUNTS, THETA, X
 from swingup.sim.vectors import LANES as LANES
 from swingup.sim.vectors import Rows, lanewise
@@ -28,16 +31,26 @@ def misread_lanes(now: Array, errors: Array, t: int, first: int, used: int, sens
             reading[i] = wrap(true[i] + error[i]) if is_angle else true[i] + error[i]
 
 
+@inlined
+def rows_of_now(poles: int) -> int:
+    return 3 + 3 * poles
+
+
+def _parts_of(now: Rows, poles: int) -> tuple[State, Real, list[Real]]:
+    rows, size = now.read(rows_of_now(poles)), 2 + 2 * poles
+    return rows[:size], rows[size], rows[size + 1 :]
+
+
 @lanewise(POLE_COUNTS, (0, 1))
 def _advance(poles: int, is_euler: int, c: Coefficients, now: Rows, forces: Rows) -> None:
-    now.write(advance(c._replace(is_euler=is_euler), c.substep, now.read(2 + 2 * poles), *forces.read(1)))
+    state, _, torques = _parts_of(now, poles)
+    now.write(advance(c._replace(is_euler=is_euler), c.substep, state, forces.read(1)[0], torques))
 
 
 @lanewise(POLE_COUNTS, (0, 1))
 def _advance_to_stop(poles: int, is_euler: int, c: Coefficients, now: Rows, forces: Rows) -> None:
-    """The row after the state holds the time that is left of a substep."""
-    *state, left = now.read(3 + 2 * poles)
-    end, left = advance_to_stop(c._replace(is_euler=is_euler), left, [*state], *forces.read(1))
+    state, left, torques = _parts_of(now, poles)
+    end, left = advance_to_stop(c._replace(is_euler=is_euler), left, state, forces.read(1)[0], torques)
     now.write([*end, left])
 
 
@@ -55,7 +68,7 @@ def move_lanes_on_rail(
     """`physics.move` on a rail. A cart may hit a stop and leave it within a step, so note that."""
     time_left = now[(2 + 2 * poles) * LANES :]
     for _ in range(int(c.substeps)):
-        time_left[:] = c.substep
+        time_left[:LANES] = c.substep
         for _ in range(FLIGHTS):
             _advance_to_stop(poles, c.is_euler > 0, c, now, forces)
             has_time_left = False

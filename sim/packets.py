@@ -21,15 +21,15 @@ _PACKET = _Packet("packet")
 register_model(_Packet)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
 
 
-def repeat(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(FLOATS(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+def repeat(builder: Any, number: Any, floats: Any = FLOATS) -> Any:
+    first = builder.insert_element(floats(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), floats.count)(None))
 
 
-def address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+def address(context: Any, builder: Any, kind: Any, array: Any, index: Any, floats: Any = FLOATS) -> Any:
     """Of the packet that begins there. Nothing checks that it is within the array."""
     first = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
-    return builder.bitcast(first, FLOATS.as_pointer())
+    return builder.bitcast(first, floats.as_pointer())
 
 
 def _filled(typing_context: Any, number: Any) -> Any:

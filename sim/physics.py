@@ -2,7 +2,7 @@
 
 A state is (x, ẋ, θ₁, θ̇₁, θ₂, θ̇₂, …) in SI units. Each θ is 0 upright and positive toward +x.
 `advance` and its helpers are plain arithmetic on a list of those parts. So they serve float64 arrays here,
-and the float32 vectors of vectors.py in the compiled rollout.
+and the vectors of vectors.py in compiled loops.
 """
 
 import functools
@@ -102,7 +102,8 @@ def lagrange(c: Coefficients, state: State) -> tuple[Table, list[Real], list[Rea
     """
     spins = state[SPINS]
     moments, matrix = rod_masses(len(spins), c.pole_mass, c.tip_mass, c.pole_length)
-    along, coupling, around, rods = -c.cart_friction * state[X_DOT], [], [], []
+    along, coupling, around = -c.cart_friction * state[X_DOT], [], []
+    rods: list[tuple[Real, Real, Real]] = []  # those below
     for i, (theta, spin) in enumerate(zip(state[ANGLES], spins, strict=True)):
         (sin, cos), whirl = sin_cos(theta), spin * spin
         drag = c.hinge_friction * (spin - spins[i - 1] if i else spin)
@@ -144,18 +145,19 @@ def advance(
     c: Coefficients, span: Real, state: State, force: Real, torques: Sequence[Real] = (), stop: Real = None
 ) -> State:
     """`span` seconds in one step of fourth-order Runge-Kutta, or of Euler. The force has no limit here."""
+    start = np.asarray(state)
 
-    def after(seconds: Real, slopes: State) -> State:
-        return [part + seconds * slope for part, slope in zip(state, slopes, strict=True)]
+    def slopes(at: Real) -> Real:
+        return np.array(rates(c, [*at], force, torques, stop))
 
-    k1 = rates(c, state, force, torques, stop)
+    k1 = slopes(state)
     if c.is_euler:
-        end = after(span, k1)
+        end = [*(start + span * k1)]
     else:
-        k2 = rates(c, after(span / 2, k1), force, torques, stop)
-        k3 = rates(c, after(span / 2, k2), force, torques, stop)
-        k4 = rates(c, after(span, k3), force, torques, stop)
-        end = after(span / 6, [k1[i] + 2 * (k2[i] + k3[i]) + k4[i] for i in range(len(state))])
+        k2 = slopes(start + span / 2 * k1)
+        k3 = slopes(start + span / 2 * k2)
+        k4 = slopes(start + span * k3)
+        end = [*(start + span / 6 * (k1 + 2 * (k2 + k3) + k4))]
     end[ANGLES] = map(wrap, end[ANGLES])
     return end
 

@@ -32,6 +32,7 @@ class Plant(Group):
             "count",
             (POLE_COUNTS[0], POLE_COUNTS[-1]),
             (POLE_COUNTS[0], POLE_COUNTS[-1]),
+            primary=True,
         ),
         kw_only=True,  # so that Plant(cart, pole, length) keeps its meaning
     )

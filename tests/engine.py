@@ -17,15 +17,17 @@ MODEL = """
     <body>
       <joint type="slide" axis="1 0 0" damping="{cart_friction}" {stops}/>
       <inertial pos="0 0 0" mass="{cart_mass}" diaginertia="1 1 1"/>
-      <body>
-        <joint type="hinge" axis="0 1 0" damping="{hinge_friction}"/>
-        <inertial pos="0 0 {half}" mass="{mass}" diaginertia="{inertia} {inertia} {inertia}"/>
-        <body><inertial pos="0 0 {pole_length}" mass="{tip_mass}" diaginertia="0 0 0"/></body>
-      </body>
+      {rods}
     </body>
   </worldbody>
 </mujoco>
 """
+ROD = """
+<joint type="hinge" axis="0 1 0" damping="{hinge_friction}"/>
+<inertial pos="0 0 {half}" mass="{mass}" diaginertia="{inertia} {inertia} {inertia}"/>
+<body pos="0 0 {pole_length}">{carried}</body>
+"""
+TIP = '<inertial pos="0 0 0" mass="{tip_mass}" diaginertia="0 0 0"/>'
 # As hard as the time step allows, and damped so that nothing bounces.
 STOPS = 'range="-{limit} {limit}" solreflimit="{time} 100" solimplimit="0.9999 0.9999 0.001"'
 SIZES = "cart_mass", "pole_length", "gravity", "max_force", "dt"
@@ -33,18 +35,25 @@ POLES = ["pole_mass"], ["pole_mass", "tip_mass"], ["tip_mass"]
 
 
 def mujoco_path(plant, start, forces, finer):
-    """States [len(forces), 4], with so many of MuJoCo's steps in each time step."""
+    """States [len(forces), state size], with so many of MuJoCo's steps in each time step."""
     fine = plant.dt / finer
     stops = STOPS.format(limit=plant.rail_limit, time=2 * fine) if plant.rail_limit else ""
     # MuJoCo refuses a moving body with no mass or no inertia at all.
     mass = plant.pole_mass or 1e-9
     rod = {"half": plant.pole_length / 2, "mass": mass, "inertia": mass * plant.pole_length**2 / 12}
-    model = mujoco.MjModel.from_xml_string(MODEL.format(**vars(plant), **rod, fine=fine, stops=stops))
+    carried = TIP.format(**vars(plant))
+    for _ in range(plant.poles):
+        carried = ROD.format(**vars(plant), **rod, carried=carried)
+    text = MODEL.format(**vars(plant), rods=f"<body>{carried}</body>", fine=fine, stops=stops)
+    model = mujoco.MjModel.from_xml_string(text)
     data, path = mujoco.MjData(model), []
-    data.qpos[:], data.qvel[:] = start[::2], start[1::2]
+    # MuJoCo measures each angle from the rod below.
+    for own, ours in ((data.qpos, start[::2]), (data.qvel, start[1::2])):
+        own[:] = [ours[0], *np.diff(ours[1:], prepend=0)]
     for data.qfrc_applied[0] in forces:
         mujoco.mj_step(model, data, finer)
-        path.append([data.qpos[0], data.qvel[0], wrap(data.qpos[1]), data.qvel[1]])
+        rods = np.column_stack([wrap(data.qpos[1:].cumsum()), data.qvel[1:].cumsum()])
+        path.append([data.qpos[0], data.qvel[0], *rods.ravel()])
     return np.array(path)
 
 
@@ -56,7 +65,7 @@ def stepped(plant, start, forces):
     return np.array(path[1:])
 
 
-def any_accepted_plant(rng):
+def any_accepted_plant(rng, poles=1):
     """Each size, and each friction that it has, is uniform in its logarithm between its limits.
 
     Its pole is a rod, a rod with a tip mass, or a tip mass alone.
@@ -68,7 +77,7 @@ def any_accepted_plant(rng):
         ranges |= dict.fromkeys(POLES[rng.integers(len(POLES))], (1e-4, 1e4))
         values = {name: math.exp(rng.uniform(*np.log(ends))) for name, ends in ranges.items()}
         try:
-            return Plant(**{"pole_mass": 0} | values)
+            return Plant(**{"pole_mass": 0, "poles": poles} | values)
         except SettingError:
             continue
 
@@ -79,9 +88,10 @@ def swing_rate(plant):
 
 def any_start(plant, rng):
     """Spinning up to as fast as it would fall, or at 10 rad/s."""
-    spin = max(2.5 * plant.swing_rate, 10) * rng.uniform(-1, 1)
+    spins = max(2.5 * plant.swing_rate, 10) * rng.uniform(-1, 1, plant.poles)
     speed = min(plant.pole_length * plant.swing_rate, 5) * rng.uniform(-1, 1)
-    return np.array([plant.rail_limit * rng.uniform(-1, 1), speed, rng.uniform(-np.pi, np.pi), spin])
+    place, angles = plant.rail_limit * rng.uniform(-1, 1), rng.uniform(-np.pi, np.pi, plant.poles)
+    return np.array([place, speed, *np.column_stack([angles, spins]).ravel()])
 
 
 def steps_of_a_swing(plant):
@@ -90,7 +100,7 @@ def steps_of_a_swing(plant):
 
 
 def error(start, ours, truth):
-    """The worst of the four, each as a share of its greatest size along the way."""
+    """The worst part, each as a share of its greatest size along the way."""
     apart = ours - truth
-    apart[:, 2] = wrap(apart[:, 2])
+    apart[:, 2::2] = wrap(apart[:, 2::2])
     return (np.abs(apart).max(0) / np.abs([start, *truth]).max(0)).max()

@@ -37,8 +37,8 @@ def train(config, iterations):
     return trainer
 
 
-def any_states(count, seed=0):
-    return np.random.default_rng(seed).uniform(-1, 1, (count, 4)) * [10, 5, np.pi, 10]
+def any_states(count, seed=0, poles=1):
+    return np.random.default_rng(seed).uniform(-1, 1, (count, 2 + 2 * poles)) * [10, 5, *[np.pi, 10] * poles]
 
 
 def swingup(*arguments, **options):
@@ -72,18 +72,23 @@ def trained_run(config, history=None):
 
 
 def energy(plant, states):
-    _, speed, theta, spin = states.T
-    half = plant.pole_length / 2
-    centre_speed_squared = (speed + half * spin * np.cos(theta)) ** 2 + (half * spin * np.sin(theta)) ** 2
-    rod = (
-        centre_speed_squared / 2 + (plant.pole_length * spin) ** 2 / 24 + plant.gravity * half * np.cos(theta)
-    )
-    return plant.cart_mass * speed**2 / 2 + plant.pole_mass * rod
+    """Added up body by body, from the speed and the height of each one's centre."""
+    velocity, height, length = states[:, 1] + 0j, 0, plant.pole_length
+    total = plant.cart_mass * states[:, 1] ** 2 / 2
+    for theta, spin in zip(states[:, 2::2].T, states[:, 3::2].T, strict=True):
+        swing, rise = length * spin * np.exp(-1j * theta), length * np.cos(theta)
+        rod = (
+            abs(velocity + swing / 2) ** 2 / 2
+            + (length * spin) ** 2 / 24
+            + plant.gravity * (height + rise / 2)
+        )
+        total, velocity, height = total + plant.pole_mass * rod, velocity + swing, height + rise
+    return total + plant.tip_mass * (abs(velocity) ** 2 / 2 + plant.gravity * height)
 
 
 def difference(states, others):
     apart = states - others
-    apart[:, 2] = wrap(apart[:, 2])
+    apart[:, 2::2] = wrap(apart[:, 2::2])
     return np.abs(apart).max()
 
 

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from swingup.policy.config import SETTINGS
+from swingup.policy.learn.updates import UPDATES
+
 ROOT = Path(__file__).parents[1]
 # From the bottom up. Each may import only itself and those before it.
 ORDER = """
@@ -83,3 +86,7 @@ def test_a_panel_assigns_nothing():
 def test_the_wheel_holds_every_folder():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     assert set(listed) == {".".join(("swingup", *path.parent.relative_to(ROOT).parts)) for path in SOURCES}
+
+
+def test_every_update_has_its_piece():
+    assert set(SETTINGS["update"].choices) == set(UPDATES)

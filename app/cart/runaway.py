@@ -20,7 +20,7 @@ class RunawayGuard:
 
     def is_astray(self, plant: Plant, state: Array, home: float, time: float) -> bool:
         """Far off or whirling, so that a new controller could not show what it can do."""
-        is_wild = abs(state[THETA_DOT]) > _WILD * plant.swing_rate
+        is_wild = abs(state[THETA_DOT]) > _WILD * plant.poles * plant.swing_rate
         return time >= self._free_until and (is_wild or _is_far(plant, state[X] - home))
 
     def has_lost(self, plant: Plant, state: Array, home: float, time: float) -> bool:
@@ -34,4 +34,4 @@ class RunawayGuard:
 
 
 def _is_far(plant: Plant, offset: float) -> bool:
-    return abs(offset) > max(_FAR * plant.pole_length, _LEAST_FAR)
+    return abs(offset) > max(_FAR * plant.length, _LEAST_FAR)

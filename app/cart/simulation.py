@@ -4,26 +4,28 @@ import dataclasses
 import enum
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from swingup.app.cart.background import BackgroundControl
+from swingup.app.cart.pose import Pose
 from swingup.app.cart.runaway import RunawayGuard
 from swingup.app.cart.spring import Spring
 from swingup.app.cart.trace import Step, Trace
 from swingup.app.cart.user_input import UserInput
+from swingup.app.jobs.loading import Stepper
 from swingup.policy.config import Config
 from swingup.policy.control.classical import Classical
-from swingup.policy.control.controller import Controller
+from swingup.policy.control.controller import Controller, suits
 from swingup.policy.control.user_controller import UserController
 from swingup.policy.models.policy import Policy
-from swingup.sim.episodes import HANGING, random_starts, starts_of
+from swingup.sim.episodes import hanging, random_starts, starts_of, upright_starts
 from swingup.sim.errors import SettingError
 from swingup.sim.extent import start_scale
 from swingup.sim.hardware import LiveHardware
 from swingup.sim.physics import Array, Coefficients, limit_force, move, wrap
-from swingup.sim.plant import THETA, X
+from swingup.sim.plant import ANGLES, X
+from swingup.sim.task import is_upright
 
 SWARM_SIZE = 24
 SWARM_SECONDS = 8.0  # each ghost's life; their ages are staggered, so some are always swinging
@@ -33,7 +35,7 @@ ARROW_SECONDS = 0.05
 SHOVE_SECONDS = 0.1  # the least, so that a tap counts
 LONGEST_FRAME = 1.0  # after a longer stall, skip the time and do not race to catch up
 _PATIENCE = 0.008  # seconds of each frame that it waits for a user's code
-_MOST_SUBSTEPS = 2000  # in a second
+_MOST_SUBSTEPS = 2000  # of one rod, in a second
 
 # A fall doubles in 0.17 s, faster than a person reacts, so manual play starts slowed down.
 MANUAL_SPEED = 0.3
@@ -56,14 +58,6 @@ class Start(enum.StrEnum):
     HANGING = "hanging"
     UPRIGHT = "upright"
     RANDOM = "random"
-
-
-class Pose(NamedTuple):
-    """The user's cart, as it is drawn."""
-
-    x: float
-    theta: float
-    pole_length: float
 
 
 class LiveSimulation:
@@ -104,12 +98,14 @@ class LiveSimulation:
     @property
     def speed(self) -> float:
         """As chosen, or slower if the plant needs more substeps than the window has time for."""
-        return min(self.speeds[self.control], _MOST_SUBSTEPS * float(Coefficients.of(self.plant).substep))
+        most = _MOST_SUBSTEPS / self.plant.poles * float(Coefficients.of(self.plant).substep)
+        return min(self.speeds[self.control], most)
 
     @property
     def controller(self) -> Controller | None:
         drivers = {Control.POLICY: self.policy, Control.LQR: self.classical, Control.CODE: self.code}
-        return drivers.get(self.control)
+        driver = drivers.get(self.control)
+        return driver if driver and suits(driver, self.plant) else None  # LQR is designed a moment late
 
     @property
     def has_swarm(self) -> bool:
@@ -132,11 +128,17 @@ class LiveSimulation:
 
     @property
     def _usual_start(self) -> Start:
-        return Start.UPRIGHT if self.control is Control.MANUAL or self.task.can_fail else Start.HANGING
+        only_balances = self.control is Control.MANUAL or (
+            self.control is Control.LQR and self.plant.poles > 1
+        )
+        return Start.UPRIGHT if only_balances or self.task.can_fail else Start.HANGING
 
     def alter(self, alterations: dict[str, object]) -> None:
         """Make the plant on screen differ from the nominal one, under the cart as it moves."""
-        self.plant = dataclasses.replace(self.nominal, **alterations)  # type: ignore[arg-type]
+        plant = dataclasses.replace(self.nominal, **alterations)  # type: ignore[arg-type]
+        if plant.poles != self.nominal.poles:
+            raise SettingError("a cart cannot gain or lose a rod as it moves")
+        self.plant = plant
         self.alterations, self._hardware = alterations, LiveHardware(self.plant, 1 + SWARM_SIZE, self._rng)
 
     def alter_if_possible(self, alterations: dict[str, object]) -> None:
@@ -147,21 +149,20 @@ class LiveSimulation:
             self.alter({})
 
     def show(self, policy: Policy | None, config: Config, *, keeps_place: bool = False) -> None:
-        is_new, has_new_goal = policy is not self.policy, config.task.goal != self.task.goal
-        self.policy, self.task = policy, config.task
+        is_new, has_new_rods = policy is not self.policy, config.plant.poles != self.nominal.poles
+        has_new_goal, has_new_plant = config.task.goal != self.task.goal, config.plant != self.nominal
+        self.policy, self.task = policy if policy and suits(policy, config.plant) else None, config.task
         can_stray = is_new and self.control is Control.POLICY and not self.task.reward  # which may ask for it
-        if can_stray and self._runaway.is_astray(
+        is_astray = can_stray and self._runaway.is_astray(
             self.plant, self.states[0], self.user_input.target, self.time
-        ):
-            self._place(self.start)
-        if config.plant != self.nominal:
+        )
+        if has_new_plant:
             self.nominal = config.plant
-            self.alter_if_possible(self.alterations)
-            if not keeps_place:
-                self._place(self.start)
-        if has_new_goal:
+            self.alter_if_possible({} if has_new_rods else self.alterations)
+        if has_new_goal or has_new_rods:
             self.states = self._previous = self._starts(len(self.states))
             self.start = self._usual_start
+        if has_new_goal or has_new_rods or is_astray or (has_new_plant and not keeps_place):
             self._place(self.start)
 
     def show_moment(self, state: Array, force: float, time: float) -> None:
@@ -185,6 +186,8 @@ class LiveSimulation:
         self._automatic = self.control if self.control.is_automatic else self._automatic
         self.control, self.touched = control, True
         self.start = self._usual_start
+        if control is Control.LQR and self.plant.poles > 1 and not is_upright(self.states[0]):
+            self._place(self.start)  # it could never get there by itself
 
     def switch_driver(self) -> None:
         before = self._automatic if self._automatic.is_automatic else Control.POLICY
@@ -243,31 +246,28 @@ class LiveSimulation:
         self.paused = True
         self._step(time.monotonic() + 10 * _PATIENCE)
 
-    def poses(self) -> tuple[Array, Array]:
-        """x and θ of every cart, blended between the last two steps so that motion is smooth."""
+    def pose(self, carts: int | slice = 0) -> Pose:
+        """Of the user's cart or of others, blended between the last two steps so that motion is smooth."""
         behind = 0 if self.paused else max(0, 1 - self._owed / self.plant.dt)
-        change = self.states - self._previous
-        return self.states[:, X] - behind * change[:, X], self.states[:, THETA] - behind * wrap(
-            change[:, THETA]
-        )
-
-    def pose(self) -> Pose:
-        xs, thetas = self.poses()
-        return Pose(float(xs[0]), float(thetas[0]), self.plant.pole_length)
+        now, change = self.states[carts].T, (self.states - self._previous)[carts].T
+        thetas = now[ANGLES] - behind * wrap(change[ANGLES])
+        return Pose(now[X] - behind * change[X], thetas, self.plant.pole_length)
 
     def path(self, seconds: float) -> tuple[Array, Array]:
         return self.trace.until(self.time, self.states[0], seconds)
 
     def _starts(self, count: int) -> Array:
+        if self.control is Control.LQR and self.plant.poles > 1:
+            return upright_starts(self.plant, self._rng, count)
         return starts_of(self.task, self.plant, self._rng, count)
 
     def _place(self, start: Start) -> None:
-        state = HANGING
+        state = hanging(self.plant)
         if start is Start.RANDOM:
-            state = random_starts(self._rng, 1)[0] * start_scale(self.plant)
+            state = random_starts(self.plant, self._rng, 1)[0] * start_scale(self.plant)
         elif start is Start.UPRIGHT:
             state = np.zeros(self.plant.state_size)
-            state[THETA] = self._rng.choice([-0.01, 0.01])  # exactly upright never falls
+            state[ANGLES] = self._rng.choice([-0.01, 0.01])  # exactly upright never falls
         self._put(state)
 
     def _put(self, state: Array) -> None:
@@ -312,11 +312,11 @@ class LiveSimulation:
     def _step(self, deadline: float) -> bool:
         """Returns whether it could be taken."""
         c, dt, spring = Coefficients.of(self.plant), self.plant.dt, self.user_input.spring
-        keys, torques = self.user_input.keys_at(self.time), np.zeros(len(self.states))
+        keys, torques = self.user_input.keys_at(self.time), np.zeros((self.plant.poles, len(self.states)))
         if (commands := self._commands(keys, deadline)) is None:
             return False
         forces = self._hardware.pass_on(limit_force(c, commands))
-        self.push, torques[0] = spring.pull(self.plant, self.states[0]) if spring else (0.0, 0.0)
+        self.push, torques[:, 0] = spring.pull(self.plant, self.states[0]) if spring else (0.0, 0.0)
         if self.control is not Control.MANUAL and not self.is_assisted:
             self.push += keys * self.plant.max_force
         if keys or spring:
@@ -329,7 +329,10 @@ class LiveSimulation:
             Step(round(self.time, 9), tuple(self.states[0].tolist()), self.force, self.push, self.control)
         )
         self.trace.add(self.time, self.states[0])
-        self._previous, self.states = self.states, move(c, self.states, forces, torques)
+        moved = (move if self.plant.poles == 1 else Stepper.move)(
+            c, self.states, forces, [*torques] if spring else []
+        )
+        self._previous, self.states = self.states, moved
         if not self._fallen_seconds[0]:
             self.trace.earn(self.task, self.plant, self.states[0], self.force)
         self.time += dt

@@ -9,8 +9,8 @@ import numpy as np
 from swingup.policy.evaluation.standard import step_weight
 from swingup.sim.errors import SettingError
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, Plant
-from swingup.sim.task import UPRIGHT_ANGLE, Task
+from swingup.sim.plant import Plant
+from swingup.sim.task import Task, is_upright
 
 TRACE_SECONDS, _MOST_STEPS = 6.0, 1200
 
@@ -33,7 +33,7 @@ class Trace:
         self._recent: deque[tuple[float, ...]] = deque(maxlen=_MOST_STEPS)
 
     def add(self, time: float, state: Array) -> None:
-        if abs(state[THETA]) >= UPRIGHT_ANGLE:
+        if not is_upright(state):
             self.upright_after = None
         elif self.upright_after is None:
             self.upright_after = round(time - self.began, 6)

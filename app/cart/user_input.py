@@ -39,7 +39,7 @@ class UserInput:
         self.spring = None
 
     def steer(self, keys: int, plant: Plant) -> None:
-        self.aim(self.target + keys * _TARGET_SPEED * plant.pole_length * plant.swing_rate * plant.dt, plant)
+        self.aim(self.target + keys * _TARGET_SPEED * plant.length * plant.swing_rate * plant.dt, plant)
 
     def aim(self, x: float, plant: Plant) -> None:
         reach = _CLEARANCE * plant.rail_limit or np.inf
@@ -49,5 +49,5 @@ class UserInput:
         """What the controller is told in place of x. It is capped, so that it is a distance that it knows."""
         plant = controller.plant or plant
         home = controller.config.centre if isinstance(controller, Policy) else 0.0
-        most = min(_MOST_ERROR * plant.pole_length, plant.rail_limit / 3 or np.inf)
+        most = min(_MOST_ERROR * plant.length, plant.rail_limit / 3 or np.inf)
         return home + min(max(x - self.target, -most), most)

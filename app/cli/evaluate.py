@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from swingup.app.cli.options import CONTEXT, PATH, given, plugin_option, refuse_without_force, setting_options
-from swingup.policy.config import Config
+from swingup.policy.config import Config, usual_preset
 from swingup.policy.config.tuning import LQR, Tuning
 from swingup.sim.errors import OVERFLOW, SettingError, SwingupError
 from swingup.sim.plant import Plant
@@ -91,8 +91,11 @@ def _field(
 
     policies = {name: load_policy(name) for name in names if is_policy(name)}
     first = next((policy.config for policy in policies.values()), None)
-    world = Config.preset(options["preset"]) if options["preset"] else first or Config.preset()
-    plant = dataclasses.replace(world.plant, **given(Plant.settings(), options))
+    flags = given(Plant.settings(), options)
+    world = (
+        Config.preset(options["preset"]) if options["preset"] else first or Config.preset(usual_preset(flags))
+    )
+    plant = dataclasses.replace(world.plant, **flags)
     task = dataclasses.replace(world.task, **given(_TASK_SETTINGS, options))
     task.formula(plant)  # so that a mistake in it is reported now
     if (tuning := given(Tuning.settings(), options)) and LQR not in map(str.lower, names):
@@ -123,7 +126,6 @@ def _figures(findings: "Findings", index: int) -> dict[str, float]:
 
 def _as_json(findings: "Findings") -> str:
     from swingup.app.evaluate import report
-    from swingup.policy.evaluation.diagnosis import diagnosis
 
     objects, question = [], findings.question
     for index, (name, _) in enumerate(question.controllers):
@@ -131,13 +133,7 @@ def _as_json(findings: "Findings") -> str:
         entry: dict[str, object] = {key: value if math.isfinite(value) else None for key, value in figures}
         if question.variation:
             entry["sweep"] = report.sweep_points(findings, index)
-        objects.append(
-            entry
-            | {
-                "diagnosis": diagnosis(findings.metrics[index]._asdict(), question.task, question.plant),
-                "controller": name,
-            }
-        )
+        objects.append(entry | {"diagnosis": report.diagnosis_of(findings, index), "controller": name})
     return json.dumps(objects if len(objects) > 1 else objects[0])
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from swingup.policy.config import SETTINGS, Change, Config
+from swingup.policy.config import SETTINGS, Change, Config, usual_preset
 from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.plugins import load_plugin
 from swingup.policy.store.config_file import read_settings
@@ -74,7 +74,9 @@ def config_options(*, hidden: bool) -> Callable[[Command], Command]:
             hidden=hidden,
         )(command)
         command = plugin_option(command)
-        presets = f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}."
+        presets = (
+            f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}, or with --poles a chain's own."
+        )
         command = click.option("--config", type=PATH, metavar="FILE.toml", help="Settings to use.")(command)
         return click.option("--preset", metavar="NAME", help=presets)(command)
 
@@ -94,11 +96,11 @@ class Request(NamedTuple):
 def read_request(options: dict[str, Any], otherwise: Config | None = None) -> Request:
     """Flags win over the settings file, and the file over the preset."""
     preset, file, named = options["preset"], options["config"], list[str]()
+    flags, changes = given(SETTINGS.values(), options), list(map(_change, options["change"]))
     if file:
         base, named = read_settings(file, preset)
     else:
-        base = Config.preset(preset) if preset else otherwise or Config.preset()
-    flags, changes = given(SETTINGS.values(), options), list(map(_change, options["change"]))
+        base = Config.preset(preset) if preset else otherwise or Config.preset(usual_preset(flags))
     config = base.replace(**flags).with_changes([*base.changes, *changes])
     config = config.with_fresh_starts([*base.fresh_at, *options["fresh_at"]])
     return Request(config, list(dict.fromkeys([*named, *flags])), [*(base.changes if file else ()), *changes])

@@ -5,6 +5,7 @@ from pathlib import Path
 from swingup.app.cart.race import Race
 from swingup.app.names import PLAY, UPDATE
 from swingup.app.state.session import Session
+from swingup.policy.control.controller import refuse_other_rods
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.policy_files import load_policy, policy_name
 
@@ -44,6 +45,12 @@ def alter_plant(session: Session, name: str, value: object) -> None:
 
 
 def start_race(session: Session, name: str, policy: Policy) -> None:
+    with session.files.reporting("file"):
+        _race(session, name, policy)
+
+
+def _race(session: Session, name: str, policy: Policy) -> None:
+    refuse_other_rods(policy, session.simulation.plant, name)
     end_race(session)
     session.race = Race(name, policy)
     session.simulation.reset()
@@ -51,7 +58,7 @@ def start_race(session: Session, name: str, policy: Policy) -> None:
 
 def race_file(session: Session, path: Path) -> None:
     with session.files.reporting("file"):
-        start_race(session, policy_name(path), load_policy(path))
+        _race(session, policy_name(path), load_policy(path))
 
 
 def end_race(session: Session) -> None:

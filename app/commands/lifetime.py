@@ -15,6 +15,7 @@ from swingup.app.jobs import loading
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
 from swingup.app.names import CONTROL, EVALUATE, LAB, LANDSCAPE, MAPS, PLAY, POLICIES, TRAJECTORIES, UPDATE
 from swingup.app.state.session import Session
+from swingup.policy.control.controller import refuse_other_rods
 from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SwingupError
@@ -37,6 +38,7 @@ def _begin(session: Session, launch: Launch) -> None:
     if launch.file:
         open_path(session, launch.file)
     elif isinstance(launch.controller, Policy):
+        refuse_other_rods(launch.controller, launch.config.plant, "this policy")
         session.selection.load(Path("Your policy"), launch.controller)
         session.simulation.alter({name: launch.config[name] for name in launch.named if hasattr(Plant, name)})
     elif launch.controller:
@@ -46,7 +48,9 @@ def _begin(session: Session, launch: Launch) -> None:
         restart(session, launch.config)
         return
     session.draft.propose(launch.config, launch.named)
-    worker.submit("loading", loading.load_learner(), Priority.TRAINING)  # for the lab and the maps
+    worker.submit(
+        "loading", loading.load_learner(launch.config), Priority.TRAINING
+    )  # for the lab and the maps
     if launch.file and (policy := session.selection.policy) and policy.plant != launch.config.plant:
         session.notices.tell("A saved policy runs on its own plant. Restart trains on the one asked for.")
 
@@ -95,6 +99,11 @@ def _move_carts(session: Session, seconds: float) -> None:
         simulation.show(session.retraining.stand_in, session.draft.config, keeps_place=True)
     else:
         simulation.show(policy, policy.config if policy else session.draft.base)
+    if simulation.plant.poles > 1 and not session.has_shown_chain:
+        session.has_shown_chain = True
+        session.worker.submit("stepper", loading.Stepper.load(), Priority.SCREEN)
+    if session.race and session.race.simulation.plant.poles != simulation.plant.poles:
+        end_race(session)
     simulation.classical = session.lqr.classical
     is_learning = live is not None and live is session.selection.run and not live.has_ended
     simulation.replaying = is_learning or session.lesson is not None

@@ -18,6 +18,11 @@ def choose_preset(session: Session, name: str) -> None:
         restart(session, session.draft.config.under_preset(name))
 
 
+def choose_rods(session: Session, poles: int) -> None:
+    with session.files.reporting("setting"):
+        restart(session, session.draft.config.with_rods(poles))
+
+
 def retrain_on_reward(session: Session, formula: str) -> None:
     """An empty one is the built-in reward. One with a mistake stays in its field, to be put right."""
     session.draft.type_reward(formula)

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from swingup.app.compare.plan import parse_sweep
-from swingup.policy.control.controller import Controller
+from swingup.policy.control.controller import Controller, refuse_other_rods
 from swingup.policy.evaluation.intervals import Interval, share_of
 from swingup.policy.evaluation.metrics import Metrics
 from swingup.policy.evaluation.outcomes import Outcomes
@@ -37,13 +37,17 @@ class Variation(NamedTuple):
     def parsed(cls, name: str, text: str) -> "Variation":
         ((name, values),) = parse_sweep([(name, text)]).items()
         if name not in VARIABLE:
-            raise SettingError(f"{name} is not a number of the plant's; choose from {', '.join(VARIABLE)}")
+            raise SettingError(
+                f"{name} is not a number of the plant's that can vary; choose from {', '.join(VARIABLE)}"
+            )
         if len(values) > MAX_VALUES:
             raise SettingError(f"{name} is given {len(values)} values, and the limit is {MAX_VALUES}")
         return cls(name, tuple(sorted(values)))
 
 
-VARIABLE = {setting.name: setting for setting in Plant.settings() if setting.limits}
+VARIABLE = {
+    setting.name: setting for setting in Plant.settings() if setting.limits and setting.name != "poles"
+}
 
 
 class Question(NamedTuple):
@@ -83,6 +87,8 @@ class Evaluation:
     def __init__(self, question: Question) -> None:
         if len(question.controllers) > MAX_CONTROLLERS:
             raise SettingError(f"at most {MAX_CONTROLLERS} controllers can be evaluated together")
+        for name, controller in question.controllers:
+            refuse_other_rods(controller, question.plant, name)
         self.findings, self._varied = Findings(question), []
         if variation := question.variation:  # now, so that one that is too stiff is refused before any work
             changes: Iterator[dict[str, Any]] = ({variation.setting: value} for value in variation.values)

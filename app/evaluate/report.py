@@ -13,6 +13,7 @@ from swingup.app.evaluate.evaluation import CELLS, VARIABLE, Findings, Question
 from swingup.app.plots.export import save_picture
 from swingup.app.plots.plot import Axis, Image, Plot, Series, phase_axes
 from swingup.app.reports import figure, with_interval
+from swingup.policy.control.classical import CANNOT_SWING_UP, Classical
 from swingup.policy.evaluation.diagnosis import diagnosis
 from swingup.policy.evaluation.intervals import Interval
 from swingup.policy.evaluation.metrics import Metrics
@@ -118,13 +119,18 @@ def figures(metrics: Metrics, question: Question) -> dict[str, float]:
     return {name: value for name, value in metrics._asdict().items() if name not in absent}
 
 
+def diagnosis_of(findings: Findings, index: int) -> str:
+    question = findings.question
+    text = diagnosis(findings.metrics[index]._asdict(), question.task, question.plant)
+    is_lqr = isinstance(question.controllers[index].controller, Classical)
+    if is_lqr and question.plant.poles > 1 and not question.task.can_fail:
+        return f"{text} {CANNOT_SWING_UP}".strip()
+    return text
+
+
 def diagnoses(findings: Findings) -> list[str]:
-    pairs = zip(findings.question.controllers, findings.metrics, strict=False)
-    return [
-        f"{name}: {text}"
-        for (name, _), metrics in pairs
-        if (text := diagnosis(metrics._asdict(), findings.question.task, findings.question.plant))
-    ]
+    names = [name for name, _ in findings.question.controllers[: len(findings.metrics)]]
+    return [f"{name}: {text}" for index, name in enumerate(names) if (text := diagnosis_of(findings, index))]
 
 
 def mismatches(question: Question) -> list[str]:
@@ -137,7 +143,7 @@ def mismatches(question: Question) -> list[str]:
         if own.goal != question.task.goal:
             lines.insert(0, f"{name} was trained for {own.goal}, and is judged here at {question.task.goal}.")
         elif own.reward != question.task.reward:
-            then, now = (task.reward or task.built_in_reward for task in (own, question.task))
+            then, now = (task.reward or task.built_in_reward(question.plant) for task in (own, question.task))
             lines.insert(0, f"{name} was trained on the reward {then}, and is judged here on {now}.")
     return lines
 
@@ -172,8 +178,8 @@ def maps(findings: Findings) -> list[Plot]:
                 f"{most:g} {unit}",
             ),
             ink=palette.series_colour(index),
-            about="Each cell is a start, with the cart at rest at home. From a red one, this controller "
-            "fails.",
+            about="Each cell is a start, with the cart at rest at home and a chain's rods in line. From a "
+            "red one, this controller fails.",
         )
         for index, ((name, _), grid) in enumerate(zip(findings.question.controllers, grids, strict=False))
     ]

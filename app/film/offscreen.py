@@ -12,6 +12,7 @@ from swingup.app.cart.simulation import Control, LiveSimulation
 from swingup.app.disk.preferences import Preferences
 from swingup.app.film.context import offscreen_context
 from swingup.app.film.script import Scene
+from swingup.app.jobs.loading import Stepper
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.widgets import theme
 from swingup.app.widgets.basic import packed
@@ -34,6 +35,8 @@ def frames(
     gl, view, box = offscreen_context(), Preferences(show_swarm=has_swarm), Box(0, 0, *size)
     target, camera = gl.simple_framebuffer(size), Camera()
     simulation = LiveSimulation(scenes[0].policy.config, Control.POLICY, rng=np.random.default_rng(0))
+    if simulation.plant.poles > 1:
+        Stepper.load_now()
     ends = np.maximum.accumulate(
         np.cumsum([scene.seconds * fps for scene in scenes]).round().clip(1).astype(int)
     )
@@ -50,7 +53,7 @@ def frames(
                 if simulation.background.error:
                     raise UserCodeError(simulation.background.error)
                 pose = simulation.pose()
-                camera.follow(between_captions(box, has_footer=False), pose.x, pose.pole_length, 1, 1 / fps)
+                camera.follow(between_captions(box, has_footer=False), pose.x, pose.length, 1, 1 / fps)
                 if is_still and (left or scene is not scenes[-1]):
                     continue
                 for _ in range(1 if imgui.get_frame_count() else 2):  # ImPlot fits its axes a frame late

@@ -37,7 +37,7 @@ class Photographer:
         simulation, (gl, renderer, target) = self._simulation, _canvas()
         # At the start of an episode, the camera jumps.
         elapsed = time - simulation.time if time > 0 and time >= simulation.time else np.inf
-        self._camera.follow(Box(0, 0, WIDTH, HEIGHT), state[X], simulation.plant.pole_length, 1, elapsed)
+        self._camera.follow(Box(0, 0, WIDTH, HEIGHT), state[X], simulation.plant.length, 1, elapsed)
         simulation.show_moment(state, force, time)
         with gl:
             target.use()

@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import importlib
 import subprocess
 import sys
 import time
@@ -9,10 +10,13 @@ from collections.abc import Callable
 
 from swingup.app.jobs.phase import Phase
 from swingup.app.jobs.worker import POLL_SECONDS, Work
+from swingup.policy.config import Config
 from swingup.policy.runtime.process import import_uncollected, open_torch_library
+from swingup.sim import physics
 
 _ROLLOUT = "swingup.policy.rollout.compiled"
 _LEARNER = "swingup.policy.models.loops, swingup.policy.learn.loops, swingup.policy.single_pole.loops"
+_TWINS, _STEPPER = "swingup.policy.learn.kfac", "swingup.sim.stepper"  # only a chain waits for these
 _WARM_SECONDS = 2.0  # a child that takes longer is compiling, not just reading the cache
 
 
@@ -37,11 +41,37 @@ def wait_for_compiler() -> Work:
         yield POLL_SECONDS
 
 
-def load_learner(report: Callable[[Phase], object] = lambda phase: None) -> Work:
+def _load_compiled(module: str) -> Work:
+    while module not in sys.modules and _compiler(module)[0].poll() is None:
+        yield POLL_SECONDS
+    import_uncollected(module)
+
+
+def load_learner(
+    config: Config | None = None, report: Callable[[Phase], object] = lambda phase: None
+) -> Work:
+    """With whatever more these settings need."""
     _is_compiling()  # which starts it
     open_torch_library()
     import_uncollected("torch")
     report(Phase.COMPILING)
     yield from wait_for_compiler()
+    if config and (config.network_name == "twins" or config.learner.critic == "kfac"):
+        yield from _load_compiled(_TWINS)
     report(Phase.PREPARING)
     import_uncollected("swingup.policy.trainer")
+
+
+class Stepper:
+    """Moves the carts on screen. A chain's go by numpy only until their compiled loop has been loaded."""
+
+    move: Callable[..., physics.Array] = physics.move
+
+    @classmethod
+    def load(cls) -> Work:
+        yield from _load_compiled(_STEPPER)
+        cls.load_now()
+
+    @classmethod
+    def load_now(cls) -> None:
+        cls.move = importlib.import_module(_STEPPER).move

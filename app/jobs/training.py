@@ -97,7 +97,9 @@ class Training:
         try:
             yield 0
             if not is_loaded:
-                yield from loading.load_learner(lambda phase: setattr(self, "phase", phase))
+                yield from loading.load_learner(
+                    self.history.config, lambda phase: setattr(self, "phase", phase)
+                )
             from swingup.policy.trainer import Trainer
 
             trainer, self._is_resuming = Trainer.resuming(self.history), True

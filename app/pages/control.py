@@ -16,22 +16,25 @@ from swingup.app.widgets.basic import button, enabled, font_size, note, table_ce
 from swingup.app.widgets.charts import Charts
 from swingup.app.widgets.setting_widget import group_widgets, setting_widget
 from swingup.app.widgets.theme import SMALL_FONT_SIZE, px
-from swingup.policy.control.classical import Classical
+from swingup.policy.control.classical import CANNOT_SWING_UP, Classical
 from swingup.sim.limits import why_impossible
 from swingup.sim.plant import Plant
 
-_GAINS = "x (N/m)", "speed (N·s/m)", "θ (N/rad)", "spin (N·s/rad)"
+_ACROSS = 4
 
 
 def control_panel(session: Session, charts: Charts) -> None:
     lqr = session.lqr
-    if imgui.collapsing_header("Energy shaping and LQR", imgui.TreeNodeFlags_.default_open):
+    title, about = "Energy shaping and LQR", "It pumps the pole's energy, and near upright hands over to LQR"
+    if is_chain := session.simulation.plant.poles > 1:
+        title, about = "LQR", "It takes the chain over, and stands it up first if it is down"
+    if imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open):
         with enabled(session.simulation.control is not Control.LQR):
-            if button(
-                "Let it drive", "It pumps the pole's energy, and near upright hands over to LQR", width=-1
-            ):
+            if button("Let it drive", about, width=-1):
                 session.simulation.set_control(Control.LQR)
-        if not session.simulation.task.can_fail and (reason := why_impossible(session.simulation.plant)):
+        if is_chain:
+            note(CANNOT_SWING_UP)
+        elif not session.simulation.task.can_fail and (reason := why_impossible(session.simulation.plant)):
             note(reason, palette.WARNING)
         group_widgets(lqr.tuning, partial(tune_lqr, session))
         if lqr.chosen and button("Suit them to the plant", "Forget the weights that you chose", width=-1):
@@ -45,10 +48,16 @@ def control_panel(session: Session, charts: Charts) -> None:
 
 def _design(classical: Classical, charts: Charts) -> None:
     note("The gains K, for force = −K·state:")
+    headings = ["x (N/m)", "speed (N·s/m)"]
+    for rod in classical.plant.rod_names:
+        headings += f"θ{rod} (N/rad)", f"spin{rod} (N·s/rad)"
     with font_size(SMALL_FONT_SIZE):
-        if imgui.begin_table("gains", len(_GAINS), imgui.TableFlags_.sizing_stretch_prop):
-            table_cells(_GAINS, palette.MUTED)
-            table_cells([f"{gain:.4g}" for gain in classical.gains])
+        if imgui.begin_table("gains", _ACROSS, imgui.TableFlags_.sizing_stretch_prop):
+            for first in range(0, len(headings), _ACROSS):
+                imgui.table_next_row()
+                table_cells(headings[first : first + _ACROSS], palette.MUTED)
+                imgui.table_next_row()
+                table_cells([f"{gain:.4g}" for gain in classical.gains[first : first + _ACROSS]])
             imgui.end_table()
     # A pole at z = 0 is infinitely fast.
     rates = np.log(np.where(classical.poles, classical.poles, 1e-30)) / classical.period
@@ -86,7 +95,7 @@ def plant_on_screen_panel(session: Session) -> None:
         if button("Put it back as it was", width=-1):
             simulation.alter({})
     # The faults first, since those are what this is mostly for.
-    settings = Plant.settings()
+    settings = [each for each in Plant.settings() if each.name != "poles"]
     first_fault = [each.name for each in settings].index("cart_friction")
     for setting in settings[first_fault:] + settings[:first_fault]:
         value = getattr(simulation.plant, setting.name)

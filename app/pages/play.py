@@ -40,7 +40,7 @@ def play_controls_panel(session: Session, charts: Charts) -> None:
         return
     task, limit = play.round.you.task, play.round.you.plant.max_force
     if not session.lesson:
-        note(f"Each step's reward is {task.reward or task.built_in_reward}.")
+        note(f"Each step's reward is {task.reward or task.built_in_reward(play.round.you.plant)}.")
     if button(f"{icons.ICON_FA_ROTATE_LEFT}  New round", "R", width=-1):
         play.close()
     if session.offers("handling"):

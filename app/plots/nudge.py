@@ -19,7 +19,7 @@ _PULLS_ABOUT = (
     "pulls in all other states, since they share the weights."
 )
 _AFTER = "after all pulls"
-_STATES_ABOUT = "The states of the batch, by the pole's angle and spin. The ring is the chosen one."
+_STATES_ABOUT = "The states of the batch, by the lowest rod's angle and spin. The ring is the chosen one."
 
 
 def _chances(record: UpdateRecord, moment: Moment, forces: Array) -> list[Array]:

@@ -62,6 +62,7 @@ def try_plots(record: UpdateRecord, cart: int) -> tuple[Plot, Plot]:
         ),
         Series("this cart", own_times, plotted_degrees(own_angles), palette.ANGLE, size=2.5),
     ]
+    pole = "pole" if record.settings.plant.poles == 1 else "lowest rod"
     means, actions = (limit * _of_cart(record, each, cart)[1] for each in (record.means, record.actions))
     noise = joined(own_times[:, None], np.column_stack([means, actions]))
     low, high = min(actions.min(), -0.1 * limit), max(actions.max(), 0.1 * limit)  # and room for the legend
@@ -71,7 +72,7 @@ def try_plots(record: UpdateRecord, cart: int) -> tuple[Plot, Plot]:
         Series("mean + noise", own_times, actions, palette.NOISE, "dots", 2.5, is_named=True),
     ]
     return (
-        Plot("Angle of each cart's pole (°)", clock, quantity("angle (°)"), fan, about=_ABOUT["angles"]),
+        Plot(f"Angle of each cart's {pole} (°)", clock, quantity("angle (°)"), fan, about=_ABOUT["angles"]),
         Plot(
             "Force on this cart (N)",
             clock,

@@ -1,11 +1,13 @@
 """Many recorded carts at once, each in a colour that says how well it did."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from swingup.app import palette
+from swingup.app.cart.pose import Pose
 from swingup.app.palette import Colour
 from swingup.app.scene import figure
 from swingup.app.scene.camera import Camera
@@ -20,7 +22,7 @@ class Picked(NamedTuple):
     """The cart that stands out from the others."""
 
     x: float
-    theta: float
+    thetas: Array  # [rods]
     colour: Colour | None = None  # with none, it is drawn in full
     mean: float = 0  # its forces, in force limits
     noise: float = 0
@@ -28,7 +30,7 @@ class Picked(NamedTuple):
 
 class Fan(NamedTuple):
     xs: Array
-    thetas: Array
+    thetas: Array  # [rods, carts]
     opacities: Array
     ramp: tuple[Colour, ...]
     shades: NDArray[np.int64]  # each cart's place on the ramp
@@ -36,23 +38,25 @@ class Fan(NamedTuple):
 
 
 def compose_fan(fan: Fan, plant: Plant, camera: Camera, ui_scale: float) -> Shapes:
-    shapes, size = Shapes(), plant.pole_length
+    shapes, size = Shapes(), plant.length
     figure.draw_track(shapes, camera, size, plant.rail_limit, ui_scale)
     level = size * (figure.CART_TOP + figure.CART_BOTTOM) / 2
     for shade in np.unique(fan.shades):
-        x, theta, opacity = (each[fan.shades == shade] for each in fan[:3])
-        tip, colour = (x + size * np.sin(theta), size * np.cos(theta)), fan.ramp[shade]
+        x, thetas, opacity = (each[..., fan.shades == shade] for each in fan[:3])
+        joints, colour = Pose(x, thetas, plant.pole_length).joints, fan.ramp[shade]
         ends = (x - 0.06 * size, level), (x + 0.06 * size, level)
         shapes.bar(*ends, colour, half_width=0.02 * size, rounding=0.02 * size, opacity=0.3 * opacity)
-        shapes.bar((x, 0), tip, colour, rounding=0.009 * size, opacity=0.8 * opacity)
-        shapes.bar(tip, tip, colour, rounding=0.024 * size, opacity=opacity)
+        for rod in pairwise(joints):
+            shapes.bar(*rod, colour, rounding=0.009 * size, opacity=0.8 * opacity)
+        shapes.bar(joints[-1], joints[-1], colour, rounding=0.024 * size, opacity=opacity)
     if (picked := fan.picked) and picked.colour:
-        ends = (picked.x, 0), (picked.x + size * np.sin(picked.theta), size * np.cos(picked.theta))
-        shapes.bar(*ends, palette.TEXT, rounding=0.032 * size)
-        shapes.bar(*ends, picked.colour, rounding=0.022 * size)
+        rods = list(pairwise(Pose(picked.x, picked.thetas, plant.pole_length).joints))
+        for colour, rounding in ((palette.TEXT, 0.032), (picked.colour, 0.022)):
+            for rod in rods:
+                shapes.bar(*rod, colour, rounding=rounding * size)
     elif picked:
         figure.draw_cart(shapes, picked.x, size)
         figure.draw_arrow(shapes, picked.x, figure.FORCE_HEIGHT, picked.mean, size, palette.FORCE)
         figure.draw_arrow(shapes, picked.x, _NOISE_HEIGHT, picked.noise, size, palette.NOISE)
-        figure.draw_pole(shapes, picked.x, picked.theta, plant)
+        figure.draw_rods(shapes, Pose(picked.x, picked.thetas, plant.pole_length), plant)
     return shapes

@@ -1,20 +1,22 @@
 """What the scene holds: track, swarm, trail, cart and arrows. The cart is sized by its pole."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
 from swingup.app import palette
-from swingup.app.cart.simulation import SWARM_SECONDS, LiveSimulation, Pose
+from swingup.app.cart.pose import Pose
+from swingup.app.cart.simulation import SWARM_SECONDS, LiveSimulation
 from swingup.app.disk.preferences import Preferences
 from swingup.app.palette import Colour, faded
 from swingup.app.scene.camera import Camera
 from swingup.app.scene.shapes import Shapes
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, Plant, X
+from swingup.sim.plant import ANGLES, Plant, X
 from swingup.sim.task import FAIL_ANGLE, FAIL_DISTANCE
 
-# In pole lengths, with the hinge at height 0.
+# In the length of the whole pole, with the hinge at height 0.
 CART_HALF_WIDTH, CART_TOP, CART_BOTTOM = 0.25, 0.03, -0.13
 WHEEL_RADIUS, RAIL_TOP, RAIL_BOTTOM = 0.06, -0.2, -0.23
 FORCE_HEIGHT, PUSH_HEIGHT = -0.05, 0.12
@@ -23,40 +25,41 @@ MARK_GAP = 48  # the least distance between labelled marks, in ImGui's units at 
 
 
 def compose(simulation: LiveSimulation, camera: Camera, preferences: Preferences, ui_scale: float) -> Shapes:
-    shapes, size = Shapes(), simulation.plant.pole_length
-    xs, thetas = simulation.poses()
-    x, theta = float(xs[0]), float(thetas[0])
+    shapes, pose = Shapes(), simulation.pose()
+    x, size = float(pose.x), pose.length
     draw_track(shapes, camera, size, simulation.plant.rail_limit, ui_scale)
     if simulation.is_assisted:
         _target(shapes, simulation.user_input.target, size, 0.5 * ui_scale / camera.scale)
     if simulation.task.can_fail:
         _bounds(shapes, x, size, 0.5 * ui_scale / camera.scale)
     if preferences.show_swarm and simulation.has_swarm:
-        _swarm(shapes, xs[1:], thetas[1:], simulation.swarm_ages, size)
+        _swarm(shapes, simulation.pose(slice(1, None)), simulation.swarm_ages)
     if preferences.show_trail:
-        _trail(shapes, simulation, x, theta)
+        _trail(shapes, simulation, pose)
     draw_cart(shapes, x, size)
     draw_arrow(
         shapes, x, FORCE_HEIGHT, simulation.steady_force / simulation.plant.max_force, size, palette.FORCE
     )
     draw_arrow(shapes, x, PUSH_HEIGHT, simulation.push / simulation.plant.max_force, size, palette.PUSH)
-    draw_pole(shapes, x, theta, simulation.plant)
+    draw_rods(shapes, pose, simulation.plant)
     if spring := simulation.user_input.spring:
-        _spring(shapes, spring.anchor(x, theta), spring.target, size)
+        _spring(shapes, pose.point(spring.along), spring.target, size)
     return shapes
 
 
 def part_at(pose: Pose, point: tuple[float, float], margin: float) -> float | None:
-    """What lies under a point: metres along the pole, 0 for the cart, or None."""
-    size = pose.pole_length
-    right, up, sin, cos = point[0] - pose.x, point[1], math.sin(pose.theta), math.cos(pose.theta)
-    if (
-        abs(right) < CART_HALF_WIDTH * size + margin / 2
-        and RAIL_TOP * size < up < CART_TOP * size + margin / 2
-    ):
+    """What lies under a point: metres along the rods, 0 for the cart, or None."""
+    size, nearest = pose.length, []
+    is_level = RAIL_TOP * size < point[1] < CART_TOP * size + margin / 2
+    if is_level and abs(point[0] - pose.x) < CART_HALF_WIDTH * size + margin / 2:
         return 0.0
-    along, across = right * sin + up * cos, right * cos - up * sin
-    return min(along, size) if 0 < along < size + margin and abs(across) < margin else None
+    for rod, ((x, y), theta) in enumerate(zip(pose.joints, pose.thetas, strict=False)):
+        right, up, sin, cos = point[0] - x, point[1] - y, math.sin(theta), math.cos(theta)
+        along, across = right * sin + up * cos, abs(right * cos - up * sin)
+        if 0 < along < pose.rod_length + margin and across < margin:
+            held = min(along, pose.rod_length)
+            nearest.append((math.hypot(across, along - held), float(rod * pose.rod_length + held)))
+    return min(nearest)[1] if nearest else None
 
 
 def _arrow_reach(share: float) -> float:
@@ -105,27 +108,28 @@ def _bounds(shapes: Shapes, x: float, size: float, hair: float) -> None:
     shapes.bar((x + 0 * sides, 0), tips, colour, half_width=hair)
 
 
-def _swarm(shapes: Shapes, x: Array, theta: Array, ages: Array, size: float) -> None:
+def _swarm(shapes: Shapes, carts: Pose, ages: Array) -> None:
     presence = np.clip(np.minimum(ages, SWARM_SECONDS - ages) / 0.5, 0, 1)
-    tip, level = (x + size * np.sin(theta), size * np.cos(theta)), size * (CART_TOP + CART_BOTTOM) / 2
+    x, size, joints = carts.x, carts.length, carts.joints
+    level = size * (CART_TOP + CART_BOTTOM) / 2
     ends = (x - 0.12 * size, level), (x + 0.12 * size, level)
     shapes.bar(*ends, palette.GHOST, half_width=0.03 * size, rounding=0.025 * size, opacity=0.08 * presence)
-    shapes.bar((x, 0), tip, palette.GHOST, rounding=0.011 * size, opacity=0.24 * presence)
-    shapes.bar(tip, tip, palette.GHOST, rounding=0.02 * size, opacity=0.3 * presence)
+    for rod in pairwise(joints):
+        shapes.bar(*rod, palette.GHOST, rounding=0.011 * size, opacity=0.24 * presence)
+    shapes.bar(joints[-1], joints[-1], palette.GHOST, rounding=0.02 * size, opacity=0.3 * presence)
 
 
-def _trail(shapes: Shapes, simulation: LiveSimulation, x: float, theta: float) -> None:
-    size = simulation.plant.pole_length
-    times, states = simulation.path(TRAIL_SECONDS)
-    xs, thetas = states[X], states[THETA]
-    xs[-1], thetas[-1] = x, theta
+def _trail(shapes: Shapes, simulation: LiveSimulation, pose: Pose) -> None:
+    size, (times, states) = pose.length, simulation.path(TRAIL_SECONDS)
+    states[X, -1], states[ANGLES, -1] = pose.x, pose.thetas
     # Between steps the tip moves on an arc, not a chord.
-    fine = np.linspace(times[0], times[-1], 120)
-    xs, thetas = np.interp(fine, times, xs), np.interp(fine, times, np.unwrap(thetas))
-    tip_x, tip_y = xs + size * np.sin(thetas), size * np.cos(thetas)
+    fine = np.linspace(times[0], times[-1], 120 * len(pose.thetas))
+    thetas = np.array([np.interp(fine, times, rod) for rod in np.unwrap(states[ANGLES])])
+    tip_x, tip_y = Pose(np.interp(fine, times, states[X]), thetas, pose.rod_length).joints[-1]
     fresh = np.clip(1 - (simulation.time - fine[1:]) / TRAIL_SECONDS, 0, 1)
     ends = (tip_x[:-1], tip_y[:-1]), (tip_x[1:], tip_y[1:])
-    shapes.bar(*ends, palette.POLE, half_width=size * (0.003 + 0.011 * fresh), opacity=0.6 * fresh**1.5)
+    colour = palette.RODS[len(thetas) - 1]
+    shapes.bar(*ends, colour, half_width=size * (0.003 + 0.011 * fresh), opacity=0.6 * fresh**1.5)
 
 
 def draw_cart(shapes: Shapes, x: float, size: float) -> None:
@@ -147,16 +151,17 @@ def draw_cart(shapes: Shapes, x: float, size: float) -> None:
     shapes.disc((hubs, axle), 0.24 * radius, palette.STEEL)
 
 
-def draw_pole(shapes: Shapes, x: float, theta: float, plant: Plant) -> None:
-    size = plant.pole_length
-    hinge, tip = (x, 0), (x + size * math.sin(theta), size * math.cos(theta))
-    shapes.bar(hinge, tip, faded(palette.SHADOW, 0.5), rounding=0.035 * size, blur=0.05 * size)
-    shapes.bar(hinge, tip, palette.POLE, rounding=0.024 * size, gloss=0.22)
+def draw_rods(shapes: Shapes, pose: Pose, plant: Plant) -> None:
+    size, joints = pose.length, pose.joints
+    for index, (hinge, end) in enumerate(pairwise(joints)):
+        shapes.bar(hinge, end, faded(palette.SHADOW, 0.5), rounding=0.035 * size, blur=0.05 * size)
+        shapes.bar(hinge, end, palette.RODS[index], rounding=0.024 * size, gloss=0.22)
+        radius = (0.034 if index else 0.046) * size
+        shapes.disc(hinge, radius, palette.STEEL, gloss=0.2)
+        shapes.disc(hinge, 0.39 * radius, palette.TYRE)
     if plant.tip_mass:
         share = plant.tip_mass / (plant.tip_mass + plant.pole_mass)
-        shapes.disc(tip, (0.035 + 0.045 * share) * size, palette.POLE, gloss=0.22)
-    shapes.disc(hinge, 0.046 * size, palette.STEEL, gloss=0.2)
-    shapes.disc(hinge, 0.018 * size, palette.TYRE)
+        shapes.disc(joints[-1], (0.035 + 0.045 * share) * size, palette.RODS[plant.poles - 1], gloss=0.22)
 
 
 def draw_arrow(shapes: Shapes, x: float, height: float, share: float, size: float, colour: Colour) -> None:

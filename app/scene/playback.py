@@ -11,7 +11,7 @@ from swingup.app.plots.shading import MOST_CARTS, credit_reach, evenly, return_s
 from swingup.app.scene.fan import Fan, Picked
 from swingup.policy.explain.update_record import Moment, Rollouts, UpdateRecord
 from swingup.sim.physics import Array, wrap
-from swingup.sim.plant import THETA, X
+from swingup.sim.plant import ANGLES, X
 
 _FALLEN_OPACITY = 0.2
 _WIDEST = 4  # pole lengths either way, in a whole scene; a cart that runs further leaves the picture
@@ -23,7 +23,7 @@ def span(record: UpdateRecord, *, is_retried: bool) -> tuple[float, float]:
     shown = record.retried if is_retried else (record.batch,)
     xs = np.concatenate([each.states[X, :-1][each.alive] for each in shown])
     low, middle, high = np.percentile(np.nan_to_num(xs), [3, 50, 97]).tolist()
-    most = _WIDEST * record.settings.plant.pole_length / len(shown)
+    most = _WIDEST * record.settings.plant.length / len(shown)
     return max(low, middle - most), min(high, middle + most)
 
 
@@ -32,8 +32,8 @@ def _poses(rollouts: Rollouts, carts: NDArray[np.int64], step: float) -> tuple[A
     last = rollouts.lengths[carts] - 1
     before, after = (rollouts.states[:, np.minimum(int(step) + later, last), carts] for later in (0, 1))
     share = step % 1
-    return before[X] + share * (after[X] - before[X]), before[THETA] + share * wrap(
-        after[THETA] - before[THETA]
+    return before[X] + share * (after[X] - before[X]), before[ANGLES] + share * wrap(
+        after[ANGLES] - before[ANGLES]
     )
 
 
@@ -44,11 +44,11 @@ def _fan(rollouts: Rollouts, step: float, ramp: tuple[Colour, ...], shades: NDAr
 
 
 def _picked(record: UpdateRecord, cart: int, step: float, colour: Colour | None = None) -> Picked:
-    (x,), (theta,) = _poses(record.batch, np.array([cart]), step)
+    (x,), thetas = _poses(record.batch, np.array([cart]), step)
     if step >= record.batch.lengths[cart]:
-        return Picked(x, theta, colour)
+        return Picked(x, thetas[:, 0], colour)
     mean, action = (float(each[int(step), cart]) for each in (record.means, record.actions))
-    return Picked(x, theta, colour, mean, action - mean)
+    return Picked(x, thetas[:, 0], colour, mean, action - mean)
 
 
 def tried(record: UpdateRecord, cart: int, step: float) -> Fan:
@@ -79,10 +79,15 @@ def near(record: UpdateRecord, moment: Moment) -> Fan:
     """All are drawn at the chosen one's place, since it is their poles that are alike."""
     pulls, picked = record.pulls_at(moment), _picked(record, moment.cart, moment.step)._replace(noise=0)
     reach = float(np.abs(pulls.credits).max()) or 1.0
-    thetas = record.batch.states[THETA, pulls.steps, pulls.carts]
-    xs = np.full(len(thetas), picked.x)
+    thetas = record.batch.states[ANGLES, pulls.steps, pulls.carts]
+    xs = np.full(len(pulls.steps), picked.x)
     return Fan(
-        xs, thetas, np.ones(len(thetas)), palette.CREDIT_RAMP, shades_of(pulls.credits, -reach, reach), picked
+        xs,
+        thetas,
+        np.ones(len(pulls.steps)),
+        palette.CREDIT_RAMP,
+        shades_of(pulls.credits, -reach, reach),
+        picked,
     )
 
 

@@ -30,6 +30,7 @@ from swingup.app.state.runs import Run, Runs
 from swingup.app.state.selection import Selection
 from swingup.app.state.user_code import UserCode
 from swingup.app.state.view import View
+from swingup.policy.control.controller import suits
 
 
 class Session:
@@ -48,10 +49,11 @@ class Session:
         self.files: FileState = behind.files if behind else FileState(worker, self.notices, preferences)
         # The cart.
         self.recorder = Recorder(
-            launch.record, launch.config.plant, lambda error: self.notices.tell(error, "recording")
+            launch.record, launch.config.plant, lambda text: self.notices.tell(text, "recording")
         )
         self.simulation = LiveSimulation(launch.config, Control(launch.control), self.recorder.write)
         self.race: Race | None = None
+        self.has_shown_chain = False
         self.code = UserCode()
         # Training.
         self.runs = Runs(worker, are_kept=not behind)
@@ -115,7 +117,7 @@ class Session:
 
     @property
     def candidates(self) -> dict[object, NamedController]:
-        """The controllers that could be evaluated, each under a key that lasts."""
+        """The controllers that could be evaluated on the plant on screen, each under a key that lasts."""
         found: dict[object, NamedController] = {}
         if policy := self.selection.policy:
             found["cart"] = NamedController(f"{self.selection.name}, iteration {policy.iteration:,}", policy)
@@ -126,7 +128,7 @@ class Session:
         for run in self.runs.all:
             if run.has_ended and run.history.checkpoints and run is not self.selection.run:
                 found[run.number] = NamedController(run.title, run.history.checkpoints[-1].policy)
-        return found
+        return {key: each for key, each in found.items() if suits(each.controller, self.simulation.plant)}
 
     @property
     def news(self) -> tuple[object, ...]:

@@ -7,13 +7,14 @@ from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.cart.headlines import Headline
-from swingup.app.cart.simulation import LiveSimulation, Pose
+from swingup.app.cart.pose import Pose
+from swingup.app.cart.simulation import LiveSimulation
 from swingup.app.palette import Colour
 from swingup.app.scene import figure
 from swingup.app.scene.camera import Box, Camera
 from swingup.app.widgets.basic import font_size, icons, packed
 from swingup.app.widgets.theme import FONT_SIZE, SMALL_FONT_SIZE, px
-from swingup.sim.plant import THETA, X
+from swingup.sim.plant import ANGLES, X
 
 Remark = tuple[str, Colour]
 _HEADER, _FOOTER, _MARGIN, _READING_WIDTH = 46, 24, 12, 132
@@ -81,9 +82,13 @@ def footer(camera: Camera, remarks: Sequence[Remark]) -> None:
 
 
 def captions(simulation: LiveSimulation, camera: Camera, headline: Headline) -> None:
-    x, theta = simulation.states[0, X], simulation.states[0, THETA]
+    x, theta = simulation.states[0, X], max(simulation.states[0, ANGLES], key=abs)
     readings = (
-        ("angle", f"{math.degrees(theta):+z.1f}°", palette.ANGLE),
+        (
+            "angle" if simulation.plant.poles == 1 else "worst rod",
+            f"{math.degrees(theta):+z.1f}°",
+            palette.ANGLE,
+        ),
         ("position", f"{x:+z.2f} m" if abs(x) < 1000 else f"{x / 1000:+.3g} km", palette.POSITION),
         ("force", f"{simulation.force:+z.1f} N", palette.FORCE),
         ("your push", f"{simulation.push:+z.1f} N", palette.PUSH),
@@ -93,7 +98,7 @@ def captions(simulation: LiveSimulation, camera: Camera, headline: Headline) -> 
 
 
 def _track_labels(camera: Camera, pose: Pose) -> None:
-    size = pose.pole_length
+    size = pose.length
     for mark in camera.marks(px(figure.MARK_GAP)):
         left, top = camera.to_window(mark, figure.RAIL_BOTTOM * size)
         colour = palette.MUTED if mark else palette.TEXT

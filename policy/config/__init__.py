@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from swingup.policy.config import facts
 from swingup.policy.config.combinations import refuse_senseless
-from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
+from swingup.policy.config.presets import DEFAULT_PRESET, PRESET_FOR_RODS, PRESETS
 from swingup.policy.config.registry import NETWORKS, REGISTRIES, Plugin, plugin_of
 from swingup.policy.config.settings import Learner, Schedule
 from swingup.policy.config.stride import Stride
@@ -39,6 +39,11 @@ class Change(NamedTuple):
     iteration: int
     setting: str
     value: Any
+
+
+def usual_preset(settings: Mapping[str, object]) -> str:
+    """The one that is meant when none is named, which goes by the number of rods."""
+    return PRESET_FOR_RODS[SETTINGS["poles"].checked(settings.get("poles", 1))]
 
 
 def by_section(values: Mapping[str, object]) -> dict[str, dict[str, Any]]:
@@ -204,9 +209,16 @@ class Config:
     def under_preset(self, name: str) -> "Config":
         """Another learner on the same plant, task and seed, but for what either preset fixes of those."""
         fixed = {key for each in (self.name, name) if each in PRESETS for key in PRESETS[each].settings}
-        return Config.preset(
-            name, **{key: self[key] for key in (*WORLD_SETTINGS, "seed") if key not in fixed}
-        )
+        kept = {key: self[key] for key in (*WORLD_SETTINGS, "seed") if key not in fixed}
+        if kept.get("poles", Config.preset(name).plant.poles) != self.plant.poles:
+            kept["reward"] = ""  # it names the angles of other rods
+        return Config.preset(name, **kept)
+
+    def with_rods(self, poles: int) -> "Config":
+        """Under the preset for so many, as `under_preset`."""
+        if poles == self.plant.poles:
+            return self
+        return self.replace(reward="").under_preset(PRESET_FOR_RODS[poles]).replace(poles=poles)
 
     def with_changes(self, changes: Iterable[Change]) -> "Config":
         """The same start, followed by these changes. Each is checked now, not when its turn comes."""

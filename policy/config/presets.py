@@ -12,6 +12,7 @@ class Preset(NamedTuple):
 
 
 DEFAULT_PRESET = "fast"
+PRESET_FOR_RODS = {1: DEFAULT_PRESET, 2: "double", 3: "triple"}
 
 _EPISODES = {"inputs": "extended", "horizon": 300, "initial_sigma": 0.9}
 # In the plant's own scales. On the default plant, a step is 0.06 s and γ looks 6 s ahead.

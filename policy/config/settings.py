@@ -111,8 +111,8 @@ class Learner(Group):
         0.01,
         Setting(
             "Step size",
-            "The KL radius: how far one natural step may change the policy's odds of each action, as measured "
-            "by KL divergence. Too small and learning crawls; too large and it overshoots.",
+            "The KL radius: how far one natural step may change the policy's odds of each action, as "
+            "measured by KL divergence. Too small and learning crawls; too large and it overshoots.",
             "nats",
             (1e-9, 100),
             (1e-3, 0.3),
@@ -406,8 +406,8 @@ class Learner(Group):
         64,
         Setting(
             "Critic width",
-            "How many units are in each of the neural critic's two hidden layers. More can predict the return "
-            "in finer detail, but take longer to train.",
+            "How many units are in each of the neural critic's two hidden layers. More can predict the "
+            "return in finer detail, but take longer to train.",
             "units",
             (1, 512),
             (8, 256),
@@ -537,8 +537,8 @@ class Learner(Group):
         4,
         Setting(
             "Epochs",
-            "How many passes ppo, kfac and a neural critic make over each batch. More learns more from the same "
-            "carts, but takes longer and may fit their luck.",
+            "How many passes ppo, kfac and a neural critic make over each batch. More learns more from the "
+            "same carts, but takes longer and may fit their luck.",
             "passes",
             (1, 100),
             (1, 20),

@@ -26,8 +26,12 @@ class Controller(Protocol):
         """New carts follow, so any memory of the last ones is void."""
 
 
+def suits(controller: Controller, plant: Plant) -> bool:
+    """It may try any other plant, but the states of another number of rods would mean nothing to it."""
+    return (controller.plant or plant).poles == plant.poles
+
+
 def refuse_other_rods(controller: Controller, plant: Plant, name: str = "this controller") -> None:
-    """It may try any other plant, but these states would mean nothing to it."""
-    if controller.plant and controller.plant.poles != plant.poles:
-        made_for, given = (rods_in_words(each.poles) for each in (controller.plant, plant))
+    if not suits(controller, plant):
+        made_for, given = (rods_in_words(each.poles) for each in (controller.plant or plant, plant))
         raise SettingError(f"{name} was made for {made_for}, so it cannot drive a cart with {given}")

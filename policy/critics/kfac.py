@@ -11,15 +11,16 @@ from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
 from swingup.policy.critics.neural import NeuralCritic
 from swingup.policy.learn.experience import Predictions
-from swingup.policy.learn.kfac import Kfac, Steps
+from swingup.policy.learn.kfac import Kfac
 from swingup.policy.models.inputs import input_count
 from swingup.policy.models.scores import Scores
+from swingup.policy.models.twin_scores import outputs_of
 from swingup.policy.models.twins import Twins
 from swingup.policy.rollout.batch import Batch
-from swingup.policy.runtime.parallel import each, meanwhile, parts
+from swingup.policy.runtime.parallel import meanwhile
 from swingup.policy.runtime.state_dicts import StateDict
 
-_DAMPING = 0.015
+_DAMPING = 0.012
 
 
 class KfacCritic(NeuralCritic):
@@ -40,26 +41,18 @@ class KfacCritic(NeuralCritic):
         return super().predict_and_learn(batch, scores, config, iteration)
 
     def _values(self, weights: Tensor, inputs: Tensor) -> Tensor:
-        form = (
-            weights.numpy(),
-            self._network.table,
-            self._network.activation_index,
-            inputs.contiguous().numpy(),
-        )
-        every = np.arange(inputs.shape[1])
-        outputs = each(
-            lambda part: propagate(*form, every[part], False)[0][0], parts(len(every), _PART_STATES)
-        )
-        return torch.from_numpy(self._unit * self._reward_size * np.concatenate(outputs))
+        (outputs,) = outputs_of(self._network, weights.numpy(), inputs.numpy())
+        return torch.from_numpy(self._unit * self._reward_size * outputs)
 
     def _fit(self, inputs: Tensor, targets: Tensor, alive: Tensor, learner: Learner, rate: float) -> None:
         goals = targets.numpy()[None] / (self._unit * self._reward_size or 1)
-        # With σ = 1, a KL divergence of rate²/2 moves the outputs by about the rate.
-        steps = Steps(rate**2 / 2, _DAMPING, learner.momentum)
+        weights, radius = self._weights.numpy(), rate**2 / 2  # which with σ = 1 moves the outputs by the rate
 
         def fit() -> None:
-            weights = self._kfac.climb(self._weights.numpy(), inputs.numpy(), goals, alive, learner, steps)
-            self._weights = torch.from_numpy(weights)
+            fitted = self._kfac.climb(
+                weights, inputs.numpy(), goals, alive, learner, radius=radius, damping=_DAMPING
+            )
+            self._weights = torch.from_numpy(fitted)
 
         self._finish = meanwhile(fit)
 

@@ -34,10 +34,14 @@ class Features(NamedTuple):
     action: Tensor | None = None  # [count, steps, worlds]: what q has beyond the state's
 
 
+def basis_for(config: Config, rng: np.random.Generator) -> Basis | ChainBasis:
+    return Basis(config, rng) if config.plant.poles == 1 else ChainBasis(config, rng)
+
+
 class LinearCritic(Critic):
-    def __init__(self, config: Config, rng: np.random.Generator) -> None:
+    def __init__(self, config: Config, basis: Basis | ChainBasis) -> None:
         self._shares_inputs = config.learner.inputs != "plain"  # with the policy
-        self._basis = Basis(config, rng) if config.plant.poles == 1 else ChainBasis(config, rng)
+        self._basis = basis
         self._is_timed = config.learner.objective == "finite-horizon"
         self._inputs = Inputs.made_for(config.learner.inputs if self._shares_inputs else "tailored", config)
         self._v, self._q = LeastSquares(), LeastSquares()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from swingup.policy.config import Config
 from swingup.policy.models.policy import Policy
 from swingup.sim.physics import Array, wrap
-from swingup.sim.plant import THETA, THETA_DOT
+from swingup.sim.plant import THETA
 
 WHOLE_RETURN, REWARDS_TO_GO, ADVANTAGE, OWN = "whole return", "rewards-to-go", "advantage", "as used"
 NEIGHBOURS = 30
@@ -84,29 +84,29 @@ class UpdateRecord:
         return np.argsort(self.batch.returns, kind="stable")
 
     @cached_property
-    def _visited(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Array, Array]:
-        """The step, cart, angle and spin of each action; of an even sample, if they are very many."""
+    def _visited(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Array]:
+        """The step and cart of each action, and its rods' angles and spins. A sample, if they are many."""
         steps, carts = np.nonzero(self.batch.alive)
         steps, carts = (each[:: len(each) // _SEARCHED | 1] for each in (steps, carts))
-        angles, spins = (self.batch.states[part, steps, carts] for part in (THETA, THETA_DOT))
-        return steps, carts, angles, spins
+        return steps, carts, self.batch.states[THETA:, steps, carts]
 
-    def _nearest(self, angle: float, spin: float, count: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        steps, carts, angles, spins = self._visited
-        distances = np.hypot(
-            wrap(angles - angle) / (angles.std() + 1e-9), (spins - spin) / (spins.std() + 1e-9)
-        )
+    def _nearest(self, rods: Array, count: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """By the angle and spin of as many rods as are given, from the lowest up."""
+        steps, carts, visited = self._visited
+        gaps = visited[: len(rods)] - rods[:, None]
+        gaps[::2] = wrap(gaps[::2])
+        distances = np.linalg.norm(gaps / (visited[: len(rods)].std(1, keepdims=True) + 1e-9), axis=0)
         nearest = np.argpartition(distances, min(count, len(distances)) - 1)[:count]
         nearest = nearest[np.argsort(distances[nearest], kind="stable")]
         return steps[nearest], carts[nearest]
 
     def moment_near(self, angle: float, spin: float) -> Moment:
-        return Moment(*(int(each[0]) for each in self._nearest(angle, spin, 1)))
+        return Moment(*(int(each[0]) for each in self._nearest(np.array([angle, spin]), 1)))
 
     def pulls_at(self, moment: Moment) -> Pulls:
         """∂ ln π/∂μ is along a − μ, so each action pulls the mean toward itself by its credit."""
         state = self.batch.states[:, moment.step, moment.cart]
-        near = self._nearest(state[THETA], state[THETA_DOT], NEIGHBOURS)
+        near = self._nearest(state[THETA:], NEIGHBOURS)
         actions, credits = self.actions[near], self.credits[self.used][near]
         net = credits @ (actions - self.means[near]) / (np.abs(credits).sum() + 1e-30)
         return Pulls(*near, actions, credits, float(net))

@@ -23,6 +23,9 @@ def head(policy: Policy, name: str) -> str:
         goal = f"only to balance, within {bounds}; it has not learned to swing up"
     elif task.reward:
         goal = "from any angle, on a reward of the user's own"
+    chain = "\nRod 1 is on the cart. Each angle is from the vertical, not from the rod below." * (
+        plant.poles > 1
+    )
     return f"""\
 A cart-pole controller, exported by swingup {version("swingup")}.
 
@@ -35,12 +38,12 @@ Call it once in each period, and hold its force until the next. It has no memory
 
 In: the state, in SI units. Each part must be finite.
 {_state(plant)}
-An angle may be of any number of turns. Hanging straight down is pi or -pi.
+An angle may be of any number of turns. Hanging straight down is pi or -pi.{chain}
 
 Out: the force on the cart in newtons, positive toward +x, and within +/-{as_text(plant.max_force)} N.
 It is the likeliest action of a {policy.config.learner.policy} policy, with no exploration noise.
 
-The plant that it was trained on. The pole is measured from hinge to tip, and a
+The plant that it was trained on. Each rod is measured from end to end, and a
 rail_limit of 0 is an endless track. Any delay and noise are the rig's own: add none.
 {_settings(plant)}"""
 
@@ -51,11 +54,16 @@ def _state(plant: Plant) -> str:
         coordinate = name.removesuffix("_dot")
         unit, meaning = "m", "the cart's position, from the centre of the track"
         if plant.state_names.index(coordinate) in plant.angles:
-            unit, meaning = "rad", "the pole's angle: 0 upright, positive leaning toward +x"
+            unit, meaning = "rad", f"{_rod(coordinate)} angle: 0 upright, positive leaning toward +x"
         if name != coordinate:
             unit, meaning = f"{unit}/s", f"the rate of change of {coordinate}"
         lines.append(f"  state[{index}]  {name:10} {unit:6} {meaning}")
     return "\n".join(lines)
+
+
+def _rod(angle: str) -> str:
+    number = angle.removeprefix("theta")
+    return f"rod {number}'s" if number else "the pole's"
 
 
 def _settings(plant: Plant) -> str:

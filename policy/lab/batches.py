@@ -8,14 +8,13 @@ import torch
 
 from swingup.policy.config import Config
 from swingup.policy.config.settings import Learner
-from swingup.policy.critics.linear import Features, LinearCritic
+from swingup.policy.critics.linear import Features, LinearCritic, basis_for
 from swingup.policy.learn.experience import Experience
 from swingup.policy.models.model import Model
 from swingup.policy.models.policy import Policy
 from swingup.policy.models.scores import Scores
 from swingup.policy.rollout.batch import Batch
 from swingup.policy.rollout.worlds import Worlds
-from swingup.policy.single_pole.features import Basis
 
 _FITTING_STEPS = 40_000
 _FITTING_TRACE = 0.95
@@ -35,7 +34,7 @@ class BatchSource:
     """Batches that are independent of each other, and of training."""
 
     def __init__(self, config: Config, policy: Policy, discount: float, rng: np.random.Generator) -> None:
-        self.config, self.discount, self.basis = config, discount, Basis(config, rng)
+        self.config, self.discount, self.basis = config, discount, basis_for(config, rng)
         self._policy, self._rng = policy, rng
         self._model = Model(policy.network, torch.tensor(policy.parameters))
 

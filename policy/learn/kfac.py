@@ -7,10 +7,9 @@ enough to invert, so the natural gradient takes just two more products.
 All the steps on one batch are one compiled call. The policy and the critic can then each have a core.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
 
 from swingup.policy.config.settings import Learner
 from swingup.policy.learn.optimiser import minibatches
@@ -18,18 +17,10 @@ from swingup.policy.models.twin_loops import propagate, sum_gradients, weighted_
 from swingup.policy.models.twins import Twins
 from swingup.policy.runtime.state_dicts import StateDict, generator_state, restore_generator
 from swingup.sim.compiled import inlined, kernel
-from swingup.sim.physics import Array, Real
+from swingup.sim.physics import Array
 
 _SAMPLE = 256  # states of each batch that measure the moments; earlier batches make up for so few
 _MEMORY = 0.8
-
-
-class Steps(NamedTuple):
-    radius: float  # the KL divergence of each
-    damping: float
-    momentum: float
-    clip: float = 0.0  # these two are the policy's alone
-    entropy_bonus: float = 0.0
 
 
 class Kfac:
@@ -40,13 +31,24 @@ class Kfac:
         self._moments: Array = np.zeros((2 * len(network.table), 2, widest**2), np.float32)
 
     def climb(
-        self, weights: Array, inputs: Array, goals: Array, alive: Real, learner: Learner, steps: Steps
+        self,
+        weights: Array,
+        inputs: Array,
+        goals: Array,
+        alive: Tensor,
+        learner: Learner,
+        *,
+        radius: float,
+        damping: float,
+        clip: float = 0.0,
+        entropy_bonus: float = 0.0,
     ) -> Array:
-        """The weights after a step on each minibatch. `goals` [rows, n] are as `_slopes_of_gain` has them."""
+        """The weights after a step of this KL divergence on each minibatch. See `_slopes_of_gain` for `goals`."""
         weights, drawn = weights.copy(), list(minibatches(alive, learner, self._rng))
         order, ends = np.concatenate(drawn), np.cumsum([0, *map(len, drawn)])
         form = weights, self._network.table, self._network.activation_index, inputs
-        _climb(*form, goals, order, ends, self._velocity, self._moments, *steps)
+        numbers = radius, damping, learner.momentum, clip, entropy_bonus
+        _climb(*form, goals, order, ends, self._velocity, self._moments, *numbers)
         return weights
 
     def state_dict(self) -> StateDict:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import reduce
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 import torch
@@ -14,6 +14,8 @@ from swingup.policy.learn.experience import Experience
 from swingup.policy.learn.fisher import Fisher
 from swingup.policy.learn.optimiser import Adam, minibatches, no_longer_than
 from swingup.policy.models.model import Model
+from swingup.policy.models.network import Network
+from swingup.policy.models.twins import Twins
 from swingup.policy.runtime.parallel import each, parts
 from swingup.policy.runtime.state_dicts import StateDict, gathered, generator_state, restore_generator, under
 
@@ -114,3 +116,46 @@ def _gradient_of_mean(mean: Callable[[Tensor], Tensor], steps: Tensor, model: Mo
 
     slices = parts(len(steps), _PART_ACTIONS)
     return reduce(torch.add, each(share, slices, in_turn=bool(model.network.users_file)))
+
+
+class KfacUpdate:
+    """PPO's clipped gain, climbed by K-FAC's natural steps in place of Adam's."""
+
+    def __init__(self, network: Network, rng: np.random.Generator) -> None:
+        from swingup.policy.learn.kfac import Kfac  # compiled only for those who use it
+
+        self._kfac = Kfac(cast(Twins, network), rng)
+
+    def __call__(self, estimate: Estimate, iteration: int) -> Tensor:
+        experience, learner = estimate.experience, estimate.experience.learner
+        scores, alive = experience.scores, experience.alive
+        actions, weights = scores.actions.flatten(), scores.model.weights.detach().numpy()
+        goals = torch.stack([actions, scores.distribution.log_prob(actions).exp(), estimate.credit.flatten()])
+        climbed = self._kfac.climb(
+            weights,
+            experience.batch.inputs.flatten(1).numpy(),
+            goals.numpy(),
+            alive,
+            learner,
+            radius=step_size_at(learner, iteration, learner.kl_radius),
+            damping=learner.damping,
+            clip=clip_ratio_at(learner, iteration),
+            entropy_bonus=learner.entropy_bonus * float(experience.step_weights.sum() / alive.sum()),
+        )
+        return torch.from_numpy(climbed - weights)
+
+    def state_dict(self) -> StateDict:
+        return self._kfac.state_dict()
+
+    def load_state_dict(self, state: StateDict) -> None:
+        self._kfac.load_state_dict(state)
+
+
+# Each is made from the network and a generator of its own.
+UPDATES: dict[str, Callable[[Network, np.random.Generator], Update]] = {
+    "ascent": lambda network, rng: plain_ascent,
+    "adam": lambda network, rng: AdamAscent(network.size),
+    "natural": lambda network, rng: natural_step,
+    "ppo": lambda network, rng: Ppo(network.size, rng),
+    "kfac": KfacUpdate,
+}

@@ -29,10 +29,6 @@ def outputs_of(network: Twins, weights: Array, inputs: Array) -> Array:
 class TwinScores(AutogradScores):
     """It leaves to autograd only the products that the `natural` update needs."""
 
-    @cached_property
-    def flat_inputs(self) -> Array:
-        return np.ascontiguousarray(self.inputs.flatten(1).numpy())
-
     @property
     def _network(self) -> Twins:
         return cast(Twins, self.model.network)
@@ -40,10 +36,10 @@ class TwinScores(AutogradScores):
     @cached_property
     def _parts(self) -> list[tuple[slice, Array, Array]]:
         """Some actions, with the values and the slopes of every row there."""
-        every = np.arange(self.actions.numel())
+        inputs, every = np.ascontiguousarray(self.inputs.flatten(1).numpy()), np.arange(self.actions.numel())
         form = self.model.weights.detach().numpy(), self._network.table, self._network.activation_index
         return [
-            (part, *propagate(*form, self.flat_inputs, every[part], True))
+            (part, *propagate(*form, inputs, every[part], True))
             for part in parts(len(every), _PART_STATES, LANES)
         ]
 
@@ -55,6 +51,9 @@ class TwinScores(AutogradScores):
     def weighted_sum(self, credit: Tensor) -> Tensor:
         credit, (to_mean, to_log_sigma) = credit.flatten(), self.distribution.score(self.actions.flatten())
         factors, table, size = (credit * to_mean[0]).numpy(), self._network.table, self._network.size
-        total = np.sum([sum_gradients(table, *rows, factors[part], size) for part, *rows in self._parts], 0)
+        sums = [
+            sum_gradients(table, values, slopes, factors[part], size) for part, values, slopes in self._parts
+        ]
+        total = np.sum(sums, 0)
         total[-1] = to_log_sigma[0] @ credit
         return torch.from_numpy(total)

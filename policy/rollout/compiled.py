@@ -14,7 +14,7 @@ from swingup.policy.rollout.compiled_controller import (
 )
 from swingup.sim.compiled import inlined, kernel
 from swingup.sim.hardware import blend
-from swingup.sim.lanes import LANES, copy, misread_lanes, move_lanes, move_lanes_on_rail
+from swingup.sim.lanes import LANES, copy, misread_lanes, move_lanes, move_lanes_on_rail, rows_of_now
 from swingup.sim.physics import Array, Coefficients, limit_force
 
 inlined(blend)
@@ -60,8 +60,8 @@ def simulate(
     skipped while it is off.
     """
     (errors, commands, rows, share), size, limit = faults, len(states), controller.made_for.max_force
-    now, misread = np.zeros((size + 1) * LANES, np.float32), np.zeros(size * LANES, np.float32)
     poles = size // 2 - 1
+    now, misread = np.zeros(rows_of_now(poles) * LANES, np.float32), np.zeros(size * LANES, np.float32)
     sensed = misread if len(errors) else now
     units, sums = np.zeros(controller.rows * LANES, np.float32), np.zeros(controller.rows * LANES, np.float32)
     heard = np.zeros(LANES, np.float32)

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import tomli_w
 from pydantic import TypeAdapter, ValidationError
 
-from swingup.policy.config import SECTION_OF, SECTIONS, SETTINGS, Change, Config
-from swingup.policy.config.presets import DEFAULT_PRESET
+from swingup.policy.config import SECTION_OF, SECTIONS, SETTINGS, Change, Config, usual_preset
 from swingup.policy.config.registry import Plugin
 from swingup.policy.store.folders import latest
 from swingup.policy.store.storage import read_text
@@ -42,7 +41,7 @@ class Document(NamedTuple):
         for plugin in self.plugins:
             if self.values.get(plugin.setting) == plugin.name and not plugin.is_loaded:
                 raise SettingError(plugin.advice)
-        config = Config.preset(self.preset or preset or DEFAULT_PRESET, **self.values)
+        config = Config.preset(self.preset or preset or usual_preset(self.values), **self.values)
         if preset and Config.preset(preset).name != config.name:
             raise SettingError(f"it names the preset {config.name}, but {preset} was asked for")
         return self.scheduled(config)

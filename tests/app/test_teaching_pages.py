@@ -20,7 +20,8 @@ from swingup.policy import Config, load_policy
 from swingup.policy.config import SETTINGS
 from swingup.policy.evaluation.evaluator import own_standard, try_out
 from swingup.policy.plugins import load_plugin
-from swingup.sim.episodes import HANGING
+from swingup.sim import Plant
+from swingup.sim.episodes import hanging
 
 
 def update_of(screen, iteration):
@@ -165,13 +166,15 @@ def test_a_round_is_ten_seconds_from_one_start_by_the_tests_own_return_and_the_b
     play = screen.session.play
     screen.frames(20)
     assert play.round.you.totals == [0]
-    assert np.array_equal([play.round.you.states[0], play.round.rival.states[0]], [HANGING, HANGING])
+    assert np.array_equal(
+        [play.round.you.states[0], play.round.rival.states[0]], [hanging(Plant()), hanging(Plant())]
+    )
     screen.hold(Key.left_arrow, True)
     screen.frames(25)
     first = play_out(screen)
     assert len(first.you.totals) == len(first.rival.totals) == 501
     assert first.rival.totals[-1] == pytest.approx(
-        try_out(policy, own_standard(policy), HANGING[None]).reward[0], rel=0.01
+        try_out(policy, own_standard(policy), hanging(Plant())[None]).reward[0], rel=0.01
     )
     screen.press(Key.r)
     worse = play_out(screen)

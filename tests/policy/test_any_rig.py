@@ -16,7 +16,7 @@ from swingup.policy.evaluation.standard import Standard
 from swingup.policy.models.inputs import Inputs
 from swingup.policy.rollout.worlds import Worlds
 from swingup.policy.single_pole.features import Basis
-from swingup.sim.episodes import HANGING, hanging_starts
+from swingup.sim.episodes import hanging, hanging_starts
 from swingup.sim.extent import start_scale
 from swingup.sim.plant import THETA, Plant
 
@@ -36,7 +36,9 @@ RIGS = {
 @pytest.mark.parametrize("name", RIGS)
 def test_fast_is_calm(name):
     config = RIGS[name].replace(seed=1)
-    starts = np.vstack([HANGING, hanging_starts(np.random.default_rng(0), 63) * start_scale(config.plant)])
+    starts = np.vstack(
+        [hanging(Plant()), hanging_starts(Plant(), np.random.default_rng(0), 63) * start_scale(config.plant)]
+    )
     policy, standard = train(config, config.run.iterations).policy, Standard(config.plant, config.task)
     metrics = Metrics.of(try_out(policy, standard, starts), standard)
     assert metrics.success >= 0.95
@@ -103,9 +105,9 @@ def test_the_extended_inputs_are_the_tailored_ones_and_two_more():
 
 def test_no_runaway_cart_has_huge_features():
     config = Config.preset()
-    states = np.array([[1e4, -300], [500, 80], [1, 3], [400, -90]], np.float32)[:, None]
+    states = np.array([[1e4, -300], [500, 80], [1, 3], [400, -90]], np.float32)
     inputs = torch.from_numpy(Inputs.made_for("extended", config).of_many(states))
-    assert Basis(config, np.random.default_rng(0)).of_states(inputs, states, 1, 0.99).abs().max() <= 20
+    assert Basis(config, np.random.default_rng(0)).of_states(inputs, states).abs().max() <= 20
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from swingup.policy.evaluation.evaluator import try_out
 from swingup.policy.evaluation.standard import Standard
 from swingup.policy.rollout.trajectories import roll_out
 from swingup.sim import Plant, step
-from swingup.sim.episodes import HANGING
+from swingup.sim.episodes import hanging
 from swingup.sim.scales import Scales
 from swingup.sim.task import Task
 
@@ -52,7 +52,9 @@ def test_the_classical_controller_passes_the_judge(judge):
 )
 def test_it_is_calm_from_hanging_and_from_exact_rest(plant):
     standard = Standard(plant, Task())
-    outcomes = try_out(design(plant), standard, np.vstack([HANGING, -HANGING, standard.starts(128)[:32]]))
+    outcomes = try_out(
+        design(plant), standard, np.vstack([hanging(Plant()), -hanging(Plant()), standard.starts(128)[:32]])
+    )
     assert outcomes.success.all()
     assert outcomes.rest_force.max() < 0.05
 

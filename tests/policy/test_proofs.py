@@ -158,7 +158,7 @@ def test_the_compatible_critic_on_exact_values_gives_the_gradient_and_the_natura
     psi = torch.autograd.functional.jacobian(lambda p: process.policy(p).log().flatten(), process.parameters)
     natural = torch.linalg.pinv(psi.T @ (shares[:, None] * psi)) @ process.gradient
     torch.testing.assert_close(experience.compatible_weights, natural, **close)
-    step = UPDATES["natural"](len(natural), None)(estimate, 1)
+    step = UPDATES["natural"](None, None)(estimate, 1)
     assert torch.cosine_similarity(step, natural, 0) > 0.9999
 
 
@@ -229,11 +229,11 @@ def test_the_corridors_return_and_gradient():
     assert is_exact(torch.stack([estimate_gradient(experience).gradient for experience in samples]), exact)
 
 
-@pytest.mark.parametrize("name", UPDATES)
+@pytest.mark.parametrize("name", sorted(UPDATES.keys() - {"kfac"}))  # which takes no softmax
 def test_every_update_finds_the_corridors_stochastic_optimum(name):
     rng, parameters, probs = np.random.default_rng(0), torch.zeros(32), []
     parameters[-2] = 1.5  # right with chance 0.18
-    update = UPDATES[name](len(parameters), rng)
+    update = UPDATES[name](corridor(np.random.default_rng(0), parameters, 1).scores.model.network, rng)
     for iteration in range(100):
         parameters = parameters + update(estimate_gradient(corridor(rng, parameters, 200)), iteration)
         probs.append(chance_of_right(parameters))

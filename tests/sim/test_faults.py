@@ -33,12 +33,12 @@ def test_friction_agrees_with_mujoco(plant):
 
 def test_a_stop_takes_the_carts_speed_and_keeps_the_poles_momentum_about_the_hinge():
     c, (_, speed, theta, spin) = Coefficients.of(Plant(rail_limit=1)), any_states(200).T
-    x, speed_after, spin_after = stop_at_ends(c, np.full(200, 1.05), speed, theta, spin)
+    x, speed_after, _, spin_after = stop_at_ends(c, [np.full(200, 1.05), speed, theta, spin])
     assert (x == 1).all()
     assert np.array_equal(speed_after, np.minimum(speed, 0))
-    coupling = c.moment * np.cos(theta)
-    assert coupling * speed_after + c.inertia * spin_after == pytest.approx(
-        coupling * speed + c.inertia * spin
+    coupling = Plant().moment * np.cos(theta)
+    assert coupling * speed_after + Plant().inertia * spin_after == pytest.approx(
+        coupling * speed + Plant().inertia * spin
     )
 
 
@@ -115,5 +115,7 @@ def test_fast_learns_on_the_rigs(preset):
     assert config.learner == Config.preset("fast").learner
     policy = train(config, config.run.iterations).policy
     assert evaluate(policy).success >= 0.95
-    hanging = try_out(policy, own_standard(policy), hanging_starts(np.random.default_rng(0), 200))
+    hanging = try_out(
+        policy, own_standard(policy), hanging_starts(policy.plant, np.random.default_rng(0), 200)
+    )
     assert (hanging.success.all(), hanging.hit_stop.any()) == (True, False)

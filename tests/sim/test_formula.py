@@ -43,7 +43,7 @@ def test_it_means_what_it_says_however_it_is_typed(text, expected):
 
 @pytest.mark.parametrize("task", [Task(), Task(angle_weight=2, position_weight=0.3), Task("balance")])
 def test_the_built_in_reward_is_what_the_field_shows(task):
-    assert rewards(task.built_in_reward) == pytest.approx(task.rewards(Plant(), STATES, FORCES))
+    assert rewards(task.built_in_reward(Plant())) == pytest.approx(task.rewards(Plant(), STATES, FORCES))
 
 
 @pytest.mark.parametrize(

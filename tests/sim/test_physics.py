@@ -6,7 +6,7 @@ from swingup.policy import Config
 from swingup.policy.models.policy import Policy
 from swingup.policy.rollout.trajectories import Restarts, roll_out
 from swingup.sim import Plant, step
-from swingup.sim.physics import Coefficients, accelerations, wrap
+from swingup.sim.physics import Coefficients, rates, wrap
 
 OTHER_PLANT = Plant(0.23, 0.087, 0.395, 9.81, 3.1, 0.01)
 
@@ -16,7 +16,7 @@ OTHER_PLANT = Plant(0.23, 0.087, 0.395, 9.81, 3.1, 0.01)
     [(0, 0, 10, (9.756098, -14.634146)), (np.pi / 2, 2, 0, (0.181818, 14.7))],
 )
 def test_accelerations(theta, spin, force, expected):
-    assert accelerations(Coefficients.of(Plant()), 0, theta, spin, force, 0) == pytest.approx(
+    assert rates(Coefficients.of(Plant()), [0, 0, theta, spin], force)[1::2] == pytest.approx(
         expected, abs=1e-6
     )
 

@@ -80,7 +80,7 @@ def test_a_cart_that_grazes_a_stop_loses_no_time():
     theta, spin, forces = rng.uniform(-1, 1, (3, 10_000)) * [[np.pi], [12], [10]]
     left, state = c.substep, (np.ones(10_000), -(10 ** rng.uniform(-12, 0, 10_000)), theta, spin)
     for _ in range(FLIGHTS):
-        *state, left = advance_to_stop(c, left, *state, forces, 0)
+        state, left = advance_to_stop(c, left, [*state], forces)
     assert not left.any()
 
 

@@ -11,13 +11,13 @@ from swingup.app.state.session import Session
 from swingup.app.widgets.basic import share_of_line
 from swingup.app.widgets.charts import Charts
 from swingup.policy.evaluation.phase_plane import phase_limits
-from swingup.sim.physics import Array, Coefficients, plotted_degrees, pole_energy
-from swingup.sim.plant import THETA, THETA_DOT, X_DOT, X
+from swingup.sim.physics import Array, Coefficients, energies, plotted_degrees
+from swingup.sim.plant import ANGLES, SPINS, X_DOT, X
 
 _ANGLES = np.linspace(-np.pi, np.pi, 91)
 _POLE_ABOUT = (
     "The pole's last few seconds, by its angle and its spin. On the faint curve, a free pole would coast "
-    "to a stop exactly upright."
+    "to a stop exactly upright. A chain has a path for each rod, in its colour."
 )
 _CART_ABOUT = (
     "The cart's last few seconds, by its position and its speed. At home and at rest, it is in the middle."
@@ -30,14 +30,15 @@ _ENERGY_ABOUT = (
 def live_panel(session: Session, charts: Charts) -> None:
     simulation, width = session.simulation, share_of_line(3)
     c, (times, states) = Coefficients.of(simulation.plant), simulation.path(TRACE_SECONDS)
-    xs, speeds, thetas, spins = states[[X, X_DOT, THETA, THETA_DOT]]
+    xs, speeds, spins, plant = states[X], states[X_DOT], states[SPINS], simulation.plant
     angle, spin = phase_limits(simulation.plant, simulation.task)
-    coasting = np.sqrt(-2 * pole_energy(c, _ANGLES, 0.0) / c.inertia)
+    coasting = np.sqrt(2 * plant.moment * plant.gravity * (1 - np.cos(_ANGLES)) / plant.inertia)
     loop = np.degrees([*_ANGLES, *_ANGLES[::-1]]), np.array([*coasting, *-coasting])
     series = [Series("zero energy", *loop, faded(palette.MUTED, 0.5), size=1)]
-    series += _path(plotted_degrees(thetas), spins, palette.ANGLE)
+    for thetas, rates, colour in zip(states[ANGLES], spins, palette.RODS, strict=False):
+        series += _path(plotted_degrees(thetas), rates, colour)
     pole = Plot(
-        "The pole's phase",
+        "The pole's phase" if plant.poles == 1 else "Each rod's phase",
         *phase_axes(np.degrees(angle), max(spin, 1.1 * np.abs(spins).max())),
         series,
         about=_POLE_ABOUT,
@@ -45,7 +46,7 @@ def live_panel(session: Session, charts: Charts) -> None:
     charts.show("pole phase", pole, (width, -1))
 
     imgui.same_line()
-    far, fast = (1.15 * max(simulation.plant.pole_length, np.abs(each).max()) for each in (xs, speeds))
+    far, fast = (1.15 * max(plant.length, np.abs(each).max()) for each in (xs, speeds))
     axes = Axis("position (m)", (-far, far)), Axis("speed (m/s)", (-fast, fast))
     charts.show(
         "cart phase",
@@ -54,9 +55,8 @@ def live_panel(session: Session, charts: Charts) -> None:
     )
 
     imgui.same_line()
-    own = pole_energy(c, thetas, spins)
-    total = own + speeds * (c.mass * speeds / 2 + c.moment * np.cos(thetas) * spins)
-    lowest, ago = -2 * c.moment * c.gravity, times - times[-1]
+    own, total = energies(c, [*states])
+    lowest, ago = -2 * plant.moment * plant.gravity, times - times[-1]
     energy = Plot(
         "Energy, from standing still upright",
         Axis("time (s)", (-TRACE_SECONDS, 0)),

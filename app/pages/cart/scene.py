@@ -18,6 +18,7 @@ from swingup.app.widgets.basic import ARROW_KEYS, button, icons
 from swingup.app.widgets.canvas import Canvas, side_by_side
 from swingup.app.widgets.captions import Remark, between_captions, captions, footer
 from swingup.app.widgets.theme import px
+from swingup.policy.control.classical import CANNOT_SWING_UP
 
 
 def scenes_panel(session: Session, canvas: Canvas, box: Box) -> None:
@@ -56,7 +57,7 @@ def scene_panel(
     is_raised = simulation.task.can_fail and simulation is not session.simulation and not session.race
     picture = between_captions(box, has_footer=remarks is not None)
     camera.follow(
-        picture, pose.x, pose.pole_length, view.scene_zoom, imgui.get_io().delta_time, is_raised=is_raised
+        picture, pose.x, pose.length, view.scene_zoom, imgui.get_io().delta_time, is_raised=is_raised
     )
     has_swarm = simulation is session.simulation and not session.race
     canvas.show_cart(camera, simulation, view if has_swarm else view.model_copy(update={"show_swarm": False}))
@@ -101,7 +102,10 @@ def _headline(session: Session) -> Headline:
     if simulation.control is Control.MANUAL:
         return Headline("You are driving", "Move the cart under the pole. R stands it up again.")
     if simulation.control is Control.LQR:
-        about = session.lqr.error or "Energy shaping swings it up, and LQR holds it there."
+        about = "Energy shaping swings it up, and LQR holds it there."
+        about = session.lqr.error or (
+            about if simulation.plant.poles == 1 else f"{CANNOT_SWING_UP} R stands it up."
+        )
         return headlines.of_racer("LQR", simulation) if session.race else Headline("LQR", about)
     if simulation.control is Control.CODE:
         return _code_headline(session)
@@ -140,7 +144,8 @@ def _hints(simulation: LiveSimulation) -> tuple[str, ...]:
         return f"{ARROW_KEYS} drive", "M hands back", "F1 lists the keys"
     if simulation.is_assisted:
         return f"{ARROW_KEYS} or a click moves the target", "T ends that", "F1 lists the keys"
-    return f"{ARROW_KEYS} shove", "drag the cart or the pole", "M takes over", "F1 lists the keys"
+    dragging = "drag the cart or " + ("the pole" if simulation.plant.poles == 1 else "any rod")
+    return f"{ARROW_KEYS} shove", dragging, "M takes over", "F1 lists the keys"
 
 
 def _mouse(session: Session, simulation: LiveSimulation, camera: Camera) -> None:

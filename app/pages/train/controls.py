@@ -9,7 +9,7 @@ from swingup.app.commands.view import view_run
 from swingup.app.flags import train_command
 from swingup.app.jobs.phase import Phase
 from swingup.app.pages.clipboard import copy
-from swingup.app.pages.train.settings import settings_panel, step_settings_panel
+from swingup.app.pages.train.settings import rods_panel, settings_panel, step_settings_panel
 from swingup.app.state.session import Session
 from swingup.app.widgets.basic import (
     button,
@@ -27,10 +27,9 @@ from swingup.app.widgets.charts import Charts
 from swingup.app.widgets.setting_widget import LABEL_WIDTH
 from swingup.app.widgets.theme import px
 from swingup.assets import LESSONS
-from swingup.policy.config import SETTINGS
+from swingup.policy.config import SETTINGS, Config
 from swingup.policy.config.presets import PRESETS
 from swingup.policy.evaluation.diagnosis import diagnosis
-from swingup.sim.task import Task
 
 
 def training_panel(session: Session, charts: Charts) -> None:
@@ -38,7 +37,7 @@ def training_panel(session: Session, charts: Charts) -> None:
         step_settings_panel(session)
         return
     with font_size(17):
-        wrapped(_goal(session.draft.base.task))
+        wrapped(_goal(session.draft.base))
     if button(
         f"{icons.ICON_FA_GRADUATION_CAP}  New to this? Take the first lesson",
         "Your run waits for you.",
@@ -50,18 +49,20 @@ def training_panel(session: Session, charts: Charts) -> None:
     _controls(session)
     imgui.dummy((0, px(4)))
     imgui.begin_child("settings")
+    rods_panel(session)
     _preset(session)
     settings_panel(session)
     imgui.end_child()
 
 
-def _goal(task: Task) -> str:
+def _goal(config: Config) -> str:
+    task, pole = config.task, "pole" if config.plant.poles == 1 else "chain"
     if task.reward:
         aim = "to earn the most of your reward"
     elif task.can_fail:
-        aim = "so that the pole stays up for as long as it can"
+        aim = f"so that the {pole} stays up for as long as it can"
     else:
-        aim = "so that the pole swings up and stays up"
+        aim = f"so that the {pole} swings up and stays up"
     return f"The agent is learning, by trial and error, to push the cart {aim}."
 
 

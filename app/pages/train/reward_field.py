@@ -15,7 +15,7 @@ def reward_field_panel(session: Session) -> None:
     imgui.text("Reward")
     imgui.same_line()
     imgui.set_next_item_width(-1)
-    _, typed = imgui.input_text_with_hint("##reward", config.task.built_in_reward, shown)
+    _, typed = imgui.input_text_with_hint("##reward", config.task.built_in_reward(config.plant), shown)
     if imgui.is_item_deactivated() and any(
         map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter))
     ):

@@ -6,16 +6,17 @@ from imgui_bundle import imgui
 
 from swingup.app import palette
 from swingup.app.commands.lessons import try_setting
-from swingup.app.commands.training import edit_setting
+from swingup.app.commands.training import choose_rods, edit_setting
 from swingup.app.pages.train.reward_field import reward_field_panel
 from swingup.app.plots.curves import foresight
 from swingup.app.state.search import matching
 from swingup.app.state.session import Session
-from swingup.app.widgets.basic import enabled, icons, note, tip
-from swingup.app.widgets.setting_widget import setting_widget
+from swingup.app.widgets.basic import enabled, icons, note, segments, tip
+from swingup.app.widgets.setting_widget import LABEL_WIDTH, setting_widget
 from swingup.app.widgets.theme import px
 from swingup.policy.config import SECTION_OF, SETTINGS
 from swingup.policy.config.effects import OVERRIDDEN, objection
+from swingup.sim.plant import POLE_COUNTS, rods_in_words
 from swingup.sim.setting import Setting
 
 FOLDS = {"learner": "Method", "plant": "Plant", "task": "Task", "run": "Run"}
@@ -43,8 +44,20 @@ def settings_panel(session: Session) -> None:
 def primary_settings_panel(session: Session) -> None:
     config = session.draft.config
     for name, setting in SETTINGS.items():
-        if setting.primary and config.uses(name):
+        if setting.primary and config.uses(name) and name != "poles":  # which is above the preset
             _setting_row(session, setting)
+
+
+def rods_panel(session: Session) -> None:
+    setting, poles = SETTINGS["poles"], session.draft.config.plant.poles
+    imgui.align_text_to_frame_padding()
+    imgui.text(setting.label)
+    tip(setting.help)
+    imgui.same_line(px(LABEL_WIDTH))
+    tips = [f"Start a run with {rods_in_words(count)}, and keep this one" for count in POLE_COUNTS]
+    pressed = segments([f"{count}##rods" for count in POLE_COUNTS], POLE_COUNTS.index(poles), tips)
+    if pressed is not None and POLE_COUNTS[pressed] != poles:
+        choose_rods(session, POLE_COUNTS[pressed])
 
 
 def step_settings_panel(session: Session) -> None:
@@ -92,6 +105,9 @@ def _retraining_switch(session: Session, section: str) -> None:
 
 def _setting_row(session: Session, setting: Setting) -> None:
     name, draft = setting.name, session.draft
+    if name == "poles":
+        rods_panel(session)
+        return
     if setting.is_text:
         reward_field_panel(session)
         return

@@ -16,7 +16,7 @@ from swingup.app.widgets.canvas import Canvas, side_by_side
 from swingup.app.widgets.captions import between_captions, colour_key, header
 from swingup.policy.explain.update_record import UpdateRecord
 from swingup.sim.physics import Array
-from swingup.sim.plant import THETA, THETA_DOT
+from swingup.sim.plant import ANGLES, THETA, THETA_DOT
 
 _ARROWS_KEY = [("arrows:", palette.MUTED), ("mean force", palette.FORCE), ("noise", palette.NOISE)]
 _RETURN_KEY = [("return:", palette.MUTED), ("low", palette.RETURN_RAMP[0]), ("high", palette.RETURN_RAMP[-1])]
@@ -28,9 +28,7 @@ def batch_scene_panel(slow_motion: SlowMotion, record: UpdateRecord, canvas: Can
 
     def show(name: str, room: Box, fan: Fan, span: tuple[float, float], headline: Headline) -> Camera:
         camera, plant, task = canvas.cameras[name], record.settings.plant, record.settings.task
-        camera.hold(
-            between_captions(room, has_footer=False), span, plant.pole_length, is_raised=task.can_fail
-        )
+        camera.hold(between_captions(room, has_footer=False), span, plant.length, is_raised=task.can_fail)
         canvas.show(camera, partial(compose_fan, fan, plant))
         header(camera, headline)
         return camera
@@ -65,7 +63,8 @@ def _of_batch(slow_motion: SlowMotion, record: UpdateRecord) -> Headline:
 def _of_state(state: Array) -> Headline:
     lean = f"leaning {abs(math.degrees(state[THETA])):.0f}° {'right' if state[THETA] > 0 else 'left'}"
     spin = f"turning {'clockwise' if state[THETA_DOT] > 0 else 'anticlockwise'}"
-    return Headline(f"One state: {lean}, {spin}", "and the moments most like it")
+    which = "One state:" if len(state[ANGLES]) == 1 else "One state: lowest rod"
+    return Headline(f"{which} {lean}, {spin}", "and the moments most like it")
 
 
 def _of_retry(name: str, record: UpdateRecord, index: int, step: float) -> Headline:

@@ -90,6 +90,7 @@ def _rule(record: UpdateRecord) -> list[Term]:
     rescaling = {
         "natural": Term("F⁻¹", "natural rescaling"),
         "adam": Term("Adam of", "rescales each weight"),
+        "kfac": Term("K-FAC of", "several clipped natural steps"),
         "ppo": Term("PPO of", "several clipped steps"),
     }.get(record.settings.learner.update)
     return [Term("α", "step size"), Term("×"), *([rescaling] if rescaling else [])]

@@ -100,7 +100,7 @@ class Lab:
 
     def _work(self, policy: Policy, setup: Setup) -> Work:
         try:
-            yield from loading.load_learner()
+            yield from loading.load_learner(policy.config)
             from swingup.policy.lab.experiment import Experiment
 
             experiment = self._experiment

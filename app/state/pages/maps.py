@@ -9,6 +9,7 @@ from swingup.app.jobs import loading
 from swingup.app.jobs.worker import Priority, Work, Worker
 from swingup.app.plots.plot import Image, Plot, phase_axes
 from swingup.policy.models.policy import Policy
+from swingup.sim.plant import Plant
 
 if TYPE_CHECKING:
     from swingup.policy.critics.critic import ValueFunction
@@ -29,11 +30,11 @@ class Pictures(NamedTuple):
     maps: tuple[Plot, ...]
 
 
-def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
-    known = maps.value[np.isfinite(maps.value)]
+def _plots(maps: "Maps", plant: Plant, value_title: str) -> tuple[Plot, ...]:
+    limit, known = plant.max_force, maps.value[np.isfinite(maps.value)]
     low, high = np.percentile(known, [5, 100]).tolist() if len(known) else (0, 0)
     images = {
-        "Force": Image.of(
+        "Force" if plant.poles == 1 else "Force, with the rods in line": Image.of(
             "force (N)", maps.force, palette.FORCE_RAMP, (-limit, limit), f"−{limit:g} N", f"+{limit:g} N"
         ),
         value_title: Image.of(
@@ -55,8 +56,11 @@ def _plots(maps: "Maps", limit: float, value_title: str) -> tuple[Plot, ...]:
         ),
     }
     axes = phase_axes(float(np.degrees(maps.angle_limit)), maps.spin_limit)
+    note = "The white line is the cart on screen."
+    if plant.poles > 1:
+        note = "Force and value are for rods in line. The visits, and the white line, are the lowest rod's."
     return tuple(
-        Plot(title, *axes, image=image, about=f"{about} The white line is the cart on screen.")
+        Plot(title, *axes, image=image, about=f"{about} {note}")
         for (title, image), about in zip(images.items(), _ABOUT, strict=True)
     )
 
@@ -76,11 +80,11 @@ class PolicyMaps:
 
     def _work(self, policy: Policy, value_function: "ValueFunction | None") -> Work:
         try:
-            yield from loading.load_learner()
+            yield from loading.load_learner(policy.config)
             from swingup.policy.evaluation.maps import maps_of
 
             title = "Critic's V; grey is unvisited" if value_function else "Return from here, measured"
-            plots = _plots(maps_of(policy, value_function), policy.config.plant.max_force, title)
+            plots = _plots(maps_of(policy, value_function), policy.plant, title)
             self.pictures = Pictures(policy, plots)
             yield 0.05
         except Exception:

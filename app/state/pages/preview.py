@@ -9,9 +9,9 @@ from swingup.app.palette import Colour, faded
 from swingup.app.plots.plot import Axis, Plot, Series, angle_axis, quantity
 from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.models.policy import Policy
-from swingup.sim.episodes import HANGING, alive_in, starts_of
+from swingup.sim.episodes import alive_in, hanging, starts_of
 from swingup.sim.physics import Array, plotted_degrees
-from swingup.sim.plant import THETA, X
+from swingup.sim.plant import ANGLES, X
 
 _COUNT, _POINTS = 6, 250
 
@@ -43,26 +43,34 @@ class Preview:
         task = policy.config.task
         starts = starts_of(task, policy.plant, np.random.default_rng(1), _COUNT)
         if not task.can_fail:
-            starts[0] = HANGING
+            starts[0] = hanging(policy.plant)
         steps = round(RETURN_SECONDS / policy.plant.dt)
         states, stride = roll_out(policy.plant, policy, starts, steps).states, max(1, steps // _POINTS)
         states = np.where(alive_in(task, states), states, np.nan)[:, ::stride]
-        x, theta = np.ascontiguousarray(states[[X, THETA]].transpose(0, 2, 1), np.float64)
+        paths = np.ascontiguousarray(states.transpose(0, 2, 1), np.float64)
+        x, degrees = paths[X], plotted_degrees(paths[ANGLES])
         times = stride * policy.config.plant.dt * np.arange(x.shape[1])
         title, time = "Angle (°)" if task.can_fail else "Angle (°); bold is from hanging", Axis("time (s)")
+        angles = _bundle(times, degrees[0], palette.ANGLE)
+        about = "The pole's angle from six starts, under this policy with no noise. Zero is upright."
+        if policy.plant.poles > 1:
+            rods = zip(policy.plant.rod_names, degrees[:, 0], palette.RODS, strict=False)
+            angles = [Series(f"rod {name}", times, path, colour) for name, path, colour in rods]
+            title = "Each rod's angle (°)" + ("" if task.can_fail else ", from hanging")
+            about = "Each rod's angle in its own colour, under this policy with no noise. Zero is upright."
         self.plots = (
             Plot(
                 title,
                 time,
                 angle_axis(not task.can_fail, 5),
-                _bundle(times, plotted_degrees(theta), palette.ANGLE),
-                about="The pole's angle from six starts, under this policy with no noise. Zero is upright.",
+                angles,
+                about=about,
             ),
             Plot(
                 "Position (m)",
                 time,
                 quantity("position (m)"),
                 _bundle(times, x, palette.POSITION),
-                about="Where the cart goes from the same six starts. Zero is home.",
+                about="Where the cart goes from six starts; bold is the first. Zero is home.",
             ),
         )

@@ -96,7 +96,7 @@ class SlowMotion:
 
     def _work(self, history: History, edits: dict[str, Any]) -> Work:
         try:
-            yield from loading.load_learner()
+            yield from loading.load_learner(history.config)
             from swingup.policy.explain.recording import record_update
 
             config = history.config.from_now_on(history.iteration, **edits)
