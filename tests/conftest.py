@@ -16,7 +16,7 @@ from swingup.policy.plugins import LOADED
 
 torch.set_num_threads(1)  # more only spin, on tensors this small and a machine that may be busy
 
-JUDGE = Path(__file__).parents[2] / "shared" / "yardstick" / "judge.py"
+YARDSTICK = Path(__file__).parents[2] / "shared" / "yardstick"
 
 
 @pytest.fixture(autouse=True)
@@ -47,14 +47,23 @@ def trash(monkeypatch):
     return Path(os.environ["XDG_DATA_HOME"], "Trash", "files")
 
 
-@pytest.fixture(scope="session")
-def judge():
-    if not JUDGE.exists():
+def _from_the_yardstick(name):
+    if not YARDSTICK.exists():
         pytest.skip("the outside judge is not beside this checkout")
-    spec = importlib.util.spec_from_file_location("judge", JUDGE)
-    module = importlib.util.module_from_spec(spec)
+    spec = importlib.util.spec_from_file_location(name, YARDSTICK / f"{name}.py")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+@pytest.fixture(scope="session")
+def judge():
+    return _from_the_yardstick("judge")
+
+
+@pytest.fixture(scope="session")
+def chain_judge(judge):
+    return _from_the_yardstick("chain")
 
 
 @pytest.fixture(scope="session")

@@ -95,8 +95,12 @@ def any_start(plant, rng):
 
 
 def steps_of_a_swing(plant):
-    """Any longer, and the pole's instability would magnify even rounding errors."""
-    return int(np.clip(3 / swing_rate(plant) / plant.dt, 1, min(50, 2000 / substeps(plant))))
+    """Any longer, and the pole's instability would magnify even rounding errors.
+
+    A chain that whirls is chaotic at the pace of its whirling, however slowly it would swing.
+    """
+    rate = max(swing_rate(plant), 10 * (plant.poles > 1))
+    return int(np.clip(3 / rate / plant.dt, 1, min(50, 2000 / substeps(plant))))
 
 
 def error(start, ours, truth):

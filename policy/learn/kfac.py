@@ -43,7 +43,7 @@ class Kfac:
         clip: float = 0.0,
         entropy_bonus: float = 0.0,
     ) -> Array:
-        """The weights after a step of this KL divergence on each minibatch. See `_slopes_of_gain` for `goals`."""
+        """The weights after a step of that KL radius on each minibatch. `_slopes_of_gain` reads `goals`."""
         weights, drawn = weights.copy(), list(minibatches(alive, learner, self._rng))
         order, ends = np.concatenate(drawn), np.cumsum([0, *map(len, drawn)])
         form = weights, self._network.table, self._network.activation_index, inputs
