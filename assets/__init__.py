@@ -8,6 +8,8 @@ EXAMPLES = {
         "early": "flails",
         "halfway": "swings up, clumsily",
         "expert": "swings up and parks",
+        "double": "two rods",
+        "triple": "three rods",
     }.items()
 }
 

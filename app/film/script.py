@@ -9,6 +9,7 @@ from swingup.app.cart.headlines import Headline, of_checkpoint, of_policy
 from swingup.app.disk.launch import kind_of
 from swingup.app.plots.curves import Curve, reward_plot
 from swingup.app.plots.plot import Plot
+from swingup.policy.evaluation.standard import PASS_RATE
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.history import History
 from swingup.policy.store.policy_files import load_policy, policy_name
@@ -41,8 +42,11 @@ def scenes_of(path: Path, seconds: float, *, is_time_lapse: bool) -> list[Scene]
 def _time_lapse(history: History, seconds: float) -> list[Scene]:
     """Evenly along a log scale, since most is learned early. The last attempt gets a little longer."""
     count = max(2, round(seconds / _ATTEMPT_SECONDS) - 1)
-    # Those between the first and the last keep to the run's first eighth, where the eye sees a difference.
-    wanted = [0, *np.geomspace(2, max(2, history.iteration / 8), count - 2), history.iteration]
+    # Those between the first and the last are where the eye sees a difference: in the run's first eighth, or
+    # until it first succeeds.
+    successes = history.columns["iteration"][history.columns["success"] >= PASS_RATE]
+    end = max(2, history.iteration / 8, *successes[:1])
+    wanted = [0, *np.geomspace(max(2, end / 12), end, count - 2), history.iteration]
     points = [
         history.checkpoints[at] for at in sorted({history.index_near("iteration", at) for at in wanted})
     ]

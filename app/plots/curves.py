@@ -53,10 +53,11 @@ def return_label(task: Task, is_in_steps: bool = False) -> str:
 def reward_plot(
     run: Curve, others: Sequence[Curve], shown: Checkpoint | None, metric: str, is_log: bool
 ) -> Plot:
-    history, task = run.history, run.history.config.task
+    history, task, poles = run.history, run.history.config.task, run.history.config.plant.poles
 
     def has_same_task(other: History) -> bool:
-        return (other.config.task.goal, other.config.task.reward) == (task.goal, task.reward)
+        theirs = other.config.task.goal, other.config.task.reward, other.config.plant.poles
+        return theirs == (task.goal, task.reward, poles)
 
     # The returns of two tasks cannot share a plot.
     others = [each for each in others if each.history.checkpoints and has_same_task(each.history)]
@@ -95,7 +96,11 @@ def reward_plot(
         history.config.task, any(is_scored_in_steps(each.config, each.columns) for each in histories)
     )
     title = f"Return, in {label}" if task.can_fail and not task.reward else label.capitalize()
-    plot = Plot(f"{title}: higher is better", x, quantity(label), series, about=_RETURN_ABOUT)
+    y, first = quantity(label), float(columns["reward"][0])
+    if poles > 1 and task.has_cost and first < 0:
+        # A young policy may run off so far with its strong motor that all else would be one flat line.
+        y = y._replace(limits=(1.3 * first, -0.05 * first))
+    plot = Plot(f"{title}: higher is better", x, y, series, about=_RETURN_ABOUT)
     return plot._replace(legend="left") if task.can_fail else plot  # whose curves rise late
 
 

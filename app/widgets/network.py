@@ -20,7 +20,8 @@ _FAINTEST = 0.06  # of the layer's largest weight; fainter lines would not show
 _ABOUT = (
     "The policy's network, at the cart's present state. Each unit adds up those on its left, each times "
     "a weight. A line is a weight: the thicker, the larger. A dot is a unit: the stronger its colour, "
-    "the more active. Lean is sin θ, and height is cos θ. Learning changes only the lines."
+    "the more active. Lean is sin θ, and height is cos θ; bend and straightness are the same of the angle "
+    "between two rods. Learning changes only the lines."
 )
 
 

@@ -67,7 +67,7 @@ class Tuning(Group):
             "gentler, slower corrections; lower gives harder, quicker ones.",
             "1/limit²",
             (1e-6, 1e6),
-            _SLIDER,
+            (0.01, 1000),
         ),
     )
 
@@ -79,4 +79,6 @@ class Tuning(Group):
         room = min(plant.length, plant.rail_limit / 2 or math.inf) / usual.pole_length
         scales = {"q_position": room, "q_speed": size * pace, "q_spin": pace}
         weights = {name: min(getattr(cls, name) / scale**2, _LIMITS[1]) for name, scale in scales.items()}
+        if plant.poles > 1:  # a small bend asks for a great force, and gentler gains stay within the limit
+            weights["r_force"] = 10 * cls.r_force
         return cls(**{name: float(f"{weight:.3g}") for name, weight in weights.items()} | given)

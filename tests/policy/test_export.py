@@ -41,6 +41,10 @@ KINDS = [
     {"policy": "softmax", "forces": 2, "goal": "balance"},
     {"reward": "cos(theta) - (x + 1.5)**2"},
     {"pole_length": 0.3, "max_force": 1.77, "rail_limit": 0.2},
+    {"network": "twins"},
+    {"network": "twins", "poles": 3, "depth": 2, "activation": "relu"},
+    {"network": "twins", "poles": 2, "inputs": "plain"},
+    {"poles": 2, "policy": "softmax"},
 ]
 
 
@@ -74,23 +78,27 @@ def exported(policy, name="mine"):
     return compiled("a.c"), loaded("a.onnx")
 
 
-def trial_states():
+def both_hanging(poles):
+    return np.hstack([HANGING, *[HANGING[:, 2:]] * (poles - 1)])
+
+
+def trial_states(poles):
     """Anywhere, near upright, after many turns, and a hair to either side of hanging."""
-    states = any_states(1502)
+    states = any_states(1502, poles=poles)
     states[:500] *= 0.03
-    states[500:1000, 2] *= 2000
-    states[-2:] = HANGING
+    states[500:1000, 2::2] *= 2000
+    states[-2:] = both_hanging(poles)
     states = states.astype(np.float32)
     states[-2:, 2] = np.nextafter(states[-2:, 2], np.float32(0))
     return states
 
 
 def assert_same(policy, functions):
-    states = trial_states()
+    states = trial_states(policy.plant.poles)
     if policy.network.forces:  # rounding may settle a near tie either way
         second, best = np.sort(policy.outputs(states), axis=0)[-2:]
         states = states[best - second > 1e-4]
-    states = np.vstack([states, HANGING, np.zeros(4)])
+    states = np.vstack([states, both_hanging(policy.plant.poles), 0 * states[0]])
     wanted = policy.act(states)
     assert len(states) > 1000
     for act in functions:
@@ -143,17 +151,18 @@ def test_the_force_limit_is_inside():
         assert (forces.min(), forces.max()) == (-3, 3)
 
 
-def test_the_c_swings_up_and_parks_in_mujoco():
-    policy = load_policy(EXPERT)
+@pytest.mark.parametrize("example", ["expert", "double", "triple"])
+def test_the_c_swings_up_and_parks_in_mujoco(example):
+    policy = load_policy(EXPERT.with_stem(example))
     plant, (act, _) = policy.plant, exported(policy)
     period = float(re.search(r"Control period: (\S+) s", Path("a.c").read_text())[1])
-    for start in HANGING[0], [1, -0.5, 2 + 20 * np.pi, 1]:
+    for start in both_hanging(plant.poles)[0], [1, -0.5, *[2 + 20 * np.pi, 1] * plant.poles]:
         path = [np.array(start)]
         for _ in range(round(15 / period)):
             path.append(mujoco_path(plant, path[-1], act(path[-1:]).repeat(plant.hold_steps), 4)[-1])
-        x, _, theta, _ = np.abs(path[-round(3 / period) :]).max(0)
-        assert theta < 0.05
-        assert x < plant.pole_length
+        x, *thetas = np.abs(path[-round(3 / period) :]).max(0)[::2]
+        assert max(thetas) < 0.05
+        assert x < plant.length
 
 
 def test_the_head_states_the_plant_and_the_period_in_both():

@@ -56,13 +56,13 @@ def training_panel(session: Session, charts: Charts) -> None:
 
 
 def _goal(config: Config) -> str:
-    task, pole = config.task, "pole" if config.plant.poles == 1 else "chain"
+    task, is_chain = config.task, config.plant.poles > 1
     if task.reward:
         aim = "to earn the most of your reward"
     elif task.can_fail:
-        aim = f"so that the {pole} stays up for as long as it can"
+        aim = f"so that the {'chain' if is_chain else 'pole'} stays up for as long as it can"
     else:
-        aim = f"so that the {pole} swings up and stays up"
+        aim = "so that the " + ("rods swing up and stay up" if is_chain else "pole swings up and stays up")
     return f"The agent is learning, by trial and error, to push the cart {aim}."
 
 
