@@ -19,8 +19,8 @@ from swingup.sim.task import Task
 FIRST_FRESH = 5000  # tuning keeps to the rigs and the seeds from 100 up to this one
 FRESH_RIGS = range(FIRST_FRESH, FIRST_FRESH + 400)  # a hundred would leave the share in doubt by 4%
 METHODS = [
-    name for name in PRESETS if not Config.preset(name).plant.rail_limit
-]  # the presets that are no rig
+    name for name in PRESETS if not (plant := Config.preset(name).plant).rail_limit and plant.poles == 1
+]  # the presets that are no rig and no chain
 
 
 def named_plants() -> dict[str, Plant]:
