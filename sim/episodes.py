@@ -7,7 +7,7 @@ from swingup.sim.physics import Array, wrap
 from swingup.sim.plant import ANGLES, THETA, Plant, X
 from swingup.sim.task import Task
 
-_NEAR_THE_TOP = 0.3  # of the range of a random start
+_NEAR_THE_TOP = 0.22  # of the range of a random start
 
 
 def hanging(plant: Plant) -> Array:

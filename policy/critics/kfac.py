@@ -20,7 +20,7 @@ from swingup.policy.rollout.batch import Batch
 from swingup.policy.runtime.parallel import meanwhile
 from swingup.policy.runtime.state_dicts import StateDict
 
-_DAMPING = 0.012
+_DAMPING = 0.006
 
 
 class KfacCritic(NeuralCritic):

@@ -10,7 +10,7 @@ from swingup.sim.physics import Array
 from swingup.sim.plant import ANGLES, SPINS, Plant, X
 
 _TOUCH = np.float32(5)
-_STILL = 2.7  # swing rates
+_STILL = 2.1  # swing rates
 
 
 def training_rewards(config: Config, iteration: int, paths: Trajectories, alive: Array) -> Array:
