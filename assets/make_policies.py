@@ -10,7 +10,7 @@ SEED = 1
 RUNS = {
     "fast": {"early": 2, "halfway": 4, "expert": 600},
     "double": {"double": 1500},
-    "triple": {"triple": 5000},
+    "triple": {"triple": 3000},
 }
 
 

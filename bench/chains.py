@@ -39,6 +39,7 @@ WITHOUT = {
     "homing_weight": {"homing_weight": 0},
     "momentum": {"momentum": 0},
     "min_sigma": {"min_sigma": 0.01},
+    "sigma_decay": {"sigma_decay": 0},
 }
 
 
@@ -129,9 +130,9 @@ def plants(preset: str, seeds: range) -> None:
 
 
 def iterations_until_parked(config: Config) -> float:
-    """By our own test, taken every 10% or so, and within twice the run's length."""
-    trainer, due = Trainer(config.replace(threads=1)), config.run.iterations / 10
-    while trainer.step().iteration < 2 * config.run.iterations:
+    """By our own test, taken every 10% or so, and within the run's length."""
+    trainer, due = Trainer(config.replace(threads=1)), config.run.iterations / 12
+    while trainer.step().iteration < config.run.iterations:
         if trainer.stats.iteration >= due:
             due *= 1.1
             if evaluate(trainer.policy, 128).parked >= PASS_RATE:

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from swingup.policy.config import Config
 from swingup.policy.config.facts import NEEDS_BASELINE
-from swingup.policy.config.schedules import discount_at
+from swingup.policy.config.schedules import discount_at, min_sigma_at
 from swingup.policy.critics.critic import ValueFunction
 from swingup.policy.learn.credit import credit_of, entropy_gradient
 from swingup.policy.learn.experience import Experience
@@ -91,7 +91,7 @@ class Trainer:
             weights = model.weights.detach() + change
             push = config.stride.push
             model.network.keep_sigma_within(
-                weights.numpy(), push * learner.min_sigma, push * learner.max_sigma
+                weights.numpy(), push * min_sigma_at(learner, iteration), push * learner.max_sigma
             )
 
             if config.holds(NEEDS_BASELINE):  # a constant one is this batch's mean, for the next batch

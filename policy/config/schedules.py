@@ -42,6 +42,10 @@ def step_size_at(learner: Learner, iteration: int, size: float) -> float:
     return size * _annealed(learner, iteration) / (1 + learner.step_decay * iteration)
 
 
+def min_sigma_at(learner: Learner, iteration: int) -> float:
+    return learner.min_sigma / (1 + learner.sigma_decay * iteration)
+
+
 def clip_ratio_at(learner: Learner, iteration: int) -> float:
     return learner.clip_ratio * (_annealed(learner, iteration) if learner.anneal_clip else 1)
 

@@ -224,6 +224,19 @@ class Learner(Group):
             needs=_GAUSSIAN,
         ),
     )
+    sigma_decay: float = field(
+        0.0,
+        Setting(
+            "Least σ decay",
+            "Lowers the least σ as training goes on, dividing it by 1 + this × iteration. Much noise finds "
+            "the swing, and little lets the policy learn to balance finely. 0 is off.",
+            "1/iter",
+            (0, 10),
+            (0, 0.02),
+            live=True,
+            needs=_GAUSSIAN,
+        ),
+    )
     max_sigma: float = field(
         3.0,
         Setting(
