@@ -10,10 +10,11 @@ if TYPE_CHECKING:
 Table: TypeAlias = list[list[Any]]
 
 
+@functools.lru_cache(64, typed=True)
 def rod_masses(poles: int, pole_mass: Any, tip_mass: Any, pole_length: Any) -> tuple[list[Any], Table]:
     """The moment of mass about each rod's hinge, and the rods' mass matrix while they are in line.
 
-    To each rod, all that it carries is a point mass at its end.
+    To each rod, all that it carries is a point mass at its end. The result is shared: do not change it.
     """
     loads = [tip_mass + above * pole_mass for above in reversed(range(poles))]
     moments = [(load + pole_mass / 2) * pole_length for load in loads]

@@ -102,6 +102,7 @@ def lagrange(c: Coefficients, state: State) -> tuple[Table, list[Real], list[Rea
     """
     spins = state[SPINS]
     moments, matrix = rod_masses(len(spins), c.pole_mass, c.tip_mass, c.pole_length)
+    matrix = [[*row] for row in matrix]
     along, coupling, around = -c.cart_friction * state[X_DOT], [], []
     rods: list[tuple[Real, Real, Real]] = []  # those below
     for i, (theta, spin) in enumerate(zip(state[ANGLES], spins, strict=True)):
@@ -212,16 +213,18 @@ def energies(c: Coefficients, state: State) -> tuple[Real, Real]:
 def move(c: Coefficients, states: Array, forces: Real, torques: Sequence[Real] = ()) -> Array:
     """States [n, state size] one time step later."""
     state = [*states.T]
+    if len(states) == 1:  # numbers are several times quicker than arrays of one
+        state, forces, torques = [*states[0]], np.ravel(forces)[0], [*np.ravel(torques)]
     for _ in range(int(c.substeps)):
         if not c.rail_limit:
             state = advance(c, c.substep, state, forces, torques)
             continue
-        left = np.full(len(states), c.substep)
+        left = c.substep
         for _ in range(FLIGHTS):
             state, left = advance_to_stop(c, left, state, forces, torques)
-            if not left.any():
+            if not np.any(left):
                 break
-    return np.array(state).T.copy()
+    return np.array(state).T.reshape(states.shape).copy()
 
 
 def as_states(plant: Plant, states: ArrayLike) -> Array:

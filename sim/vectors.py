@@ -30,6 +30,7 @@ class Vector(NDArrayOperatorsMixin):
     """A number or a truth value for each of some carts."""
 
     floats: Any  # the type of its numbers
+    __hash__ = object.__hash__
 
     def __init__(self, builder: Any, value: Any) -> None:
         self.builder, self.value = builder, value

@@ -105,38 +105,6 @@ def _rig(
 
 PRESETS = {
     "fast": Preset("Natural gradient with a least-squares critic.", _FAST),
-    "double": Preset(
-        "A double pendulum, by K-FAC on a symmetric network.", _CHAIN | {"poles": 2, "pole_length": 1 / 2}
-    ),
-    "triple": Preset(
-        "A triple pendulum, in the same way.",
-        _CHAIN
-        | {
-            "poles": 3,
-            "pole_length": 1 / 3,
-            "depth": 3,
-            "width": 40,
-            "critic_width": 64,
-            "worlds": 256,
-            "horizon": 20,
-            "minibatches": 5,
-            "upright_share": 0.6,
-            "discount": 0.975,
-            "discount_warmup": 30,
-            "kl_radius": 0.007,
-            "damping": 0.02,
-            "critic_learning_rate": 0.012,
-            "step_decay": 0.004,
-            "initial_sigma": 0.43,
-            "min_sigma": 0.36,
-            "sigma_decay": 0,
-            "standing_weight": 28,
-            "homing_weight": 3,
-            "effort_weight": 0.14,
-            "iterations": 1500,
-            "pace": 600,
-        },
-    ),
     "reinforce": Preset(
         "Every action is credited with the whole return.",
         # In this much noise it needs fewer, longer steps, and the true cost would let the cart run off.
@@ -276,4 +244,36 @@ PRESETS = {
         _FAST | _rig(0.5, 0.127, 0.3365, 10.05, cart_friction=11.66, hinge_friction=0.0024, rail_limit=0.407),
     ),
     "short-rail": Preset("fast, on the ±1.8 m rail of dm_control's swing-up.", _FAST | {"rail_limit": 1.8}),
+    "double": Preset(
+        "A double pendulum, by K-FAC on a symmetric network.", _CHAIN | {"poles": 2, "pole_length": 1 / 2}
+    ),
+    "triple": Preset(
+        "A triple pendulum, in the same way.",
+        _CHAIN
+        | {
+            "poles": 3,
+            "pole_length": 1 / 3,
+            "depth": 3,
+            "width": 40,
+            "critic_width": 64,
+            "worlds": 256,
+            "horizon": 20,
+            "minibatches": 5,
+            "upright_share": 0.6,
+            "discount": 0.975,
+            "discount_warmup": 30,
+            "kl_radius": 0.007,
+            "damping": 0.02,
+            "critic_learning_rate": 0.012,
+            "step_decay": 0.004,
+            "initial_sigma": 0.43,
+            "min_sigma": 0.36,
+            "sigma_decay": 0,
+            "standing_weight": 28,
+            "homing_weight": 3,
+            "effort_weight": 0.14,
+            "iterations": 1500,
+            "pace": 600,
+        },
+    ),
 }

@@ -232,8 +232,8 @@ def test_the_mouse_drags_through_a_spring(launch, height):
     screen.move(camera.to_window(0.6, height))
     assert screen.simulation.push > 0
     screen.frames(150, seconds=0.1)
-    x, _, theta, _ = screen.simulation.states[0]
-    assert screen.simulation.user_input.spring.anchor(x, theta)[0] == pytest.approx(0.6, abs=0.15)
+    held = screen.simulation.pose().point(screen.simulation.user_input.spring.along)
+    assert held[0] == pytest.approx(0.6, abs=0.15)
     screen.mouse(False)
     screen.frames(2)
     assert screen.simulation.push == 0

@@ -72,8 +72,7 @@ def test_the_spring_brings_what_it_holds_to_the_mouse(plant, along):
     spring = Spring(along * plant.pole_length, (1, -0.6 * along * plant.pole_length))
     simulation.grab(spring)
     play(simulation, 20)
-    x, _, theta, _ = simulation.states[0]
-    assert spring.anchor(x, theta)[0] == pytest.approx(1, abs=0.2)
+    assert simulation.pose().point(spring.along)[0] == pytest.approx(1, abs=0.2)
 
 
 def test_a_blown_up_plant_starts_again():
