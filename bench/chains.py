@@ -22,8 +22,9 @@ from swingup.policy.evaluation.diagnosis import CHATTER
 from swingup.policy.evaluation.standard import PASS_RATE
 
 FIRST_SEED = 5000
-# In seconds of training: when a race is given up, and when it is first judged.
-BUDGETS = {"double": (30, 0.1), "triple": (300, 3)}
+# In seconds of training. Judging is slow, so it begins only at well under the least that each has needed.
+FIRST_JUDGED = {"double": {"ours": 0.15, "peer": 0.7}, "triple": {"ours": 3, "peer": 18}}
+MOST_SECONDS = 300
 WITHOUT = {
     "nothing": {},
     "K-FAC, for Adam in PPO and a plain critic": {
@@ -65,11 +66,9 @@ def seconds_until_parked(name: str, preset: str, seed: int) -> float:
     import chain
     import race
 
-    (budget, first), judge = (
-        BUDGETS[preset],
-        functools.partial(chain.judge, rods=Config.preset(preset).plant.poles),
-    )
-    return race.race(learner_of(name, preset), seed, budget, ("parked",), judge, first)["parked"]
+    judge = functools.partial(chain.judge, rods=Config.preset(preset).plant.poles)
+    first = FIRST_JUDGED[preset][name]
+    return race.race(learner_of(name, preset), seed, MOST_SECONDS, ("parked",), judge, first)["parked"]
 
 
 def race(preset: str, seeds: range) -> None:

@@ -52,11 +52,14 @@ def load_learner(
 ) -> Work:
     """With whatever more these settings need."""
     _is_compiling()  # which starts it
+    has_twins = config and (config.network_name == "twins" or config.learner.critic == "kfac")
+    if has_twins and _TWINS not in sys.modules:
+        _compiler(_TWINS)
     open_torch_library()
     import_uncollected("torch")
     report(Phase.COMPILING)
     yield from wait_for_compiler()
-    if config and (config.network_name == "twins" or config.learner.critic == "kfac"):
+    if has_twins:
         yield from _load_compiled(_TWINS)
     report(Phase.PREPARING)
     import_uncollected("swingup.policy.trainer")

@@ -98,9 +98,9 @@ def test_any_settings_survive_a_file_a_command_and_a_policy(seed):
         assert read_request(context.params).config == load_config(Path("a.toml")) == config
     save_policy(policy := Policy.random(config, np.random.default_rng(seed)), "a.safetensors")
     loaded = load_policy("a.safetensors")
-    assert (loaded.config, loaded.act(any_states(20)).tolist()) == (
+    assert (loaded.config, loaded.act(any_states(20, poles=config.plant.poles)).tolist()) == (
         config,
-        policy.act(any_states(20)).tolist(),
+        policy.act(any_states(20, poles=config.plant.poles)).tolist(),
     )
 
 

@@ -105,4 +105,4 @@ def test_minibatches_of_a_size_cover_each_live_step_once_an_epoch():
     alive, learner = torch.tensor([[1.0, 1, 0, 1], [1, 1, 0, 0]]), Learner(epochs=2, minibatch_size=3)
     parts = list(minibatches(alive, learner, np.random.default_rng(0)))
     assert list(map(len, parts)) == [3, 2, 3, 2]
-    assert sorted(torch.cat(parts[:2]).tolist()) == [0, 1, 3, 4, 5]
+    assert sorted(np.concatenate(parts[:2]).tolist()) == [0, 1, 3, 4, 5]

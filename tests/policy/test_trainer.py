@@ -100,11 +100,15 @@ def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset
             "action_time": 0.35,
             "hanging_share": 1,
             "solver_steps": 2,
-            "depth": 3,
+            "depth": 4,
+            "poles": 1 + config["poles"] % 3,
+            "upright_share": 1,
             "minibatch_size": 7,
         }.get(name, others[setting.kind])
-        changed = train(config.replace(**{name: other}), 3).policy.parameters
-        assert np.array_equal(changed, usual) == ("no effect" in objection(config, name)), name
+        floor = {"min_sigma": 2} if name == "sigma_decay" else {}  # which it can lower only if σ rests on it
+        before = train(config.replace(**floor), 3).policy.parameters if floor else usual
+        changed = train(config.replace(**floor | {name: other}), 3).policy.parameters
+        assert np.array_equal(changed, before) == ("no effect" in objection(config, name)), name
 
 
 @pytest.mark.parametrize("estimator", ["baseline", "compatible"])
