@@ -1,7 +1,7 @@
 """One iteration of a policy gradient: collect, estimate, step.
 
 config/presets.py says which estimator, critic and update each preset takes. The default one, `fast`, takes
-`gae` in learn/estimators.py, and `natural_step` in learn/updates.py.
+`gae` in learn/estimators.py, and `natural_step` in learn/updates.py. A chain's steps are in learn/kfac.py.
 """
 
 import time

@@ -111,7 +111,8 @@ class LiveSimulation:
     def has_swarm(self) -> bool:
         """A controller with a memory could not forget one cart alone, so it drives only the user's."""
         has_memory = self.control is Control.CODE and self.code is not None and self.code.has_memory
-        return self.controller is not None and not has_memory and not self.background.error
+        is_quick = self.plant.poles == 1 or Stepper.move is not None
+        return self.controller is not None and not has_memory and not self.background.error and is_quick
 
     @property
     def is_assisted(self) -> bool:
@@ -329,15 +330,21 @@ class LiveSimulation:
             Step(round(self.time, 9), tuple(self.states[0].tolist()), self.force, self.push, self.control)
         )
         self.trace.add(self.time, self.states[0])
-        moved = (move if self.plant.poles == 1 else Stepper.move)(
-            c, self.states, forces, [*torques] if spring else []
-        )
+        moved = self._moved(c, forces, torques if spring else torques[:0])
         self._previous, self.states = self.states, moved
         if not self._fallen_seconds[0]:
             self.trace.earn(self.task, self.plant, self.states[0], self.force)
         self.time += dt
         self._renew(dt)
         return True
+
+    def _moved(self, c: Coefficients, forces: Array, torques: Array) -> Array:
+        if self.plant.poles == 1:
+            return move(c, self.states, forces, [*torques])
+        if Stepper.move:
+            return Stepper.move(c, self.states, forces, [*torques])
+        # By numpy, a swarm of chains would make the window stutter. So it waits, unseen.
+        return np.vstack([move(c, self.states[:1], forces[:1], [*torques[:, :1]]), self.states[1:]])
 
     def _renew(self, dt: float) -> None:
         """Restart the carts whose time is up, and any that have failed, overflowed or been lost."""

@@ -15,7 +15,6 @@ from swingup.app.jobs import loading
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
 from swingup.app.names import CONTROL, EVALUATE, LAB, LANDSCAPE, MAPS, PLAY, POLICIES, TRAJECTORIES, UPDATE
 from swingup.app.state.session import Session
-from swingup.policy.control.controller import refuse_other_rods
 from swingup.policy.evaluation.standard import RETURN_SECONDS
 from swingup.policy.models.policy import Policy
 from swingup.sim.errors import SwingupError
@@ -38,7 +37,6 @@ def _begin(session: Session, launch: Launch) -> None:
     if launch.file:
         open_path(session, launch.file)
     elif isinstance(launch.controller, Policy):
-        refuse_other_rods(launch.controller, launch.config.plant, "this policy")
         session.selection.load(Path("Your policy"), launch.controller)
         session.simulation.alter({name: launch.config[name] for name in launch.named if hasattr(Plant, name)})
     elif launch.controller:

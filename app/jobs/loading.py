@@ -12,7 +12,7 @@ from swingup.app.jobs.phase import Phase
 from swingup.app.jobs.worker import POLL_SECONDS, Work
 from swingup.policy.config import Config
 from swingup.policy.runtime.process import import_uncollected, open_torch_library
-from swingup.sim import physics
+from swingup.sim.physics import Array
 
 _ROLLOUT = "swingup.policy.rollout.compiled"
 _LEARNER = "swingup.policy.models.loops, swingup.policy.learn.loops, swingup.policy.single_pole.loops"
@@ -66,9 +66,9 @@ def load_learner(
 
 
 class Stepper:
-    """Moves the carts on screen. A chain's go by numpy only until their compiled loop has been loaded."""
+    """The compiled step of the carts on screen, which a chain needs. It is None until it has been loaded."""
 
-    move: Callable[..., physics.Array] = physics.move
+    move: Callable[..., Array] | None = None
 
     @classmethod
     def load(cls) -> Work:

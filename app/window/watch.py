@@ -10,6 +10,7 @@ from swingup.app.disk.launch import Launch, kind_of
 from swingup.app.window.loop import run_window
 from swingup.policy.api import as_controller, world_of
 from swingup.policy.config import Config
+from swingup.policy.control.controller import refuse_other_rods
 from swingup.policy.control.user_controller import UserController
 from swingup.policy.models.policy import Policy
 from swingup.policy.store.controllers import is_lqr
@@ -23,7 +24,9 @@ def launch_for(controller: object, settings: dict[str, object]) -> Launch:
         return Launch(world_of(Config.preset(), settings), Path(controller))
     driver = as_controller(controller, Plant())
     if isinstance(driver, Policy):
-        return Launch(world_of(driver.config, settings), named=tuple(settings), controller=driver)
+        config = world_of(driver.config, settings)
+        refuse_other_rods(driver, config.plant, "this policy")
+        return Launch(config, named=tuple(settings), controller=driver)
     return Launch(world_of(Config.preset(), settings), controller=UserController(controller))
 
 

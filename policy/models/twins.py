@@ -58,14 +58,17 @@ class Twins(Network):
 
     @cached_property
     def layers(self) -> list[list[Block]]:
+        """An odd matrix and an even one in each. The last has only the output's kind."""
         layers: list[list[Block]] = []
         start, source, odd, count = 0, 0, self.odd_inputs, self.inputs + 1
         for layer in range(self.depth + 1):
             row, is_last = source + count, layer == self.depth
             reads = [(source, odd), (source + odd, count - odd)] if self.odd_inputs else [(source, count)]
-            outputs = 1 if is_last else 2 * self.pairs // len(reads)
+            outputs = 2 * self.pairs // len(reads)
+            if is_last:
+                outputs, reads = 1, reads[-1:] if self.is_even else reads[:1]
             layers.append([])
-            for first, inputs in [reads[-self.is_even]] if is_last else reads:
+            for first, inputs in reads:
                 layers[-1].append(Block(start, row + outputs * len(layers[-1]), outputs, first, inputs))
                 start += outputs * inputs
             source, odd, count = row, self.pairs, 2 * self.pairs + 1
@@ -112,8 +115,9 @@ class Twins(Network):
         return self._sums(weights, self.depth, values)
 
     def _sums(self, weights: Real, layer: int, values: Real) -> Real:
-        blocks, values = self.layers[layer], _joined(values, values[:1] ** 0)
-        top = blocks[0].row - len(values)
+        """Of one layer, from the values of the one before."""
+        blocks, values = self.layers[layer], _joined(values, values[:1] ** 0)  # with a row of ones
+        top = blocks[0].row - len(values)  # where those begin in the table
         return _joined(
             *(
                 weights[start : start + outputs * inputs].reshape(outputs, inputs)

@@ -17,8 +17,10 @@ from swingup.app.cli import run
 from swingup.app.commands.cart import race_file
 from swingup.app.commands.files import open_path
 from swingup.app.commands.view import turn_to
+from swingup.app.jobs.loading import Stepper
 from swingup.app.scene.figure import part_at
 from swingup.policy import Config
+from swingup.sim import stepper
 from swingup.sim.task import is_upright
 
 DOUBLE, TRIPLE = (EXAMPLES / f"{name}.safetensors" for name in ("double", "triple"))
@@ -47,6 +49,8 @@ def test_the_first_screen_chooses_the_rods_and_every_run_and_recording_is_kept(l
 
 def test_a_triple_swings_up_on_screen_with_a_trail_and_survives_a_shove(launch):
     screen = launch(file=TRIPLE)
+    screen.until(lambda: screen.simulation.has_swarm)
+    screen.simulation.reset()
     screen.frames(40)
     with_trail = screen.picture().astype(int)
     assert all(pixels_of(colour, with_trail) > 40 for colour in palette.RODS)
@@ -64,7 +68,9 @@ def test_a_triple_swings_up_on_screen_with_a_trail_and_survives_a_shove(launch):
 
 
 @pytest.mark.parametrize("rod", [0, 1, 2])
-def test_any_rod_is_found_under_the_mouse_and_follows_it(rod):
+@pytest.mark.parametrize("compiled", [None, stepper.move])
+def test_any_rod_is_found_under_the_mouse_and_follows_it(rod, compiled, monkeypatch):
+    monkeypatch.setattr(Stepper, "move", compiled)
     plant, along = Config.preset("triple", hinge_friction=0.01, cart_friction=1).plant, (rod + 0.8) / 3
     bent = Pose(0.4, np.array([0.5, 1.5, 2.5]), 1 / 3)
     assert part_at(bent, bent.point(along), 0.03) == pytest.approx(along)

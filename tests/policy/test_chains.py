@@ -8,6 +8,7 @@ from helpers import EXAMPLES, EXPERT, any_states, load_config, rows, train, trai
 
 from swingup.app.cli import run
 from swingup.app.compare.form import Form
+from swingup.app.window.watch import launch_for
 from swingup.policy import Config, SettingError, Trainer, evaluate, load_policy
 from swingup.policy.config.presets import PRESETS
 from swingup.policy.control.classical import CANNOT_SWING_UP, design
@@ -98,6 +99,8 @@ def test_eval_says_that_lqr_cannot_swing_a_chain_up(capsys):
 def test_a_policy_is_refused_on_another_number_of_rods(capsys):
     with pytest.raises(SettingError, match="made for two rods, so it cannot drive a cart with three rods"):
         evaluate(example("double"), poles=3)
+    with pytest.raises(SettingError, match="made for two rods"):
+        launch_for(example("double"), {"poles": 1})
     with pytest.raises(ValueError, match=r"\[n, 6\] \(x, x_dot, theta1, theta1_dot, theta2, theta2_dot\)"):
         example("double").act(np.zeros((1, 4)))
     for others in (["--poles", "2"], ["--preset", "double"]):

@@ -92,12 +92,13 @@ def test_a_wrong_file_is_refused(tensors, metadata, message):
         "format-4-plain",
         "format-3-bench-rig",
         "format-5-rig",
+        "format-5-chain",
     ],
 )
 def test_a_stored_run_still_gives_its_forces(name):
     stored = STORED / name
     expected = np.loadtxt(stored / "forces.csv", delimiter=",", skiprows=1)
-    assert load_policy(stored).act(expected[:, :4]) == pytest.approx(expected[:, 4], abs=1e-6)
+    assert load_policy(stored).act(expected[:, :-1]) == pytest.approx(expected[:, -1], abs=1e-6)
     assert load_config(stored / "config.toml") == load_policy(stored).config
     history, table = load_run(stored), rows(stored / "metrics.csv")
     assert history.columns["reward"].tolist() == [float(row["reward"]) for row in table]

@@ -171,6 +171,7 @@ def test_the_window_saves_as_it_goes(launch):
         ("run-2-branch", 1e-3),
         ("format-4-reward", 1e-3),
         ("format-4-plain", 1e-3),
+        ("format-5-chain", 1e-3),
         ("format-5-rig", 1e-3),  # saved with few solver steps, since many magnify that rounding
         ("format-3-run", 2e-2),  # some of its carts meet the stops, which 0.3.0 got wrong
     ],

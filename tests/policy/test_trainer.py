@@ -105,9 +105,10 @@ def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset
             "upright_share": 1,
             "minibatch_size": 7,
         }.get(name, others[setting.kind])
-        floor = {"min_sigma": 2} if name == "sigma_decay" else {}  # which it can lower only if σ rests on it
-        before = train(config.replace(**floor), 3).policy.parameters if floor else usual
-        changed = train(config.replace(**floor | {name: other}), 3).policy.parameters
+        base, before = config, usual
+        if name == "sigma_decay":  # which matters only while σ rests on its floor
+            before = train(base := config.changed_at(1, min_sigma=2.5), 3).policy.parameters
+        changed = train(base.replace(**{name: other}), 3).policy.parameters
         assert np.array_equal(changed, before) == ("no effect" in objection(config, name)), name
 
 
