@@ -107,7 +107,7 @@ def test_a_setting_has_an_effect_unless_the_user_is_told_that_it_has_none(preset
         }.get(name, others[setting.kind])
         base, before = config, usual
         if name == "sigma_decay":  # which matters only while σ rests on its floor
-            before = train(base := config.changed_at(1, min_sigma=2.5), 3).policy.parameters
+            before = train(base := config.changed_at(1, min_sigma=2), 3).policy.parameters
         changed = train(base.replace(**{name: other}), 3).policy.parameters
         assert np.array_equal(changed, before) == ("no effect" in objection(config, name)), name
 
