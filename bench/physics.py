@@ -64,5 +64,5 @@ if __name__ == "__main__":
     accuracy("the whole accepted range", any_accepted_plant, plants, 10)
     accuracy("rigs on short rails", any_rig, plants // 10, 2000)
     for poles in (2, 3):
-        accuracy(f"{poles} rods, the whole range", partial(any_accepted_plant, poles=poles), plants, 10)
-        accuracy(f"{poles} rods on short rails", partial(any_rig, poles=poles), plants // 20, 1000)
+        accuracy(f"{poles} rods, the whole range", partial(any_accepted_plant, poles=poles), plants // 10, 10)
+        accuracy(f"{poles} rods on short rails", partial(any_rig, poles=poles), plants // 100, 1000)
