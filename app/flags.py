@@ -1,8 +1,8 @@
-"""Settings as the command that would set them, quoted for a POSIX shell."""
+"""Settings as the command that would set them."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 
+from swingup.app.shell import command_line
 from swingup.policy.config import Config
 from swingup.policy.plugins import LOADED
 from swingup.sim.setting import as_text
@@ -44,4 +44,6 @@ def sweep_flags(sweeps: Sequence[Mapping[str, Sequence[object]]]) -> list[str]:
 
 
 def train_command(config: Config, name: str = "") -> str:
-    return shlex.join(["swingup", "train", *preset_and_flags(config), *([f"--name={name}"] if name else [])])
+    return command_line(
+        ["swingup", "train", *preset_and_flags(config), *([f"--name={name}"] if name else [])]
+    )

@@ -1,21 +1,18 @@
 """Compiles loops with numba, in float32 and in a form that vectorises."""
 
-import functools
 import hashlib
 import inspect
 import math
-import pickle
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from numba.extending import overload, register_jitable
 
 from swingup.sim import physics
+from swingup.sim.kernel_cache import read_or_compile
 from swingup.sim.physics import Real
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -53,15 +50,6 @@ def _sources_of(function: Callable[..., Any]) -> set[str]:
     return set(map(inspect.getfile, reached))
 
 
-@functools.cache
-def _warn_of_no_cache() -> None:
-    print(
-        "swingup: compiled code cannot be cached, so every start is slow; "
-        "set NUMBA_CACHE_DIR to a folder that can be written to",
-        file=sys.stderr,
-    )
-
-
 def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
     """Compile a function now, or read it from numba's cache. It runs without the GIL.
 
@@ -74,12 +62,7 @@ def kernel(signature: Any, *liberties: str) -> Callable[[Function], Function]:
         digest = hashlib.sha256(b"".join(Path(source).read_bytes() for source in sorted(sources)))
         function.__qualname__ += "_" + digest.hexdigest()[:12]
         options = OPTIONS | {"fastmath": {*FAST_MATH, *liberties}}
-        jit = functools.partial(numba.njit, signature, nogil=True, **options)
-        try:
-            return cast(Function, jit(cache=True)(function))
-        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError):  # read-only, full or damaged
-            _warn_of_no_cache()
-            return cast(Function, jit(cache=False)(function))
+        return cast(Function, read_or_compile(function, signature, nogil=True, **options))
 
     return compile_
 

@@ -1,6 +1,7 @@
 """Errors whose message is written for the user, and shown with no traceback."""
 
 import difflib
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -52,6 +53,6 @@ def extra(name: str, purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"{purpose} needs {error.name}, from the extra '{name}': pip install 'swingup[{name}]'"
-        ) from None
+        # It names the environment, which may be a .venv that the user's own pip knows nothing of.
+        advice = f'python -m pip --python "{sys.prefix}" install "swingup[{name}]"'
+        raise MissingExtraError(f"{purpose} needs {error.name}, from the extra '{name}': {advice}") from None

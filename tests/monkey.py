@@ -92,13 +92,13 @@ class Monkey:
         return option
 
     def spot(self):
-        width, height = self.screen.window.size
+        width, height = self.screen.size
         visible = [name for name, box in self.screen.rects.items() if 0 <= box[1] < height and box[0] < width]
         popped = visible[-12:] if imgui.is_popup_open("", imgui.PopupFlags_.any_popup) else []
         return self.screen.point(self.pick(popped or visible), self.rng.random()) if visible else (0, 0)
 
     def anywhere(self):
-        return tuple(self.rng.uniform(-0.05, 1.05, 2) * self.screen.window.size)
+        return tuple(self.rng.uniform(-0.05, 1.05, 2) * self.screen.size)
 
     def press_at(self, *points, button=0):
         io = self.screen.io
@@ -136,7 +136,7 @@ class Monkey:
         open_path(self.screen.session.front, self.pick(self.files))
 
     def resize(self):
-        self.screen.window.size, self.screen.scale = self.pick(SIZES), self.pick([1, 1, 2])
+        self.screen.size, self.screen.scale = self.pick(SIZES), self.pick([1, 1, 2])
 
     def play(self, events):
         """Fails on any exception, and on any failure of a job that was not foreseen."""

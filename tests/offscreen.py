@@ -6,10 +6,10 @@ import time
 import numpy as np
 from helpers import eventually
 from imgui_bundle import imgui
-from moderngl_window.context.headless import Window
 
 from swingup.app.commands.lifetime import close_session, start_session
 from swingup.app.disk.preferences import Preferences
+from swingup.app.film.context import offscreen_context
 from swingup.app.jobs.phase import Phase
 from swingup.app.jobs.worker import Worker
 from swingup.app.window.interface import Interface
@@ -22,20 +22,16 @@ WIDGETS = {name: getattr(imgui, name) for name in _NAMES.split()}
 PUSH_ID = imgui.push_id
 
 
-@functools.cache
-def _window():
-    return Window(size=(1280, 720), gl_version=(3, 3), backend="egl")
+_context = functools.cache(offscreen_context)
 
 
 class Screen:
     def __init__(self, monkeypatch, launch, size=(1280, 720), scale=1.0):
-        self.window, self.scale = _window(), scale
-        self.window.size = size
-        self.window.ctx.__enter__()  # another test may have drawn in a context of its own
-        self.window.use()
+        self.gl, self.size, self.scale = _context(), size, scale
+        self.gl.__enter__()  # another test may have drawn in a context of its own
         self.session = start_session(launch, Preferences.load(), Worker())
         self.simulation = self.session.simulation
-        self.interface = Interface(self.window.ctx, self.session)
+        self.interface = Interface(self.gl, self.session)
         self.io = imgui.get_io()
         self.rects, self.last_id = {}, ""
         for name in WIDGETS:
@@ -64,7 +60,7 @@ class Screen:
     def frames(self, count=1, seconds=0.02):
         for _ in range(count):
             self.rects = {}
-            self.io.display_size, self.io.delta_time = self.window.size, seconds
+            self.io.display_size, self.io.delta_time = self.size, seconds
             self.interface.build(self.scale)
 
     def until(self, condition):
@@ -73,9 +69,12 @@ class Screen:
 
     def picture(self):
         self.frames()
-        self.interface.paint(self.window.fbo)
-        width, height = self.window.size
-        return np.frombuffer(self.window.fbo.read(), np.uint8).reshape(height, width, 3)[::-1]
+        target = self.gl.simple_framebuffer(self.size)
+        self.interface.paint(target)
+        pixels = np.frombuffer(target.read(), np.uint8).reshape(*self.size[::-1], 3)[::-1]
+        for each in (*target.color_attachments, target.depth_attachment, target):
+            each.release()
+        return pixels
 
     def point(self, label, across=0.5):
         found = [label] if label in self.rects else [name for name in self.rects if label in name]
@@ -118,9 +117,12 @@ class Screen:
             self.hold(key, False)
         self.frames(2)
 
-    def type(self, text):
+    def type_in(self, text):
         self.io.add_input_characters_utf8(text)
         self.frames(2)
+
+    def type(self, text):
+        self.type_in(text)
         self.press(imgui.Key.enter)
 
     def find(self, setting):

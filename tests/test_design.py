@@ -17,7 +17,7 @@ ORDER = """
     policy.rollout policy.learn
     policy.critics policy.evaluation policy.lab policy.store policy.learner_state policy.trainer
     policy.explain policy.export policy assets
-    app.names app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate
+    app.names app.shell app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate
     app.lessons app.disk
     app.state app.commands app.scene app.widgets app.pages app.window app.film app.cli app
 """

@@ -1,7 +1,6 @@
 """`swingup compare`."""
 
 import dataclasses
-import shlex
 import threading
 import time
 from contextlib import closing
@@ -12,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from swingup.app.cli.messages import warn
-from swingup.app.cli.options import CONTEXT, PATH, config_options, read_request, unpaced
+from swingup.app.cli.options import CONTEXT, config_options, read_request, unpaced
+from swingup.app.cli.paths import SOURCE, TARGET
 from swingup.app.cli.signals import INTERRUPTED, catch_interrupts
 from swingup.app.compare.plan import MAX_RUNS, Plan, Progress, parse_sweep
+from swingup.app.shell import command_line
 from swingup.sim.errors import FileError, SettingError
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class _Command(click.Command):
     """click has no flags that take any number of words, and forgets the order of different flags."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["typed"], words = shlex.join(["swingup", "compare", *args]), list[str]()
+        ctx.meta["typed"], words = command_line(["swingup", "compare", *args]), list[str]()
         for word in args:
             if word == _THEN:
                 words.append(f"--vary={_THEN}")
@@ -59,8 +60,10 @@ class _Command(click.Command):
     type=click.Choice(["steps", "iteration", "seconds"], case_sensitive=False),
     help="What curves.png plots against: steps, unless the comparison was given another before.",
 )
-@click.option("--out", type=PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/.")
-@click.option("--resume", type=PATH, metavar="DIR", help="Carry on with the comparison in DIR.")
+@click.option(
+    "--out", type=TARGET, metavar="DIR", help="Where to write. The default is a new folder in runs/."
+)
+@click.option("--resume", type=SOURCE, metavar="DIR", help="Carry on with the comparison in DIR.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes, in place of one for each core.")
 @config_options(hidden=True)
 @click.pass_context
@@ -116,7 +119,7 @@ def compare(
         for error in summary.errors[:1]:
             click.echo(f"swingup compare: {group.label}: {error}", err=True)
     if interrupted.is_set():
-        click.echo(f"Interrupted. To carry on: {shlex.join(['swingup', 'compare', f'--resume={out}'])}")
+        click.echo(f"Interrupted. To carry on: {command_line(['swingup', 'compare', f'--resume={out}'])}")
         return INTERRUPTED
     return int(any(summary.errors for summary in summaries))
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from swingup.app.cli.options import CONTEXT, PATH, given, plugin_option, refuse_without_force, setting_options
+from swingup.app.cli.options import CONTEXT, given, plugin_option, refuse_without_force, setting_options
+from swingup.app.cli.paths import TARGET, matches
 from swingup.policy.config import Config, usual_preset
 from swingup.policy.config.tuning import LQR, Tuning
 from swingup.sim.errors import OVERFLOW, SettingError, SwingupError
@@ -36,7 +37,7 @@ _TASK_SETTINGS = [setting for setting in Task.settings() if setting.name in ("go
     help="Also find the success at these values of a plant setting.",
 )
 @click.option(
-    "--out", type=PATH, metavar="DIR", help="Write CSV files and pictures, with a map of the starts."
+    "--out", type=TARGET, metavar="DIR", help="Write CSV files and pictures, with a map of the starts."
 )
 @click.option("--force", is_flag=True, help="Replace those that are already in DIR.")
 @click.option("--preset", metavar="NAME", help="Use this preset's plant and task.")
@@ -60,6 +61,7 @@ def evaluate(
     from swingup.app.evaluate import report
     from swingup.app.evaluate.evaluation import Evaluation, Question, Variation
 
+    names = tuple(match for name in names for match in matches(name))
     if len(vary) > 1:
         raise SettingError("--vary takes one setting at a time here")
     name, _, values = "".join(vary).partition("=")

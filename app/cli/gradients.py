@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 from swingup.app.cli.messages import warn
-from swingup.app.cli.options import CONTEXT, PATH, given, plugin_option, setting_options
+from swingup.app.cli.options import CONTEXT, given, plugin_option, setting_options
+from swingup.app.cli.paths import SOURCE
 from swingup.policy.lab.question import Question, Setup
 
 
 @click.command(context_settings=CONTEXT, short_help="Compare every gradient estimator at a saved policy.")
-@click.argument("file", type=PATH)
+@click.argument("file", type=SOURCE)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--batches", type=click.IntRange(8, 10_000), default=100, metavar="N", help="How many to draw.")
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="Fixes the batches.")

@@ -1,6 +1,5 @@
 """A run with a progress bar in place of a window."""
 
-import shlex
 import sys
 import threading
 import time
@@ -13,6 +12,7 @@ from swingup.app import reports
 from swingup.app.disk import kept
 from swingup.app.jobs.training import Training
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
+from swingup.app.shell import command_line
 from swingup.policy.evaluation.diagnosis import diagnosis
 from swingup.policy.evaluation.metrics import lesser_success
 from swingup.policy.evaluation.standard import CURVE_STARTS, PASS_RATE
@@ -22,7 +22,7 @@ from swingup.policy.store.run_files import is_run
 from swingup.policy.store.run_writer import RunWriter, save_run
 from swingup.sim.errors import FileError, SwingupError
 
-_SECOND_TRY_SECONDS = 0.3
+_LATER = "It will be brought up to date when swingup next opens the run."
 
 
 def progress_bar(total: int, initial: int, unit: str) -> "tqdm[Any]":
@@ -52,6 +52,7 @@ def train_to_folder(training: Training, writer: RunWriter, interrupted: threadin
         remarks = (
             diagnosis(vars(history.checkpoints[-1].metrics), history.config.task, history.config.plant),
             _way_back(before, history, writer),
+            *(f"{path} is open in another program. {_LATER}" for path in writer.held_open),
         )
         for line in filter(None, remarks):
             print(line)
@@ -91,14 +92,10 @@ def _way_back(before: History, after: History, writer: RunWriter) -> str:
         return ""
     at = str(before.iteration)
     command = ["swingup", "train", f"--resume={writer.folder}", "--from", at, "--iterations", at]
-    return f"It did better at iteration {at}. To go back: {shlex.join(command)}"
+    return f"It did better at iteration {at}. To go back: {command_line(command)}"
 
 
 def _save_somewhere(training: Training, writer: RunWriter) -> None:
-    with suppress(FileError):  # a scanner or a backup may have had a file open for a moment
-        training.save(writer)
-        return
-    time.sleep(_SECOND_TRY_SECONDS)
     try:
         training.save(writer)
     except FileError as error:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from swingup.app.cli.paths import SOURCE
 from swingup.policy.config import SETTINGS, Change, Config, usual_preset
 from swingup.policy.config.presets import DEFAULT_PRESET, PRESETS
 from swingup.policy.plugins import load_plugin
@@ -17,7 +18,6 @@ from swingup.sim.setting import Setting
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
-PATH = click.Path(path_type=Path, readable=False)
 
 
 def setting_options(settings: Iterable[Setting], *, hidden: bool = False) -> Callable[[Command], Command]:
@@ -45,7 +45,7 @@ def _load_plugins(context: click.Context, option: click.Parameter, paths: tuple[
 
 plugin_option = click.option(
     "--plugin",
-    type=PATH,
+    type=SOURCE,
     multiple=True,
     metavar="FILE.py",
     callback=_load_plugins,
@@ -77,7 +77,7 @@ def config_options(*, hidden: bool) -> Callable[[Command], Command]:
         presets = (
             f"One of {', '.join(PRESETS)}. The default is {DEFAULT_PRESET}, or with --poles a chain's own."
         )
-        command = click.option("--config", type=PATH, metavar="FILE.toml", help="Settings to use.")(command)
+        command = click.option("--config", type=SOURCE, metavar="FILE.toml", help="Settings to use.")(command)
         return click.option("--preset", metavar="NAME", help=presets)(command)
 
     return decorate

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import click
 
-from swingup.app.cli.options import CONTEXT, PATH, plugin_option, refuse_without_force
+from swingup.app.cli.options import CONTEXT, plugin_option, refuse_without_force
+from swingup.app.cli.paths import SOURCE, TARGET
+from swingup.app.shell import command_line
 from swingup.sim.errors import SettingError
 from swingup.sim.setting import Setting
 
@@ -13,8 +15,8 @@ _SECONDS = Setting("", "", limits=(0.02, 600), name="seconds", kind=float)
 
 
 @click.command(context_settings=CONTEXT, short_help="Draw a policy or a run as a video or a picture.")
-@click.argument("file", type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="CLIP", help="An .mp4, a .gif or a .png.")
+@click.argument("file", type=SOURCE)
+@click.option("--out", type=TARGET, required=True, metavar="CLIP", help="An .mp4, a .gif or a .png.")
 @click.option("--time-lapse", is_flag=True, help="For a run: one attempt after another, as it learns.")
 @click.option(
     "--seconds", metavar="X", help="How long: 8, or 18 for a time lapse. A .png shows this moment: 1.2."
@@ -42,7 +44,8 @@ def render(
     from swingup.app.film import clips, script
 
     if file.suffix.lower() == ".py":
-        raise SettingError(f"render takes a policy or a run. To watch a controller, run: swingup {file}")
+        hint = command_line(["swingup", str(file)])
+        raise SettingError(f"render takes a policy or a run. To watch a controller, run: {hint}")
     sides = re.fullmatch(r"(\d{3,4})[x×](\d{3,4})", size.strip().lower())
     width, height = map(int, sides.groups()) if sides else (0, 0)
     if not (320 <= width <= 3840 and 180 <= height <= 2160):

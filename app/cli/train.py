@@ -10,12 +10,12 @@ import click
 from swingup.app.cli.messages import warn
 from swingup.app.cli.options import (
     CONTEXT,
-    PATH,
     config_options,
     read_request,
     refuse_without_force,
     unpaced,
 )
+from swingup.app.cli.paths import SOURCE, TARGET
 from swingup.app.cli.signals import INTERRUPTED, catch_interrupts
 from swingup.policy.config import SETTINGS
 from swingup.policy.config.effects import objections
@@ -27,9 +27,13 @@ if TYPE_CHECKING:
 
 
 @click.command(context_settings=CONTEXT, short_help="Train with no display. Its flags work here too.")
-@click.option("--out", type=PATH, metavar="DIR", help="Where to write. The default is a new folder in runs/.")
+@click.option(
+    "--out", type=TARGET, metavar="DIR", help="Where to write. The default is a new folder in runs/."
+)
 @click.option("--force", is_flag=True, help="Replace a run that is already in DIR.")
-@click.option("--resume", type=PATH, metavar="DIR", help="Train the run in DIR on, there unless --out says.")
+@click.option(
+    "--resume", type=SOURCE, metavar="DIR", help="Train the run in DIR on, there unless --out says."
+)
 @click.option(
     "--from",
     "origin",

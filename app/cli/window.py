@@ -10,13 +10,13 @@ import click
 from swingup.app.cli.messages import warn
 from swingup.app.cli.options import (
     CONTEXT,
-    PATH,
     config_options,
     given,
     read_request,
     refuse_without_force,
     setting_options,
 )
+from swingup.app.cli.paths import SOURCE, TARGET, from_home
 from swingup.app.cli.signals import catch_interrupts
 from swingup.assets import LESSONS
 from swingup.policy.config.effects import objections
@@ -25,7 +25,7 @@ from swingup.sim.errors import SettingError
 
 
 @click.command(context_settings=CONTEXT)
-@click.argument("file", required=False, type=PATH)
+@click.argument("file", required=False, type=SOURCE)
 @config_options(hidden=True)
 @click.option(
     "--control",
@@ -37,7 +37,7 @@ from swingup.sim.errors import SettingError
 @click.option("--lesson", metavar="NAME", help=f"Begin with a lesson: {', '.join(LESSONS)}, or a file.")
 @click.option("--assist", is_flag=True, help="The keys and the mouse move a target for the controller.")
 @click.option("--present", is_flag=True, help="Large type and a light theme, for a projector.")
-@click.option("--record", type=PATH, metavar="FILE.csv", help="Log each step of the cart on screen.")
+@click.option("--record", type=TARGET, metavar="FILE.csv", help="Log each step of the cart on screen.")
 @click.option("--force", is_flag=True, help="Let --record replace an existing file.")
 @click.version_option(package_name="swingup")
 @click.pass_obj
@@ -87,5 +87,7 @@ def window(
     weights = given(Tuning.settings(), options)
     Tuning(**weights)  # so that a mistake is reported now
     launch = Launch(request.config, file, control, record, present, assist, weights, tuple(request.named))
-    run_window(launch if lesson is None else launch._replace(lesson=find_lesson(lesson)), interrupted)
+    run_window(
+        launch if lesson is None else launch._replace(lesson=find_lesson(from_home(lesson))), interrupted
+    )
     return 0

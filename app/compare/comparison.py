@@ -56,7 +56,7 @@ class Comparison:
         for group, repeat in runs:
             self._note(group, repeat, self._results[group][repeat]._replace(error=""))
         if runs:
-            yield from loading.wait_for_compiler()
+            yield from loading.load_simulator()
         tasks = ((run, Member(*self._task(*run), tuple(LOADED))) for run in runs)
         try:
             with closing(

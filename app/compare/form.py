@@ -1,10 +1,10 @@
 """The Compare page's form, as far as it has been filled in."""
 
-import shlex
 from dataclasses import dataclass, field
 
 from swingup.app.compare.plan import MAX_RUNS, Plan, parse_sweep
 from swingup.app.flags import flags_for, plugin_flags, preset_and_flags, sweep_flags
+from swingup.app.shell import command_line
 from swingup.policy.config import SETTINGS, WORLD_SETTINGS, Config
 from swingup.policy.config.presets import PRESETS
 from swingup.sim.setting import as_text
@@ -53,7 +53,7 @@ class Form:
         sweeps = [parse_sweep(rows) for rows in self.sweeps if rows]
         words += [] if "--plugin" in words else plugin_flags()
         words += ["--seeds", str(self.seeds), *sweep_flags(sweeps)]
-        return Plan.of(bases, sweeps, self.seeds, shlex.join(["swingup", "compare", *words]))
+        return Plan.of(bases, sweeps, self.seeds, command_line(["swingup", "compare", *words]))
 
 
 def homework() -> Form:

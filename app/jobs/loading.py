@@ -1,4 +1,7 @@
-"""Loads the slow libraries without holding up the window."""
+"""Loads the slow libraries without holding up the window.
+
+Run as a program, it compiles every loop, so that no later start has to.
+"""
 
 import atexit
 import functools
@@ -11,57 +14,64 @@ from collections.abc import Callable
 from swingup.app.jobs.phase import Phase
 from swingup.app.jobs.worker import POLL_SECONDS, Work
 from swingup.policy.config import Config
-from swingup.policy.runtime.process import import_uncollected, open_torch_library
+from swingup.policy.runtime.imports import import_torch, import_uncollected
 from swingup.sim.physics import Array
 
+# The modules that hold compiled loops. Only a chain waits for the last two.
 _ROLLOUT = "swingup.policy.rollout.compiled"
-_LEARNER = "swingup.policy.models.loops, swingup.policy.learn.loops, swingup.policy.single_pole.loops"
-_TWINS, _STEPPER = "swingup.policy.learn.kfac", "swingup.sim.stepper"  # only a chain waits for these
-_WARM_SECONDS = 2.0  # a child that takes longer is compiling, not just reading the cache
+_LEARNER = "swingup.policy.models.loops", "swingup.policy.learn.loops", "swingup.policy.single_pole.loops"
+_TWINS, _STEPPER = "swingup.policy.learn.kfac", "swingup.sim.stepper"
 
 
 @functools.cache
-def _compiler(modules: str) -> tuple[subprocess.Popen[bytes], float]:
+def _compiler(module: str) -> subprocess.Popen[bytes]:
     """Fill numba's cache from a child process: compiling holds the GIL and cannot be interrupted."""
     # If it fails, the same import in this process fails too, and that error is the one shown.
-    child = subprocess.Popen([sys.executable, "-P", "-c", f"import {modules}"], stderr=subprocess.DEVNULL)
+    child = subprocess.Popen([sys.executable, "-P", "-c", f"import {module}"], stderr=subprocess.DEVNULL)
     atexit.register(child.kill)
-    return child, time.monotonic()
+    return child
 
 
-def _is_compiling() -> bool:
-    child, began = _compiler(f"{_ROLLOUT}, {_LEARNER}")
-    if child.poll() is None and time.monotonic() > began + _WARM_SECONDS:
-        _compiler(_LEARNER)  # on another core, so that the first finds this half done
-    return child.returncode is None
+def _read_or_begin(*modules: str) -> list[str]:
+    """Import those that are in the cache. Begin to compile the others, and return them."""
+    import_uncollected("swingup.sim.compiled")
+    from swingup.sim.kernel_cache import NotCachedError, only_from_cache
+
+    missing = []
+    for module in modules:
+        try:
+            with only_from_cache():
+                import_uncollected(module)
+        except NotCachedError:
+            _compiler(module)
+            missing.append(module)
+    return missing
 
 
-def wait_for_compiler() -> Work:
-    while _is_compiling():
-        yield POLL_SECONDS
+def _finish(modules: list[str]) -> Work:
+    for module in modules:
+        while _compiler(module).poll() is None:
+            yield POLL_SECONDS
+        import_uncollected(module)
 
 
-def _load_compiled(module: str) -> Work:
-    while module not in sys.modules and _compiler(module)[0].poll() is None:
-        yield POLL_SECONDS
-    import_uncollected(module)
+def load_simulator() -> Work:
+    yield from _finish(_read_or_begin(_ROLLOUT, *_LEARNER))
 
 
 def load_learner(
     config: Config | None = None, report: Callable[[Phase], object] = lambda phase: None
 ) -> Work:
     """With whatever more these settings need."""
-    _is_compiling()  # which starts it
-    has_twins = config and (config.network_name == "twins" or config.learner.critic == "kfac")
-    if has_twins and _TWINS not in sys.modules:
-        _compiler(_TWINS)
-    open_torch_library()
-    import_uncollected("torch")
-    report(Phase.COMPILING)
-    yield from wait_for_compiler()
-    if has_twins:
-        yield from _load_compiled(_TWINS)
-    report(Phase.PREPARING)
+    missing = _read_or_begin(_ROLLOUT, *_LEARNER)
+    if "torch" not in sys.modules:
+        report(Phase.LOADING_TORCH)
+        import_torch()
+    if config and (config.network_name == "twins" or config.learner.critic == "kfac"):
+        missing += _read_or_begin(_TWINS)
+    if missing:
+        report(Phase.COMPILING)
+        yield from _finish(missing)
     import_uncollected("swingup.policy.trainer")
 
 
@@ -72,9 +82,14 @@ class Stepper:
 
     @classmethod
     def load(cls) -> Work:
-        yield from _load_compiled(_STEPPER)
+        yield from _finish(_read_or_begin(_STEPPER))
         cls.load_now()
 
     @classmethod
     def load_now(cls) -> None:
         cls.move = importlib.import_module(_STEPPER).move
+
+
+if __name__ == "__main__":
+    for rest in _finish(_read_or_begin(_ROLLOUT, _TWINS, *_LEARNER, _STEPPER)):
+        time.sleep(rest)

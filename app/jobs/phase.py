@@ -4,9 +4,9 @@ import enum
 
 
 class Phase(enum.Enum):
-    LOADING = "Loading PyTorch"
+    LOADING = "Loading the simulator"
+    LOADING_TORCH = "Loading PyTorch"
     COMPILING = "Compiling the simulator"
-    PREPARING = "Preparing the learner"
     RUNNING = "Training"
     PAUSED = "Paused"
     FINISHED = "Finished"
@@ -14,4 +14,4 @@ class Phase(enum.Enum):
 
     @property
     def is_waiting(self) -> bool:
-        return self in (Phase.LOADING, Phase.COMPILING, Phase.PREPARING)
+        return self in (Phase.LOADING, Phase.LOADING_TORCH, Phase.COMPILING)

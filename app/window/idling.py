@@ -34,9 +34,12 @@ class Idling:
         if self._frames_owed or now < self._awake_until:
             self._frames_owed = max(0, self._frames_owed - 1)
             return False
+        self.sleep()
+        return True
+
+    def sleep(self) -> None:
         glfw.wait_events_timeout(_NAP_SECONDS)
         self._has_napped = True
-        return True
 
     def stir(self, *_: object) -> None:
         """For events that ImGui does not see, such as the window being uncovered."""

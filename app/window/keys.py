@@ -17,10 +17,11 @@ from swingup.app.widgets.basic import COMMAND
 
 class Shortcut(NamedTuple):
     name: str
-    chord: int
+    chord: (
+        int | str
+    )  # or a character, which layouts put on different keys: AZERTY needs Shift for a full stop
     meaning: str
     action: Callable[[Session], None]
-    repeats: bool = False
     works_while_typing: bool = False
 
 
@@ -33,7 +34,7 @@ SHORTCUTS = (
     Shortcut("M", Key.m, "Take over by hand, or hand back", _of_cart(LiveSimulation.switch_driver)),
     Shortcut("T", Key.t, "Assisted control: you move a target", _of_cart(LiveSimulation.toggle_assistance)),
     Shortcut("Space", Key.space, "Pause the cart", toggle_pause),
-    Shortcut(". (full stop)", Key.period, "Advance one time step", step_carts, repeats=True),
+    Shortcut(". (full stop)", ".", "Advance one time step", step_carts),
     Shortcut("R", Key.r, "Reset the cart, or begin a new round", start_again),
     Shortcut(
         "PageDown", Key.page_down, "Next step of a lesson, or stage of an update", lambda s: turn_page(s, 1)
@@ -59,6 +60,11 @@ def handle_keys(session: Session) -> None:
     right = imgui.is_key_down(Key.right_arrow) or imgui.is_key_down(Key.d)
     press(session, 0 if io.want_text_input or session.has_dialog else right - left)
     for shortcut in () if session.has_dialog else SHORTCUTS:
-        flags = imgui.InputFlags_.route_always | (imgui.InputFlags_.repeat if shortcut.repeats else 0)
-        if (shortcut.works_while_typing or not io.want_text_input) and imgui.shortcut(shortcut.chord, flags):
+        if (shortcut.works_while_typing or not io.want_text_input) and _is_pressed(shortcut.chord):
             shortcut.action(session)
+
+
+def _is_pressed(chord: int | str) -> bool:
+    if isinstance(chord, str):
+        return ord(chord) in imgui.get_io().input_queue_characters
+    return imgui.shortcut(chord, imgui.InputFlags_.route_always)

@@ -13,6 +13,7 @@ from swingup.policy.config import Config
 from swingup.policy.control.controller import refuse_other_rods
 from swingup.policy.control.user_controller import UserController
 from swingup.policy.models.policy import Policy
+from swingup.policy.runtime.imports import complete_torch
 from swingup.policy.store.controllers import is_lqr
 from swingup.sim.plant import Plant
 
@@ -38,3 +39,4 @@ def watch_controller(controller: object, settings: dict[str, object]) -> None:
         run_window(launch, threading.Event())
     finally:
         sys.modules["__main__"] = main
+        complete_torch()

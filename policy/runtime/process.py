@@ -1,15 +1,10 @@
-"""All tuning of the process: the allocator, threads and imports. Each piece gives its measured reason."""
+"""The tuning of the process: the allocator and threads. Each piece gives its measured reason."""
 
 import ctypes
-import gc
-import importlib
-import importlib.util
 import itertools
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 
@@ -60,28 +55,9 @@ def _release_idle_memory() -> None:
 def switching_threads_quickly() -> Iterator[None]:
     """The usual 5 ms would be paid at every GL call while another thread is running Python."""
     before = sys.getswitchinterval()
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds. Less is no wait at all, and the thread would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     try:
         yield
     finally:
         sys.setswitchinterval(before)
-
-
-def open_torch_library() -> None:
-    """`import torch` holds the GIL for 0.3 s while this library starts up. A call through ctypes does not."""
-    if "torch" not in sys.modules and os.name == "posix":
-        spec = importlib.util.find_spec("torch")
-        for library in Path(spec.origin).parent.glob("lib/libtorch_cpu.*") if spec and spec.origin else ():
-            ctypes.CDLL(None).dlopen(bytes(library), os.RTLD_NOW)
-
-
-def import_uncollected(module: str) -> None:
-    """A full collection over these libraries' objects takes 140 ms, so keep the collector away from them."""
-    if module in sys.modules:
-        return
-    gc.disable()
-    try:
-        importlib.import_module(module)
-    finally:
-        gc.freeze()
-        gc.enable()

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 
+from swingup.policy.runtime.imports import complete_torch
 from swingup.policy.runtime.neighbours import importing_from
 from swingup.sim.errors import FileError, SettingError, UserCodeError
 
@@ -75,6 +76,7 @@ def run_file(path: Path) -> ModuleType:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
     if b"\0" in source:
         raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
+    complete_torch()
     module = ModuleType(f"swingup_user_code_{zlib.crc32(bytes(path)):x}")  # it replaces its last version
     module.__file__, sys.modules[module.__name__] = str(path), module
     with importing_from(path.parent), guarded(str(path), is_timed=False):  # its imports may well be slow

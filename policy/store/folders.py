@@ -14,7 +14,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from swingup.policy.store.storage import HIDDEN, explained, remove_drafts, write_durably
+from swingup.policy.store.storage import (
+    HIDDEN,
+    HeldOpenError,
+    explained,
+    remove_drafts,
+    rename,
+    write_durably,
+)
 from swingup.sim.errors import ConflictError, FileError
 
 if TYPE_CHECKING:
@@ -29,6 +36,7 @@ class Writer:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.held_open: list[Path] = []  # saved, but not in place until another program lets go
         self._lock: BaseFileLock | None = None
 
     def __enter__(self) -> Self:
@@ -73,7 +81,7 @@ class Writer:
                 with explained("write", self.folder / name):
                     write_durably(writing / name, content)
             with explained("write to", self.folder):
-                writing.rename(self.folder / _SAVED.replace("*", str(number)))
+                rename(writing, self.folder / _SAVED.replace("*", str(number)))
         finally:
             shutil.rmtree(writing, ignore_errors=True)
         for name in clearing:
@@ -84,14 +92,14 @@ class Writer:
     def _move_in(self) -> None:
         """A file that is refused, as when another program has it open, waits and holds up no other."""
         shutil.rmtree(self.folder / _WRITING, ignore_errors=True)
-        saves, refusal = _saves(self.folder), None
+        saves, refusal, self.held_open = _saves(self.folder), None, []
         versions: dict[str, list[Path]] = {}
         for file in (file for save in saves for file in save.glob("*")):
             versions.setdefault(file.name, []).append(file)
         for name, files in versions.items():
             try:
                 with explained("write", self.folder / name):
-                    _move(files, self.folder / name)
+                    self._move(files, self.folder / name)
             except FileError as error:
                 refusal = refusal or error
         for save in saves:
@@ -100,16 +108,18 @@ class Writer:
         if refusal:
             raise refusal
 
-
-def _move(versions: list[Path], target: Path) -> None:
-    *outdated, newest = versions
-    for file in outdated:
-        file.unlink()
-    if newest.stat().st_size:
-        newest.replace(target)
-    else:
-        target.unlink(missing_ok=True)
-        newest.unlink()
+    def _move(self, versions: list[Path], target: Path) -> None:
+        *outdated, newest = versions
+        for file in outdated:
+            file.unlink()
+        if newest.stat().st_size:
+            try:
+                rename(newest, target)
+            except HeldOpenError:  # no failure, since `latest` finds it where it is
+                self.held_open.append(target)
+        else:
+            target.unlink(missing_ok=True)
+            newest.unlink()
 
 
 def _number(save: Path) -> int:

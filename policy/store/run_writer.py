@@ -59,7 +59,7 @@ class RunWriter(Writer):
         # So that no kill can leave one run's file beside another's.
         self.save(files, clearing=RUN_ENTRIES if self._overwrites else ())
         self._overwrites = False
-        if history:
+        if history and not self.held_open:
             self._known = {_fingerprint(files[RUN_FILE])}
 
     def _stored(self) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import shutil
+import sys
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,8 @@ from swingup.sim.errors import FileError
 HIDDEN = ".swingup-*"  # all that is ours only while it is being written
 _DRAFTS = f"{HIDDEN}.tmp"
 _ABANDONED_SECONDS = 60
+_REFUSES_OPEN_FILES = sys.platform == "win32"
+_PAUSES = 0, 0.01, 0.03, 0.1, 0.3  # seconds
 _FORMULA_STARTS = tuple("=+-@\t\r")
 
 
@@ -99,6 +102,23 @@ def write_durably(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
+class HeldOpenError(PermissionError):
+    """Windows renames nothing that another program has open, nor over it."""
+
+
+def rename(source: Path, target: Path) -> None:
+    """Over any file that is there. It waits a little for a scanner or a backup to let go."""
+    if not _REFUSES_OPEN_FILES:
+        source.replace(target)
+        return
+    for pause in _PAUSES:
+        time.sleep(pause)
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+    raise HeldOpenError("it is open in another program, or read-only")
+
+
 def write_atomically(path: Path, content: bytes, *, overwrite: bool) -> None:
     draft = _draft_in(path.parent)
     with explained("write", path):
@@ -108,6 +128,6 @@ def write_atomically(path: Path, content: bytes, *, overwrite: bool) -> None:
             write_durably(draft, content)
             if not overwrite:
                 refuse_existing(path)
-            draft.replace(path)
+            rename(draft, path)
         finally:
             draft.unlink(missing_ok=True)

@@ -157,12 +157,12 @@ def tour(screen):
 def test_a_tiny_window_shows_every_page_and_comes_back(launch, size):
     screen = launch(Config.preset(iterations=3))
     finish(screen)
-    box, screen.window.size = screen.interface.camera.box, size
+    box, screen.size = screen.interface.camera.box, size
     tour(screen)
     screen.session.view.toggle_presenting()
     tour(screen)
     screen.session.view.toggle_presenting()
-    screen.window.size = 1280, 720
+    screen.size = 1280, 720
     screen.frames(2)
     assert screen.interface.camera.box == box
 

@@ -207,7 +207,7 @@ def test_keys(launch):
     screen.press(Key.r)
     paused_at = screen.simulation.time
     assert abs(screen.simulation.states[0]).max() < 0.02
-    screen.press(Key.period)
+    screen.type_in(".")
     assert screen.simulation.time == pytest.approx(paused_at + 0.02)
     for is_shown in (True, False):
         screen.press(Key.f1)
@@ -216,8 +216,9 @@ def test_keys(launch):
 
 def test_typing_in_a_field_moves_nothing(watching):
     watching.click("##worlds")
-    for key in (Key.a, Key.d, Key.left_arrow, Key.m, Key.r, Key.space, Key.period):
+    for key in (Key.a, Key.d, Key.left_arrow, Key.m, Key.r, Key.space):
         watching.press(key)
+    watching.type_in(".")
     simulation = watching.simulation
     assert (simulation.touched, simulation.paused, simulation.control) == (False, False, Control.POLICY)
 

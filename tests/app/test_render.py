@@ -56,7 +56,7 @@ def test_a_time_lapse_runs_from_the_first_policy_to_the_last():
         ("--out a.png --seconds nan", "seconds must be"),
         ("--out a.gif --seconds 600", "too large for a GIF"),
         ("--out a.gif --time-lapse", "needs a run's folder"),
-        ("--out a.mp4", "pip install 'swingup[video]'"),
+        ("--out a.mp4", 'install "swingup[video]"'),
     ],
 )
 def test_a_mistake_is_refused_before_drawing(arguments, message, capsys, monkeypatch):

@@ -223,4 +223,4 @@ def test_a_plugins_network_is_refused_but_its_estimator_is_not_needed():
 
 def test_only_onnx_needs_its_extra():
     assert run_without(["torch", "numba", "onnx"], EXPERT, "--out", "a.c").returncode == 0
-    assert run_without(["onnx"], EXPERT, "--out", "a.onnx").stderr.endswith("pip install 'swingup[onnx]'\n")
+    assert run_without(["onnx"], EXPERT, "--out", "a.onnx").stderr.endswith('install "swingup[onnx]"\n')

@@ -97,7 +97,7 @@ class EvaluationState:
             self._worker.cancel(self)
 
     def _work(self, evaluation: Evaluation) -> Work:
-        yield from loading.wait_for_compiler()
+        yield from loading.load_simulator()
         try:
             yield from evaluation.work()
         except (SettingError, UserCodeError) as error:  # of the user's reward, or the user's controller

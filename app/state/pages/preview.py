@@ -37,7 +37,7 @@ class Preview:
             self._worker.submit(self, self._work(policy), Priority.SCREEN)
 
     def _work(self, policy: Policy) -> Work:
-        yield from loading.wait_for_compiler()
+        yield from loading.load_simulator()
         from swingup.policy.rollout.trajectories import roll_out
 
         task = policy.config.task
