@@ -30,6 +30,13 @@ def fast(seed: int) -> Iterator[Callable]:
         yield trainer.policy.act
 
 
+def released(folder: str) -> str:
+    """Check the last release out there, and give the folder to put on the path."""
+    subprocess.run(["git", "clone", "--quiet", ROOT, f"{folder}/swingup"], check=True)
+    subprocess.run(["git", "-C", f"{folder}/swingup", "checkout", "--quiet", RELEASE_COMMIT], check=True)
+    return folder
+
+
 @functools.cache
 def learners(name: str, folder: str) -> dict[tuple[str, ...], Callable]:
     """By the milestones that each is tuned for. Loading and compiling are off the clock."""
@@ -38,9 +45,7 @@ def learners(name: str, folder: str) -> dict[tuple[str, ...], Callable]:
 
         return {(milestone,): peer_jax.compile_learner(best) for milestone, best in peer_jax.BEST.items()}
     if name == RELEASE:
-        subprocess.run(["git", "clone", "--quiet", ROOT, f"{folder}/swingup"], check=True)
-        subprocess.run(["git", "-C", f"{folder}/swingup", "checkout", "--quiet", RELEASE_COMMIT], check=True)
-        sys.path.insert(0, folder)
+        sys.path.insert(0, released(folder))
     learner = fast
     if name == "sb3":
         import peer_sb3

@@ -4,6 +4,7 @@ Usage: python bench/waits.py [REPEATS [0.3.0]]
 """
 
 import os
+import re
 import signal
 import statistics
 import subprocess
@@ -22,7 +23,7 @@ def until_training(swingup: list[str], **options) -> float:
     began, log = time.perf_counter(), options["cwd"] / "log.csv"
     log.unlink(missing_ok=True)
     with subprocess.Popen([*swingup, "--record", str(log)], stdout=subprocess.DEVNULL, **options) as window:
-        while not (log.exists() and b",policy" in log.read_bytes()):
+        while not (log.exists() and re.search(r"(?<!,0\.0),0\.0,policy", log.read_text())):
             assert window.poll() is None
             time.sleep(0.01)
         waited = time.perf_counter() - began
@@ -42,7 +43,7 @@ if __name__ == "__main__":
         versions = {"now": ([sys.executable, str(ROOT / "scripts" / "swingup")], env)}
         if sys.argv[2:]:
             program = [sys.executable, "-c", "from swingup.app.cli import main; main()"]
-            versions["0.3.0"] = program, env | {"PYTHONPATH": released(Path(home))}
+            versions["0.3.0"] = program, env | {"PYTHONPATH": released(home)}
         for wait in until_training, whole_train:
             times = {name: [] for name in versions}
             for _ in range(1 + int(sys.argv[1]) if sys.argv[1:] else 10):

@@ -1,5 +1,6 @@
 """Compiles loops with numba, in float32 and in a form that vectorises."""
 
+import functools
 import hashlib
 import inspect
 import math
@@ -27,6 +28,12 @@ def inlined(function: Function) -> Function:
     """Let kernels call a plain function, which stays as it is for Python callers."""
     register_jitable(forceinline=True, **OPTIONS)(function)
     return function
+
+
+def compiled_as(function: Callable[..., Any], form: Callable[..., Any]) -> None:
+    """Where a kernel calls the function, it gets this form of it."""
+    choose = functools.wraps(form)(lambda *types: form)
+    overload(function, jit_options={"forceinline": True, **OPTIONS}, strict=False)(choose)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -85,7 +92,7 @@ def sin_cos(angle: Real) -> tuple[Real, Real]:
     return (sin + sin) * cos, _ONE - (sin + sin) * sin
 
 
-overload(physics.wrap, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: wrap)
-overload(physics.sin_cos, jit_options={"forceinline": True, **OPTIONS}, strict=False)(lambda angle: sin_cos)
+compiled_as(physics.wrap, wrap)
+compiled_as(physics.sin_cos, sin_cos)
 inlined(physics.smooth_sign)
 inlined(physics.limit_force)

@@ -21,6 +21,7 @@ from swingup.app.cli.signals import catch_interrupts
 from swingup.assets import LESSONS
 from swingup.policy.config.effects import objections
 from swingup.policy.config.tuning import Tuning
+from swingup.policy.runtime.imports import import_uncollected
 from swingup.sim.errors import SettingError
 
 
@@ -58,6 +59,7 @@ def window(
     FILE is a policy, a run, a comparison, a lesson, or a .py file with act(states), which drives the cart.
     """
     interrupted = catch_interrupts()
+    import_uncollected("swingup.app.window.loop")
     from swingup.app.compare.folder import load_plan
     from swingup.app.disk.launch import Launch, kind_of
     from swingup.app.lessons.files import find_lesson

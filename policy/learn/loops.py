@@ -2,10 +2,20 @@
 
 import numpy as np
 
-from swingup.policy.learn.solver import conjugate_gradients
-from swingup.sim.compiled import inlined, kernel
+from swingup.policy.learn.solver import conjugate_gradients, dot
+from swingup.sim.compiled import compiled_as, inlined, kernel
 from swingup.sim.physics import Array
 
+
+def _dot(first: Array, second: Array) -> np.float32:
+    """Reading numba's own sum from the cache would load scipy, which takes a quarter of a second."""
+    total = np.float32(0)
+    for term in first * second:
+        total += term
+    return total
+
+
+compiled_as(dot, _dot)
 inlined(conjugate_gradients)
 
 
