@@ -15,14 +15,18 @@ from imgui_bundle.imgui import Key
 from offscreen import Screen
 
 from swingup.app.commands.files import open_path
+from swingup.app.commands.lessons import leave_lesson, open_shipped
+from swingup.app.commands.training import restart
 from swingup.app.disk.launch import Launch
+from swingup.app.lessons.files import find_lesson
+from swingup.app.names import PLOTS
+from swingup.app.window.pages import PAGES
 from swingup.assets import LESSONS
 from swingup.policy import Config
+from swingup.policy.config.presets import PRESETS
 from swingup.policy.store.run_writer import save_run
 
-PLAIN_KEYS = (
-    "left_arrow right_arrow a d m r t s space period enter escape tab f1 f5 f12 page_down page_down page_up"
-)
+PLAIN_KEYS = "left_arrow right_arrow a d m r t s space enter escape tab f1 f5 f12 page_down page_down page_up"
 KEYS = (
     *([getattr(Key, name)] for name in PLAIN_KEYS.split()),
     [Key.mod_ctrl, Key.s],
@@ -35,6 +39,7 @@ TEXTS = (
     "3",
     "-1",
     "0.5",
+    ".",
     "1e-3",
     "1e6",
     "nan",
@@ -56,8 +61,17 @@ WEIGHTS = {
     "key": 12,
     "type": 8,
     "wheel": 6,
-    "load": 2,
-    "resize": 1,
+    "load": 1.5,
+    "resize": 0.5,
+    "lesson": 0.5,
+    "preset": 0.5,
+}
+# All that a long run must reach.
+PLACES = {
+    *(("page", name) for name in PAGES),
+    *(("plots", name) for name in PLOTS),
+    *(("lesson", name, index) for name in LESSONS for index in range(len(find_lesson(name).slides))),
+    *(("plant", Config.preset(name).plant) for name in PRESETS),
 }
 
 
@@ -83,7 +97,7 @@ def files_to_load():
 class Monkey:
     def __init__(self, screen, seed):
         self.screen, self.rng, self.files = screen, np.random.default_rng(seed), files_to_load()
-        self.home, self.pages, self.log = Path.cwd().resolve(), set(), collections.deque(maxlen=12)
+        self.home, self.reached, self.log = Path.cwd().resolve(), set(), collections.deque(maxlen=12)
         self.told, tell = [], screen.session.notices.tell
         screen.session.notices.tell = lambda text, *topic: (self.told.append(text), tell(text, *topic))
 
@@ -135,6 +149,24 @@ class Monkey:
     def load(self):
         open_path(self.screen.session.front, self.pick(self.files))
 
+    def lesson(self):
+        """Clicks alone would seldom get to a late step."""
+        _, name, index = self.pick(sorted(place for place in PLACES if place[0] == "lesson"))
+        open_shipped(self.screen.session.front, name, index)
+
+    def preset(self):
+        leave_lesson(self.screen.session)
+        restart(self.screen.session, Config.preset(self.pick(list(PRESETS))))
+
+    def note_place(self, front):
+        self.reached |= {
+            ("page", front.view.page),
+            ("plots", front.lower_view),
+            ("plant", front.simulation.plant),
+        }
+        if front.lesson:
+            self.reached.add(("lesson", front.lesson.lesson.path.stem, front.lesson.index))
+
     def resize(self):
         self.screen.size, self.screen.scale = self.pick(SIZES), self.pick([1, 1, 2])
 
@@ -148,7 +180,7 @@ class Monkey:
             getattr(self, kind)()
             self.screen.picture() if count % 40 == 0 else self.screen.frames()
             front = session.front
-            self.pages.add(front.view.page)
+            self.note_place(front)
             if (picker := session.files.picker) and not picker.folder.resolve().is_relative_to(self.home):
                 session.files.browse(self.home)  # it must save nothing outside its own folder
             errors = [*told, front.lab.error, front.slow_motion.error, *(run.error for run in front.runs.all)]
@@ -165,7 +197,9 @@ if __name__ == "__main__":
         try:
             for thousand in range(int(sys.argv[1]) // 1000):
                 monkey.play(1000)
-                print(f"{thousand + 1},000 events, {len(window.session.runs.all)} runs", flush=True)
+                places = f"{len(PLACES & monkey.reached)} of {len(PLACES)} places"
+                print(f"{thousand + 1},000 events, {len(window.session.runs.all)} runs, {places}", flush=True)
+            print("Not reached:", PLACES - monkey.reached or "nothing")
         finally:
             print(*monkey.log)
             window.close()

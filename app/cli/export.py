@@ -21,7 +21,7 @@ def export(file: Path, out: Path, force: bool) -> int:
     from swingup.policy.store.policy_files import config_of_policy, load_policy, policy_name
     from swingup.policy.store.run_files import load_name
 
-    if not is_policy(file):
+    if not is_policy(str(file)):
         raise SettingError(
             f"only a trained policy or a run can be exported, and {file} is another controller"
         )

@@ -203,4 +203,4 @@ def test_a_cart_100_km_out_is_drawn_and_driven(launch, control):
 def test_a_monkey(launch):
     monkey = Monkey(launch(), seed=1)
     monkey.play(800)
-    assert len(monkey.pages) > 3
+    assert sum(kind == "page" for kind, *_ in monkey.reached) > 3
