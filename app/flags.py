@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from swingup.app.shell import command_line
 from swingup.policy.config import Config
 from swingup.policy.plugins import LOADED
+from swingup.policy.runtime.shell import command_line
 from swingup.sim.setting import as_text
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from steps import SetUpError, run, step
 
 DRAWING = "libgl1", "libegl1", "libgl1-mesa-dri", "libglx-mesa0", "libegl-mesa0", "libx11-6", "libxext6"
-TESTING = "xvfb", "xdotool", "openbox", "x11-xkb-utils", "gcc", "libc6-dev"
+TESTING = "xvfb", "xdotool", "openbox", "x11-utils", "x11-xkb-utils", "gcc", "libc6-dev"
 
 
 def install_system_packages(packages: list[str]) -> None:

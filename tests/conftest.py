@@ -1,14 +1,18 @@
+import gc
 import importlib.util
 import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import torch
-from helpers import EXPERT
+from helpers import EXPERT, USERS_FOLDERS
 from offscreen import Screen
+from processes import WARM
 
+from swingup.app.compare import pool
 from swingup.app.disk.launch import Launch, kind_of
 from swingup.policy import Config, Trainer, load_policy
 from swingup.policy.config.registry import REGISTRIES
@@ -19,10 +23,25 @@ torch.set_num_threads(1)  # more only spin, on tensors this small and a machine 
 YARDSTICK = Path(__file__).parents[2] / "shared" / "yardstick"
 
 
+def pytest_configure():
+    # For the processes that run the tests. Each has one core, where more threads would only spin.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all of torch
+
+
+@pytest.fixture(autouse=True)
+def warm_comparisons(monkeypatch):
+    """Those in this process fork their runs. The command's own tests spawn them, as users do."""
+    monkeypatch.setattr(pool, "multiprocessing", Mock(get_context=lambda _: WARM))
+
+
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test touches the user's preferences, kept runs or working folder."""
-    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    for name in USERS_FOLDERS:
         monkeypatch.setenv(name, str(tmp_path / f".{name.lower()}"))
     monkeypatch.chdir(tmp_path)
 
@@ -41,6 +60,8 @@ def no_plugins_left_over(monkeypatch):
 @pytest.fixture
 def trash(monkeypatch):
     """Where deleted files go. The library reads the environment as it is imported."""
+    if sys.platform != "linux":
+        pytest.skip("only on Linux can a test have a trash of its own")
     Path.home().mkdir(exist_ok=True)
     for name in [name for name in sys.modules if name.startswith("send2trash")]:
         monkeypatch.delitem(sys.modules, name)
@@ -99,6 +120,8 @@ def watching(launch):
 
 @pytest.fixture
 def display(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("it needs Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")

@@ -1,6 +1,4 @@
 import csv
-import subprocess
-import sys
 import textwrap
 import time
 from contextlib import closing
@@ -22,7 +20,14 @@ from swingup.policy.store.history import History
 from swingup.sim import Plant
 from swingup.sim.physics import wrap
 
-SWINGUP = str(Path(sys.executable).with_name("swingup"))
+USERS_FOLDERS = (
+    "HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "USERPROFILE",
+    "WIN_PD_OVERRIDE_LOCAL_APPDATA",
+    "WIN_PD_OVERRIDE_MYPICTURES",
+)
 EXAMPLES = Path(str(files("swingup.assets"))) / "policies"
 EXAMPLE_CODE = Path(__file__).parents[1] / "examples"
 STORED = Path(__file__).parent / "stored"
@@ -41,13 +46,8 @@ def any_states(count, seed=0, poles=1):
     return np.random.default_rng(seed).uniform(-1, 1, (count, 2 + 2 * poles)) * [10, 5, *[np.pi, 10] * poles]
 
 
-def swingup(*arguments, **options):
-    command = [SWINGUP, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
-
-
 def rows(path):
-    with open(path, newline="") as file:
+    with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
@@ -124,5 +124,5 @@ def estimate_gradient(experience):
 
 
 def written(name, text):
-    Path(name).write_text(textwrap.dedent(text).lstrip("\n"))
+    Path(name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return Path(name)

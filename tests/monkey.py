@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXAMPLES, trained_run
+from helpers import EXAMPLES, USERS_FOLDERS, trained_run
 from imgui_bundle import imgui
 from imgui_bundle.imgui import Key
 from offscreen import Screen
@@ -190,7 +190,7 @@ class Monkey:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ |= {name: f"{home}/.{name}" for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
+        os.environ |= {name: f"{home}/.{name}" for name in USERS_FOLDERS}
         os.chdir(home)
         window = Screen(pytest.MonkeyPatch(), Launch(Config.preset()))
         monkey = Monkey(window, int(sys.argv[2]) if sys.argv[2:] else 0)

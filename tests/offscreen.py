@@ -25,6 +25,14 @@ PUSH_ID = imgui.push_id
 _context = functools.cache(offscreen_context)
 
 
+def _let_the_worker_work():
+    """Frames would take half of the time from one that is busy."""
+    used = time.process_time()
+    time.sleep(0.002)
+    if time.process_time() > used + 0.001:
+        time.sleep(0.03)
+
+
 class Screen:
     def __init__(self, monkeypatch, launch, size=(1280, 720), scale=1.0):
         self.gl, self.size, self.scale = _context(), size, scale
@@ -64,7 +72,7 @@ class Screen:
             self.interface.build(self.scale)
 
     def until(self, condition):
-        eventually(condition, lambda: (self.frames(), time.sleep(0.005)))
+        eventually(condition, lambda: (self.frames(), _let_the_worker_work()))
         self.frames(2)
 
     def picture(self):

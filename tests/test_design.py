@@ -1,6 +1,7 @@
 """The shape of the code."""
 
 import ast
+import functools
 import tomllib
 from pathlib import Path
 
@@ -17,7 +18,7 @@ ORDER = """
     policy.rollout policy.learn
     policy.critics policy.evaluation policy.lab policy.store policy.learner_state policy.trainer
     policy.explain policy.export policy assets
-    app.names app.shell app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate
+    app.names app.palette app.reports app.flags app.plots app.jobs app.cart app.compare app.evaluate
     app.lessons app.disk
     app.state app.commands app.scene app.widgets app.pages app.window app.film app.cli app
 """
@@ -26,8 +27,9 @@ FOLDERS = "app", "assets", "policy", "shaders", "sim"
 SOURCES = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*.py"))
 
 
+@functools.cache
 def nodes(path):
-    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    return list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
 
 
 def imports(path):
@@ -84,7 +86,7 @@ def test_a_panel_assigns_nothing():
 
 
 def test_the_wheel_holds_every_folder():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
     assert set(listed) == {".".join(("swingup", *path.parent.relative_to(ROOT).parts)) for path in SOURCES}
 
 

@@ -15,7 +15,7 @@ from swingup.app.cli.options import CONTEXT, config_options, read_request, unpac
 from swingup.app.cli.paths import SOURCE, TARGET
 from swingup.app.cli.signals import INTERRUPTED, catch_interrupts
 from swingup.app.compare.plan import MAX_RUNS, Plan, Progress, parse_sweep
-from swingup.app.shell import command_line
+from swingup.policy.runtime.shell import command_line
 from swingup.sim.errors import FileError, SettingError
 
 if TYPE_CHECKING:

@@ -10,6 +10,7 @@ from swingup.app.cli.messages import warn
 from swingup.app.cli.options import CONTEXT, given, plugin_option, setting_options
 from swingup.app.cli.paths import SOURCE
 from swingup.policy.lab.question import Question, Setup
+from swingup.policy.runtime.imports import import_torch, import_uncollected
 
 
 @click.command(context_settings=CONTEXT, short_help="Compare every gradient estimator at a saved policy.")
@@ -33,6 +34,9 @@ def gradients(file: Path, as_json: bool, batches: int, seed: int, **options: Any
     from tqdm import trange
 
     from swingup.app import reports
+
+    import_torch()
+    import_uncollected("swingup.policy.lab.experiment")
     from swingup.policy.lab.experiment import Experiment
 
     experiment = Experiment(policy, setup, seed)

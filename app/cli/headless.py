@@ -12,10 +12,10 @@ from swingup.app import reports
 from swingup.app.disk import kept
 from swingup.app.jobs.training import Training
 from swingup.app.jobs.worker import STOP_SECONDS, Priority, Worker
-from swingup.app.shell import command_line
 from swingup.policy.evaluation.diagnosis import diagnosis
 from swingup.policy.evaluation.metrics import lesser_success
 from swingup.policy.evaluation.standard import CURVE_STARTS, PASS_RATE
+from swingup.policy.runtime.shell import command_line
 from swingup.policy.store.folders import new_folder
 from swingup.policy.store.history import History
 from swingup.policy.store.run_files import is_run

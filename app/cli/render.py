@@ -7,7 +7,7 @@ import click
 
 from swingup.app.cli.options import CONTEXT, plugin_option, refuse_without_force
 from swingup.app.cli.paths import SOURCE, TARGET
-from swingup.app.shell import command_line
+from swingup.policy.runtime.shell import command_line
 from swingup.sim.errors import SettingError
 from swingup.sim.setting import Setting
 

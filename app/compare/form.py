@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from swingup.app.compare.plan import MAX_RUNS, Plan, parse_sweep
 from swingup.app.flags import flags_for, plugin_flags, preset_and_flags, sweep_flags
-from swingup.app.shell import command_line
 from swingup.policy.config import SETTINGS, WORLD_SETTINGS, Config
 from swingup.policy.config.presets import PRESETS
+from swingup.policy.runtime.shell import command_line
 from swingup.sim.setting import as_text
 
 

@@ -40,6 +40,6 @@ def kind_of(
             return "comparison" if is_comparison(path) else "run" if is_run(path) else "policy", path
     if path.suffix.lower() == user_controller.SUFFIX:
         return "controller", path
-    if path.suffix.lower() == ".toml":
+    if path.name.lower().endswith((".toml", ".toml.txt")):  # Notepad adds the last by itself
         return "lesson" if is_lesson(path) else "settings", path
     return "policy", path

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import tomli_w
@@ -32,7 +32,7 @@ _LATEX = re.compile(r"(?<!\\)\\(bar|beta|frac|nabla|nu|rho|right|tau|text|theta|
 
 def is_lesson(path: Path) -> bool:
     """And not a file of settings."""
-    return bool(re.search(r"(?m)^\s*(\[+\s*steps\b|steps\s*=)", read_text(path)))
+    return bool(re.search(r"(?m)^[^\S\n]*(\[+\s*steps\b|steps\s*=)", read_text(path)))
 
 
 @functools.cache
@@ -140,6 +140,11 @@ def _slide(step: Step, shared: Table, folder: Path) -> Slide:
         own = own | {"iterations": 0}
     configs, loaded = tuple(_config(_on_top(own, each)) for each in ({}, *step.beside)), None
     if step.policy:
+        # Windows would give the user's login to any computer that a stranger's lesson names.
+        if (drive := PureWindowsPath(step.policy).drive).startswith(
+            "\\\\"
+        ) and drive != folder.absolute().drive:
+            raise SettingError("its policy is on another computer; put that beside the lesson")
         path = next(
             (each for each in EXAMPLES if each.stem == step.policy),
             Path(os.path.realpath(folder / step.policy)),

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from swingup.policy.runtime.shell import command_line
 from swingup.sim.errors import PluginWarning, SettingError
 
 
@@ -35,7 +36,8 @@ class Plugin(NamedTuple):
 
     @property
     def advice(self) -> str:
-        return f"the {self.setting} {self.name!r} comes from a plugin: add --plugin {self.file!r}"
+        flag = command_line(["--plugin", "".join(filter(str.isprintable, self.file))])
+        return f"the {self.setting} {self.name!r} comes from a plugin: add {flag}"
 
 
 @dataclass(frozen=True)

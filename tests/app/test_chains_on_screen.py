@@ -39,7 +39,7 @@ def test_the_first_screen_chooses_the_rods_and_every_run_and_recording_is_kept(l
         assert screen.simulation.policy.config == Config.preset(preset)
         assert screen.simulation.states.shape[1] == 2 + 2 * poles
     assert [each.history.config.plant.poles for each in screen.session.runs.all][-3:] == [3, 2, 1]
-    assert Path("log-three-rods.csv").read_text() == "mine"
+    assert Path("log-three-rods.csv").read_text("utf-8") == "mine"
     for name, last in (("log", "theta"), ("log-two-rods", "theta2"), ("log-three-rods-2", "theta3")):
         assert all(
             list(row)[-4] == f"{last}_dot" and row["controller"] == "policy" for row in rows(f"{name}.csv")

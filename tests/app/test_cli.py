@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, SWINGUP, eventually, load_config, rows, swingup, train
+from helpers import EXPERT, eventually, load_config, rows, train
+from processes import SWINGUP, linux_only, posix_only, swingup
 
 from swingup.app.cli import run
 from swingup.policy import Config, load_policy
@@ -34,7 +35,7 @@ def test_train_writes_a_run_that_its_config_repeats():
 def test_train_replaces_a_run_only_when_forced():
     Path("metrics.csv").write_text("mine")
     refused = swingup("train", "--out", ".")
-    assert (refused.returncode, Path("metrics.csv").read_text()) == (1, "mine")
+    assert (refused.returncode, Path("metrics.csv").read_text("utf-8")) == (1, "mine")
     assert "--force" in refused.stderr
     assert swingup("train", "--out", ".", "--iterations", 1, "--force").returncode == 0
     assert len(rows("metrics.csv")) == 2
@@ -44,19 +45,22 @@ def test_train_replaces_a_run_only_when_forced():
     assert load_policy(".").iteration == 1
 
 
+@posix_only
 def test_ctrl_c_keeps_the_run():
     with open("log", "w") as log:
         process = subprocess.Popen([SWINGUP, "train", "--iterations", "9999999", "--out", "a"], stderr=log)
-    eventually(lambda: "success 100%" in Path("log").read_text())
+    eventually(lambda: "success 100%" in Path("log").read_text("utf-8"))
     process.send_signal(signal.SIGINT)
     assert process.wait(30) == 130
-    assert "Traceback" not in Path("log").read_text()
+    assert "Traceback" not in Path("log").read_text("utf-8")
     config = load_config(Path("a/config.toml"))
     assert np.array_equal(weights("a"), train(config, config.run.iterations).policy.parameters)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
-def test_the_run_is_kept_when_its_terminal_has_gone(number):
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_the_run_is_kept_when_its_terminal_has_gone(name):
+    number = signal.Signals[name]
     command = [SWINGUP, "train", "--iterations", "9999999", "--out", "a"]
     heard = {"preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **heard)
@@ -100,7 +104,7 @@ def test_every_setting_has_a_flag(capsys):
         ("absent.safetensors", "cannot read absent.safetensors"),
         ("trian", "did you mean 'train'"),
         ("--record mine", "mine already exists"),
-        ("", "no display"),
+        pytest.param("", "no display", marks=linux_only),
     ],
 )
 def test_a_mistake_gets_one_line(arguments, message):

@@ -1,15 +1,15 @@
 import math
 import multiprocessing
-import shlex
 import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, SWINGUP, eventually, rows, swingup, train
+from helpers import EXPERT, eventually, rows, train
 from imgui_bundle import imgui
 from PIL import Image
+from processes import SWINGUP, posix_only, swingup, words_of
 
 from swingup.app.cli import run
 from swingup.app.cli.compare import _plan, compare
@@ -74,7 +74,7 @@ def test_a_batch_in_steps_is_whole_episodes_that_just_reach_it():
 )
 def test_the_forms_command_makes_the_same_comparison(draft, form):
     plan = form.plan(draft)
-    with compare.make_context("compare", shlex.split(plan.command)[2:]) as context:
+    with compare.make_context("compare", words_of(plan.command)[2:]) as context:
         assert _plan(context.params, plan.command) == plan
 
 
@@ -109,23 +109,23 @@ def test_compare_writes_its_files_and_one_failure_ends_nothing():
     ]
     assert [int(row["steps"]) for row in curve] == [2400 * iteration for iteration in range(5)]
     assert Image.open("a/curves.png").width > 600
-    command = shlex.split(Path("a/commands.txt").read_text().splitlines()[4])
+    command = words_of(Path("a/commands.txt").read_text("utf-8").splitlines()[4])
     assert swingup(*command[1:], "--out", "b").returncode == 0
     assert np.array_equal(load_policy("b").parameters, load_policy("a/runs/group1_seed0").parameters)
     assert "another comparison" in swingup("compare", "--out", "a").stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_comparison_carries_on_where_it_stopped(number):
+@pytest.mark.parametrize("is_killed", [pytest.param(False, marks=posix_only), True])
+def test_an_interrupted_comparison_carries_on_where_it_stopped(is_killed):
     command = [SWINGUP, "compare", "--seeds", "6", "--iterations", "60", "--jobs", "2", "--out", "a"]
     first = Path("a/runs/group1_seed0/config.toml")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         eventually(lambda: first.exists() and load_policy(first.parent).iteration == 60)
-        process.send_signal(number)
+        process.kill() if is_killed else process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[0]  # which also waits for the children
     assert not Path("a/runs/group1_seed5").exists() or load_policy("a/runs/group1_seed5").iteration < 60
     written = first.stat().st_mtime_ns
-    again = command[1:] if number == signal.SIGINT else ["compare", "--resume", "a"]
+    again = ["compare", "--resume", "a"] if is_killed else command[1:]
     assert swingup(*again).returncode == 0
     assert first.stat().st_mtime_ns == written
     for seed in range(1, 6):

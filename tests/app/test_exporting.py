@@ -24,7 +24,7 @@ def test_the_window_writes_what_the_command_does_and_asks_before_replacing(watch
     export(watching, form)
     watching.type("mine")
     assert watching.session.files.picker.replacing
-    assert path.read_text() == "mine"
+    assert path.read_text("utf-8") == "mine"
     watching.click("Replace")
     watching.until(lambda: path.read_bytes() != b"mine")
     assert path.read_bytes() == Path(f"wanted{suffix}").read_bytes()

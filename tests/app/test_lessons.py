@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXAMPLE_CODE, EXPERT, STORED, swingup, train, written
+from helpers import EXAMPLE_CODE, EXPERT, STORED, train, written
 from imgui_bundle.imgui import Key
 from offscreen import finish
+from processes import swingup
 
 from swingup.app import names
 from swingup.app.commands.cart import alter_plant, start_race
@@ -121,7 +122,7 @@ def test_a_lecturer_saves_views_as_steps_and_they_show_the_same_again(launch):
     screen.frames(2)
     screen.type("mine")
     path = Path("mine.toml")
-    path.write_text(path.read_text() + "# my own note")
+    path.write_text(path.read_text("utf-8") + "# my own note")
     views = [step_of(session)]
 
     def keep(page):
@@ -156,7 +157,7 @@ def test_a_lecturer_saves_views_as_steps_and_they_show_the_same_again(launch):
         if view.get("page") == names.UPDATE:
             assert np.array_equal(front.slow_motion.record.after.parameters, record.after.parameters)
         screen.press(Key.page_down)
-    assert "# my own note" in path.read_text()
+    assert "# my own note" in path.read_text("utf-8")
 
 
 def test_what_cannot_be_a_step_is_refused_and_another_file_is_never_added_to(launch):
@@ -166,7 +167,7 @@ def test_what_cannot_be_a_step_is_refused_and_another_file_is_never_added_to(lau
     assert screen.session.step_words is None
     with pytest.raises(SwingupError, match="worlds is a setting"):
         add_step(written("settings.toml", "worlds = 3"), {"title": "x"})
-    assert Path("settings.toml").read_text() == "worlds = 3"
+    assert Path("settings.toml").read_text("utf-8") == "worlds = 3"
 
 
 @pytest.mark.parametrize(
@@ -201,7 +202,7 @@ def test_a_mistake_in_a_lesson_is_named(text, complaint):
 
 def test_a_lesson_as_notepad_saves_it_is_the_same_and_the_stored_format_opens():
     clean, path = read_lesson(STORED / "lesson-1.toml"), Path("copy.toml")
-    text = (STORED / "lesson-1.toml").read_text().replace("One update", "one  UPDATE")
+    text = (STORED / "lesson-1.toml").read_text("utf-8").replace("One update", "one  UPDATE")
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert [slide[:2] for slide in read_lesson(path).slides] == [slide[:2] for slide in clean.slides]
     assert [slide.step.page for slide in clean.slides] == [
@@ -251,7 +252,7 @@ def test_a_run_that_diverges_in_a_lesson_says_so(launch):
 
 
 def test_any_value_anywhere_in_a_lesson_opens_or_is_refused_in_words():
-    lines, refused = (STORED / "lesson-1.toml").read_text().splitlines(), 0
+    lines, refused = (STORED / "lesson-1.toml").read_text("utf-8").splitlines(), 0
     junk = "-1", "1e400", "nan", "true", "''", '"\\u0000"', "[]", "[[1]]", "{}", "{a = {b = 1}}", "1979-05-27"
     rng = np.random.default_rng(0)
     for at in (index for index, line in enumerate(lines) if " = " in line):

@@ -2,17 +2,16 @@
 
 import json
 import os
-import resource
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, STORED, SWINGUP, swingup, trained_run
+from helpers import EXPERT, STORED, USERS_FOLDERS, trained_run
 from monkey import Monkey
 from offscreen import finish
+from processes import SWINGUP, files_of_at_most, posix_only, swingup
 
 from swingup.app.commands.lifetime import close_session
 from swingup.app.commands.view import turn_to
@@ -30,10 +29,10 @@ def full(*_):
     raise OSError(28, "No space left on device")
 
 
+@posix_only
 def test_train_on_a_full_disk_says_so_and_spares_the_run_that_was_there():
     save_run(trained_run(Config.preset(iterations=2)), Path("a"))
-    small = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))}
-    done = swingup("train", "--resume", "a", "--iterations", 5, **small)
+    done = swingup("train", "--resume", "a", "--iterations", 5, preexec_fn=files_of_at_most(4096))
     assert (done.returncode, "cannot write a/run.safetensors" in done.stderr) == (1, True)
     assert "Traceback" not in done.stderr
     assert load_run(Path("a")).iteration == load_policy("a").iteration == 2
@@ -53,7 +52,7 @@ def test_the_window_trains_on_with_a_full_disk_and_saves_once_there_is_room(laun
 
 def test_the_window_works_with_a_home_that_cannot_be_written(launch, monkeypatch):
     Path("file").touch()  # under which no folder can be made, even by root
-    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    for name in USERS_FOLDERS:
         monkeypatch.setenv(name, str(Path("file/home").absolute()))
     screen = launch(Config.preset(iterations=3))
     run = finish(screen)
@@ -64,32 +63,6 @@ def test_the_window_works_with_a_home_that_cannot_be_written(launch, monkeypatch
     screen.session.files.confirm()
     assert load_run(Path("elsewhere")).iteration == 3
     assert any("preferences.json" in line for line in close_session(screen.session))
-
-
-@pytest.mark.parametrize("trouble", ["read-only", "full", "damaged"])
-def test_kernels_run_whatever_has_become_of_their_cache(trouble):
-    Path("probe.py").write_text(
-        "from swingup.sim.compiled import kernel\n"
-        "@kernel('f4(f4)')\ndef twice(x):\n    return x + x\n"
-        "print(twice(2))"
-    )
-    Path("file").touch()
-    cache = {"NUMBA_CACHE_DIR": "file/cache" if trouble == "read-only" else "cache"}
-    only_there = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
-
-    def probe(**options):
-        env = os.environ | cache | only_there
-        return subprocess.run(
-            [sys.executable, "probe.py"], env=env, capture_output=True, text=True, **options
-        )
-
-    if trouble == "damaged":
-        assert probe().stderr == ""
-        for file in Path("cache").rglob("*.nb?"):
-            file.write_bytes(file.read_bytes()[:50])
-    limit = 0 if trouble == "full" else resource.RLIM_INFINITY
-    done = probe(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
-    assert (done.stdout, done.stderr.count("\n"), "NUMBA_CACHE_DIR" in done.stderr) == ("4.0\n", 1, True)
 
 
 def test_two_trainings_into_one_folder_do_not_mix():
@@ -119,14 +92,14 @@ def test_damaged_preferences_are_set_aside_and_what_is_sound_is_kept(launch, con
     _path().write_text(content)
     session = launch(file=EXPERT).session
     assert (session.preferences.sidebar_width, "damaged" in session.notices.shown.text) == (width, True)
-    assert _path().with_suffix(".damaged").read_text() == content
+    assert _path().with_suffix(".damaged").read_text("utf-8") == content
 
 
 def test_the_preferences_of_0_2_0_open_whole():
     stored = STORED / "preferences-0.2.0.json"
     _path().parent.mkdir(parents=True)
     shutil.copy(stored, _path())
-    was, now = json.loads(stored.read_text()), Preferences.load().model_dump(mode="json")
+    was, now = json.loads(stored.read_text("utf-8")), Preferences.load().model_dump(mode="json")
     assert (was.pop("shows_maps"), now["lower_view"]) == (True, "Inside the policy")
     tab = was.pop("plot_tab")  # which the maps hid. The two are now one choice.
     assert was == {key: now[key] for key in was}
@@ -147,7 +120,8 @@ def test_an_exception_in_training_is_shown_and_the_run_is_kept(launch, monkeypat
 def tour(screen):
     for page in PAGES:
         turn_to(screen.session, page)
-        for screen.session.preferences.lower_view in PLOTS:
+        plots = PLOTS if screen.session.view.shows_scene else PLOTS[:1]
+        for screen.session.preferences.lower_view in plots:
             screen.frames(2)
             screen.picture()
     screen.session.preferences.lower_view = PLOTS[0]

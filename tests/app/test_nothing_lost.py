@@ -7,18 +7,22 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from helpers import EXPERT, STORED, SWINGUP, eventually, load_config, rows, swingup, train, trained_run
+from helpers import EXPERT, STORED, eventually, load_config, rows, train, trained_run, written
 from offscreen import finish, pause_training
+from processes import SWINGUP, linux_only, posix_only, swingup, windows_only, words_of
 
 from swingup.app.cli import run
 from swingup.app.disk import kept
 from swingup.app.disk.kept import kept_comparisons_folder, kept_runs_folder
 from swingup.policy import Config, FileError, load_policy, save_policy
-from swingup.policy.store import run_files
+from swingup.policy.store import run_files, storage
 from swingup.policy.store.folders import Writer, new_folder
 from swingup.policy.store.run_files import RUN_FILES, load_name, load_run
 from swingup.policy.store.run_writer import RunWriter, save_run
@@ -95,6 +99,7 @@ def test_a_kill_at_any_moment_of_saving_progress_does_too():
 
 @pytest.mark.parametrize("call", range(5))
 def test_one_refused_rename_spoils_no_later_save(call, monkeypatch):
+    monkeypatch.setattr(storage, "_REFUSES_OPEN_FILES", False)  # where it would be tried again
     first, second, calls = short_run(), short_run(0, 4), itertools.count()
 
     def refusing(rename):
@@ -114,6 +119,76 @@ def test_one_refused_rename_spoils_no_later_save(call, monkeypatch):
     assert whole_run(A) == (0, 4, "")
 
 
+@contextmanager
+def held_open(path, monkeypatch):
+    """As a spreadsheet or a scanner has it on Windows. Elsewhere, Windows' refusal is imitated."""
+    replace = os.replace
+
+    def refusing(source, target):
+        if Path(target) == path:
+            raise PermissionError(13, "Access is denied")
+        replace(source, target)
+
+    with path.open("rb"), monkeypatch.context() as system:
+        if sys.platform != "win32":
+            system.setattr(storage, "_REFUSES_OPEN_FILES", True)
+            system.setattr(os, "replace", refusing)
+        system.setattr(storage, "_PAUSES", (0, 0))
+        yield
+
+
+@pytest.mark.parametrize("name", ["metrics.csv", "run.safetensors"])
+def test_a_run_is_saved_though_another_program_has_one_of_its_files_open(name, monkeypatch, capsys):
+    save_run(short_run(), A)
+    with held_open(A / name, monkeypatch):
+        for iterations in (3, 4):
+            assert run(["train", "--resume", "a", "--iterations", str(iterations)]) == 0
+            assert f"{name} is open in another program" in capsys.readouterr().out
+    assert whole_run(A) == (0, 4, "")
+    assert not kept_runs_folder().exists()
+
+
+def test_a_file_that_is_held_open_is_replaced_if_it_is_soon_let_go_and_else_is_spared(monkeypatch):
+    (path := Path("table.csv")).write_text("old")
+    with held_open(path, monkeypatch), pytest.raises(FileError, match="open in another program"):
+        storage.write_atomically(path, b"new", overwrite=True)
+    assert (path.read_text(), list(Path().glob(".swingup*"))) == ("old", [])
+    with ExitStack() as scanner:
+        scanner.enter_context(held_open(path, monkeypatch))
+        pauses = itertools.count()
+        monkeypatch.setattr(
+            storage, "time", Mock(time=time.time, sleep=lambda _: next(pauses) and scanner.close())
+        )
+        storage.write_atomically(path, b"new", overwrite=True)
+    assert path.read_text() == "new"
+
+
+@windows_only
+def test_closing_the_console_keeps_the_run():
+    """Windows calls the handlers on a new thread, and ends the process as soon as they return."""
+    closing = """
+        import ctypes, os, threading
+        from swingup.policy import estimator
+
+        calls = []
+
+        def close_the_console():
+            ctypes.WinDLL("kernelbase").CtrlRoutine(2)
+            os._exit(99)
+
+        @estimator("mine")
+        def mine(returns):
+            calls.append(None)
+            if len(calls) == 3:
+                threading.Thread(target=close_the_console, daemon=True).start()
+            return returns
+    """
+    arguments = "--estimator mine --iterations 9999999 --out a"
+    assert swingup("train", "--plugin", written("closing.py", closing), *arguments.split()).returncode == 130
+    assert load_run(A).iteration >= 2
+
+
+@posix_only
 def test_a_file_that_stays_refused_is_read_from_the_save_and_moved_in_later():
     save_run(short_run(1), A)
     (A / "policy.safetensors").unlink()
@@ -127,6 +202,7 @@ def test_a_file_that_stays_refused_is_read_from_the_save_and_moved_in_later():
     assert whole_run(A) == (2, 4, "")
 
 
+@linux_only
 @pytest.mark.parametrize("streams", ["2>&-", "2>/dev/full", "<&- >&- 2>&-"])
 def test_train_saves_whatever_has_become_of_its_terminal(streams):
     command = f"{shlex.quote(SWINGUP)} train --iterations 3 --learning-rate 1 --out a {streams}"
@@ -163,7 +239,7 @@ def test_a_run_has_one_writer_until_it_is_killed():
             with pytest.raises(FileError, match="being written"):
                 kept.trash(A)
         finally:
-            process.send_signal(signal.SIGKILL)
+            process.kill()
     done = load_run(A).iteration
     assert swingup("train", "--resume", "a", "--iterations", done + 1).returncode == 0
     assert whole_run(A) == (0, done + 1, "")
@@ -209,11 +285,11 @@ def test_a_comparison_has_one_writer_and_is_not_written_from_an_old_plan(launch,
     with Writer(A):
         assert (run(["compare", "--resume", "a"]), "being written" in capsys.readouterr().err) == (1, True)
     assert run(["compare", "--resume", "a", "--by", "seconds"]) == 0
-    written = (A / "commands.txt").read_text()
+    written = (A / "commands.txt").read_text("utf-8")
     screen.session.comparing.carry_on()
     screen.until(lambda: screen.session.notices.shown)
     assert "has changed since it was read" in screen.session.notices.shown.text
-    assert (A / "commands.txt").read_text() == written
+    assert (A / "commands.txt").read_text("utf-8") == written
 
 
 # Going back
@@ -224,7 +300,7 @@ def test_a_resume_that_goes_badly_can_be_undone():
     good = load_policy(A).parameters
     spoilt = swingup("train", "--resume", "a", "--kl-radius", 100, "--iterations", 75)
     assert "success 0%" in spoilt.stdout
-    done = swingup(*shlex.split(spoilt.stdout.partition("To go back: swingup")[2]), "--out", "b")
+    done = swingup(*words_of(spoilt.stdout.partition("To go back: swingup")[2]), "--out", "b")
     assert "left out: kl_radius 100 at iteration 67" in done.stderr
     assert np.array_equal(load_policy("b").parameters, good)
     assert (whole_run(A), whole_run(Path("b"))) == ((0, 75, ""), (0, 67, ""))
@@ -310,6 +386,7 @@ def test_a_branch_from_a_policy_that_the_lab_held_while_training_went_on(launch)
     assert screen.session.selection.run.history.config.fresh_at == (65,)
 
 
+@posix_only
 def test_a_resume_that_is_stopped_before_it_begins_leaves_the_run_as_it_was():
     save_run(short_run(), A)
     before = (A / "run.safetensors").read_bytes()

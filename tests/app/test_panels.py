@@ -246,7 +246,7 @@ def test_saving_asks_before_replacing(watching):
     watching.press(Key.mod_ctrl, Key.s)
     watching.type(file.stem)
     watching.press(Key.enter)
-    assert file.read_text() == "mine"
+    assert file.read_text("utf-8") == "mine"
     watching.click("Replace")
     assert np.array_equal(load_policy(file).parameters, load_policy(EXPERT).parameters)
     assert watching.session.files.picker is None

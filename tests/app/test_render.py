@@ -5,8 +5,9 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from helpers import EXPERT, swingup, trained_run
+from helpers import EXPERT, trained_run
 from PIL import Image
+from processes import swingup
 
 from swingup.app import palette
 from swingup.app.cli import run

@@ -1,6 +1,5 @@
 """The window's list of runs, and all that can be taken away from the window."""
 
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from imgui_bundle import imgui
 from imgui_bundle.imgui import Key
 from offscreen import finish
 from PIL import Image
+from processes import words_of
 
 from swingup.app.cli.options import read_request
 from swingup.app.cli.train import train as train_command
@@ -53,12 +53,12 @@ def test_a_name_stays_text_wherever_it_goes(two_runs, launch):
     assert rows("curves.csv")[0]["series"] == "'" + NAME
     export_reward(screen, "SVG", "curves")
     assert all(
-        f">{text}<" in Path("curves.svg").read_text() for text in (NAME, "iteration", "return of 10 s")
+        f">{text}<" in Path("curves.svg").read_text("utf-8") for text in (NAME, "iteration", "return of 10 s")
     )
 
     screen.click("##menu 1")
     screen.click("Copy as command")
-    words = shlex.split(imgui.get_clipboard_text())
+    words = words_of(imgui.get_clipboard_text())
     assert words == ["swingup", "train", "--preset", "fast", "--iterations", "12", f"--name={NAME}"]
 
     screen.click("##menu 1")
@@ -110,7 +110,7 @@ def test_a_race_starts_both_alike_and_shoves_both(two_runs):
 def test_the_copied_command_gives_the_same_settings(launch):
     config = Config.preset("ppo", mirror=False, learning_rate=1.2345678e-5, width=100).changed_at(4, epochs=2)
     launch(config).click("##copy")
-    with train_command.make_context("train", shlex.split(imgui.get_clipboard_text())[2:]) as context:
+    with train_command.make_context("train", words_of(imgui.get_clipboard_text())[2:]) as context:
         assert read_request(context.params).config == config
 
 

@@ -168,7 +168,7 @@ def test_watch_opens_the_real_window_and_returns_when_it_is_closed(display):
     """
     head = "import imgui_bundle, glfw\nwindows, create = [], glfw.create_window\n"
     head += "glfw.create_window = lambda *parts: (windows.append(create(*parts)), windows[-1])[1]\n"
-    Path("program.py").write_text(head + written("program.py", program).read_text())
+    Path("program.py").write_text(head + written("program.py", program).read_text("utf-8"))
     done = subprocess.run([sys.executable, "program.py"], capture_output=True, text=True, timeout=90)
     assert (done.stdout, done.stderr, done.returncode) == ("True\nTrue\n", "", 0)
 

@@ -222,7 +222,7 @@ def test_a_constant_baseline_helps_under_the_discounts_weights():
 def test_an_exported_log_axis_has_plain_numbers(scale, ys):
     series = Series("", np.arange(2.0), np.array(ys, float), palette.TEXT)
     save_plot(Plot("", Axis("x"), Axis("y", scale=scale), [series]), Path("a.svg"), overwrite=False)
-    text = Path("a.svg").read_text()
+    text = Path("a.svg").read_text("utf-8")
     assert "mathdefault" not in text
     assert (">1,000,000<" if ys[1] > 7 else ">6<") in text
 

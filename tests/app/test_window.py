@@ -5,7 +5,8 @@ import signal
 import subprocess
 from pathlib import Path
 
-from helpers import SWINGUP, eventually, rows, swingup
+from helpers import eventually, rows
+from processes import SWINGUP, swingup
 
 from swingup.app.disk.kept import kept_runs_folder
 from swingup.app.disk.preferences import Preferences

@@ -100,7 +100,7 @@ def test_a_file_that_is_opened_in_the_window_is_told_too(watching):
 def test_a_comparison_remembers_its_axis_until_given_another(capsys):
     shutil.copytree(STORED / "comparison-1", "a")
     plan = Path("a/comparison.json")
-    plan.write_text(plan.read_text().replace("swingup compare", "swingup compare --by=Iteration"))
+    plan.write_text(plan.read_text("utf-8").replace("swingup compare", "swingup compare --by=Iteration"))
     pictures = []
     for flags, axis in (("", "iteration"), ("--by seconds", "seconds"), ("", "seconds")):
         assert run(["compare", "--resume", "a", *flags.split()]) == 0
@@ -108,7 +108,7 @@ def test_a_comparison_remembers_its_axis_until_given_another(capsys):
         assert load_plan(Path("a")).by == axis
         pictures.append(Path("a/curves.png").read_bytes())
     assert pictures[0] != pictures[1] == pictures[2]
-    assert Path("a/commands.txt").read_text().splitlines()[1].endswith("--by seconds")
+    assert Path("a/commands.txt").read_text("utf-8").splitlines()[1].endswith("--by seconds")
 
 
 @pytest.mark.parametrize(("samples", "steps"), [(9, 4), (3, 3)])

@@ -58,6 +58,8 @@ def any_policy(**settings):
 
 def compiled(source):
     library = Path(f"{uuid.uuid4().hex}.so").resolve()  # a name is only ever loaded once
+    if sys.platform == "win32":
+        pytest.skip("it needs a C compiler")
     subprocess.run(["cc", *FLAGS.split(), "-shared", "-fPIC", source, "-o", library, "-lm"], check=True)
     act = ctypes.CDLL(library).swingup_act
     act.argtypes, act.restype = [np.ctypeslib.ndpointer(np.float32, flags="C")], ctypes.c_float
@@ -155,7 +157,7 @@ def test_the_force_limit_is_inside():
 def test_the_c_swings_up_and_parks_in_mujoco(example):
     policy = load_policy(EXPERT.with_stem(example))
     plant, (act, _) = policy.plant, exported(policy)
-    period = float(re.search(r"Control period: (\S+) s", Path("a.c").read_text())[1])
+    period = float(re.search(r"Control period: (\S+) s", Path("a.c").read_text("utf-8"))[1])
     for start in both_hanging(plant.poles)[0], [1, -0.5, *[2 + 20 * np.pi, 1] * plant.poles]:
         path = [np.array(start)]
         for _ in range(round(15 / period)):
@@ -187,7 +189,7 @@ def test_the_command_names_the_run_and_replaces_only_when_forced(capsys):
     folder = STORED / "format-3-run"
     command = ["export", str(folder), "--out", "a.c"]
     Path("a.c").write_text("mine")
-    assert (run(command), Path("a.c").read_text()) == (1, "mine")
+    assert (run(command), Path("a.c").read_text("utf-8")) == (1, "mine")
     assert "--force" in capsys.readouterr().err
     assert run([*command, "--force"]) == 0
     assert (folder / "name.txt").read_text("utf-8").strip() in Path("a.c").read_text("utf-8")

@@ -35,7 +35,7 @@ def test_saving_replaces_nothing_unasked():
     FILE.write_text("mine")
     with pytest.raises(FileError, match="already exists"):
         save_policy(load_policy(EXPERT), FILE)
-    assert FILE.read_text() == "mine"
+    assert FILE.read_text("utf-8") == "mine"
     save_policy(load_policy(EXPERT), FILE, overwrite=True)
     assert load_policy(FILE).iteration
 
@@ -48,7 +48,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(FileError, match="No space left"):
         save_policy(load_policy(EXPERT), FILE, overwrite=True)
-    assert FILE.read_text() == "mine"
+    assert FILE.read_text("utf-8") == "mine"
     assert list(Path().iterdir()) == [FILE]
 
 

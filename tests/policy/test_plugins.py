@@ -2,13 +2,13 @@
 
 import json
 import os
-import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from helpers import EXAMPLE_CODE, any_states, load_config, rows, swingup, train, trained_run, written
+from helpers import EXAMPLE_CODE, any_states, load_config, rows, train, trained_run, written
+from processes import swingup, words_of
 
 from swingup.app.cli import run
 from swingup.app.flags import train_command
@@ -143,13 +143,13 @@ def test_plugins_compare_and_the_commands_handed_in_repeat_them():
     arguments = "--vary estimator=gae,optimist --network residual --iterations 2 --seeds 1 --out a"
     assert swingup("compare", "--plugin", PLUGIN, *arguments.split()).returncode == 0
     assert [row["finished"] for row in rows("a/summary.csv")] == ["1", "1"]
-    command = shlex.split(Path("a/commands.txt").read_text().splitlines()[-1])
+    command = words_of(Path("a/commands.txt").read_text("utf-8").splitlines()[-1])
     assert run([*command[1:], "--out", "b"]) == 0
     assert np.array_equal(load_policy("b").parameters, load_policy("a/runs/group2_seed0").parameters)
 
 
 def test_opening_a_file_runs_no_code_and_says_which_plugin_to_pass():
-    plugin = written("mine.py", PLUGIN.read_text() + "open('ran', 'a').close()\n")
+    plugin = written("mine.py", PLUGIN.read_text("utf-8") + "open('ran', 'a').close()\n")
     load_plugin(plugin)
     for folder, settings in {"e": {"estimator": "optimist"}, "n": {"network": "residual"}}.items():
         save_run(trained_run(Config.preset(iterations=1, **settings)), Path(folder))
@@ -158,9 +158,9 @@ def test_opening_a_file_runs_no_code_and_says_which_plugin_to_pass():
     assert swingup("eval", "e", "--starts", 8).returncode == 0  # to act, it needs no estimator
     for arguments in ("eval n", "n", "train --config e/config.toml", "train --resume e --iterations 2"):
         done = swingup(*arguments.split())
-        assert (done.returncode, "add --plugin 'mine.py'" in done.stderr) == (1, True), done.stderr
+        assert (done.returncode, "add --plugin mine.py" in done.stderr) == (1, True), done.stderr
     assert not Path("ran").exists()
-    plugin.write_text(plugin.read_text() + "# edited\n")
+    plugin.write_text(plugin.read_text("utf-8") + "# edited\n")
     done = swingup("eval", "n", "--starts", 8, "--plugin", plugin)
     assert (done.returncode, done.stderr.count("swingup: mine.py has changed since")) == (0, 1)
 
@@ -171,7 +171,7 @@ def test_an_edited_plugin_is_recorded_as_it_is_now():
     assert str(PLUGIN) in train_command(config)
     save_run(trained_run(config), Path("a"))
     assert load_run(Path("a")).config == config
-    Path("a.toml").write_text(Path("a/config.toml").read_text().replace(config.plugins[0].sha256, "0"))
+    Path("a.toml").write_text(Path("a/config.toml").read_text("utf-8").replace(config.plugins[0].sha256, "0"))
     with pytest.warns(PluginWarning, match="has changed"):
         assert load_config(Path("a.toml")) == config
 

@@ -1,12 +1,12 @@
 """What must hold for any plant, any settings and any file. Each case is drawn from a seed."""
 
 import math
-import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import any_states, difference, energy, load_config
+from processes import words_of
 
 from swingup.app.cli.options import read_request
 from swingup.app.cli.train import train
@@ -94,7 +94,7 @@ def test_a_mirror_changes_nothing(seed):
 def test_any_settings_survive_a_file_a_command_and_a_policy(seed):
     config = any_config(seed)
     Path("a.toml").write_text(to_toml(config))
-    with train.make_context("train", shlex.split(train_command(config))[2:]) as context:
+    with train.make_context("train", words_of(train_command(config))[2:]) as context:
         assert read_request(context.params).config == load_config(Path("a.toml")) == config
     save_policy(policy := Policy.random(config, np.random.default_rng(seed)), "a.safetensors")
     loaded = load_policy("a.safetensors")

@@ -2,25 +2,14 @@
 
 import dataclasses
 import shutil
-import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import (
-    EXAMPLE_CODE,
-    EXPERT,
-    STORED,
-    SWINGUP,
-    eventually,
-    load_config,
-    rows,
-    swingup,
-    train,
-    trained_run,
-)
+from helpers import EXAMPLE_CODE, EXPERT, STORED, eventually, load_config, rows, train, trained_run
 from offscreen import finish
+from processes import SWINGUP, swingup
 
 from swingup.app.cli import run
 from swingup.policy import Config, FileError, load_policy
@@ -84,12 +73,15 @@ def test_train_survives_a_kill_and_resumes_with_a_change():
     command = [SWINGUP, "train", "--iterations", "9999999", "--out", "a", "--name", "=mine $x$"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         eventually(Path("a/name.txt").exists)
-        process.send_signal(signal.SIGKILL)
+        process.kill()
     done = load_run(Path("a")).iteration
     assert swingup("train", "--resume", "a", "--iterations", done + 5, "--kl-radius", 0.002).returncode == 0
     unbroken = train(Config.preset().changed_at(done, kl_radius=0.002), done + 5)
     assert np.array_equal(load_policy("a").parameters, unbroken.policy.parameters)
-    assert (rows("a/metrics.csv")[0]["iteration"], Path("a/name.txt").read_text()) == ("0", "=mine $x$\n")
+    assert (rows("a/metrics.csv")[0]["iteration"], Path("a/name.txt").read_text("utf-8")) == (
+        "0",
+        "=mine $x$\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -189,5 +181,5 @@ def test_a_stored_run_opens_whole_and_trains_on(name, tolerance):
 )
 def test_a_stored_comparison_gives_its_figures_under_their_right_names(name, criterion):
     assert run(["compare", "--resume", shutil.copytree(STORED / name, "a")]) == 0
-    stored = (STORED / name / "summary.csv").read_text()
-    assert Path("a/summary.csv").read_text() == stored.replace("success", criterion)
+    stored = (STORED / name / "summary.csv").read_text("utf-8")
+    assert Path("a/summary.csv").read_text("utf-8") == stored.replace("success", criterion)
