@@ -26,9 +26,9 @@ def examples(page: Path) -> list[list[str]]:
         if language == "python":
             commands.append([sys.executable, "-c", text])
             continue
-        for line in text.replace("\\\n", "").replace("scripts/swingup", "swingup").splitlines():
+        for line in text.replace("\\\n", "").replace("python scripts/swingup", "swingup").splitlines():
             if line.startswith("swingup"):
-                is_window = line.split()[1] not in COMMANDS
+                is_window = not COMMANDS.keys() & line.split()[1:2]
                 commands.append(
                     ["bash", "-c", f"timeout --preserve-status {_WINDOW_SECONDS} " * is_window + line]
                 )

@@ -128,10 +128,13 @@ class LiveSimulation:
         return self.is_replaying if self.sampled is None else self.sampled
 
     @property
+    def _is_lqr_on_chain(self) -> bool:
+        """Which can only balance it."""
+        return self.control is Control.LQR and self.plant.poles > 1
+
+    @property
     def _usual_start(self) -> Start:
-        only_balances = self.control is Control.MANUAL or (
-            self.control is Control.LQR and self.plant.poles > 1
-        )
+        only_balances = self.control is Control.MANUAL or self._is_lqr_on_chain
         return Start.UPRIGHT if only_balances or self.task.can_fail else Start.HANGING
 
     def alter(self, alterations: dict[str, object]) -> None:
@@ -187,7 +190,7 @@ class LiveSimulation:
         self._automatic = self.control if self.control.is_automatic else self._automatic
         self.control, self.touched = control, True
         self.start = self._usual_start
-        if control is Control.LQR and self.plant.poles > 1 and not is_upright(self.states[0]):
+        if self._is_lqr_on_chain and not is_upright(self.states[0]):
             self._place(self.start)  # it could never get there by itself
 
     def switch_driver(self) -> None:
@@ -258,7 +261,7 @@ class LiveSimulation:
         return self.trace.until(self.time, self.states[0], seconds)
 
     def _starts(self, count: int) -> Array:
-        if self.control is Control.LQR and self.plant.poles > 1:
+        if self._is_lqr_on_chain:
             return upright_starts(self.plant, self._rng, count)
         return starts_of(self.task, self.plant, self._rng, count)
 

@@ -41,9 +41,10 @@ class Form:
         if self.presets:
             own = draft.differences(Config.preset())
             shared = {name: own[name] for name in (*WORLD_SETTINGS, "seed") if name in own} | length
+            chosen = {*draft.departures(), *length}
             for preset in self.presets:  # `triple` keeps its three rods, even if the Train page has `double`
                 for name, value in PRESETS[preset].settings.items():
-                    if name in own and own[name] != value and name not in (*draft.departures(), *length):
+                    if name in own and own[name] != value and name not in chosen:
                         shared.pop(name, None)
             bases = [Config.preset(name, **shared) for name in self.presets]
             words = ["--presets", *self.presets, *flags_for(shared)]

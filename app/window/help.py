@@ -10,7 +10,7 @@ from swingup.app.window.keys import SHORTCUTS
 
 _HELD = {
     "Left, Right, or A, D": "Drive the cart in manual; otherwise shove it",
-    "Drag": "Pull the cart or any rod through a spring",
+    "Drag": "Pull the cart or a pole through a spring",
     "Wheel": "Zoom",
     "Right click": "On a plot, save it as CSV, PNG or SVG",
     "F11": "Full screen",
