@@ -9,7 +9,7 @@ from swingup.app.disk.launch import Launch
 from swingup.app.disk.preferences import Preferences
 from swingup.app.evaluate.evaluation import NamedController
 from swingup.app.jobs.worker import Worker
-from swingup.app.names import LANDSCAPE, PHASE, PLAY, PLOTS, RETURN, UPDATE
+from swingup.app.names import LANDSCAPE, PHASE, PLAY, PLOTS, RETURN, TRAIN, UPDATE
 from swingup.app.state.autosave import Autosave
 from swingup.app.state.draft import Draft
 from swingup.app.state.files import FileState
@@ -98,9 +98,11 @@ class Session:
         return not self.lesson or control in self.lesson.slide.step.controls
 
     @property
-    def is_loading(self) -> bool:
-        current = self.runs.current
-        return not self.simulation.controller and current is not None and current.phase.is_waiting
+    def is_only_loading(self) -> bool:
+        """The cart just hangs there, so the cores are better spent on the libraries than on frames."""
+        current, simulation = self.runs.current, self.simulation
+        is_loading = current is not None and current.phase.is_waiting and not simulation.controller
+        return is_loading and self.view.page == TRAIN and not simulation.touched
 
     @property
     def is_moving(self) -> bool:

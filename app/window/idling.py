@@ -18,8 +18,7 @@ class Idling:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._seen = session.news
-        self._awake_until = time.monotonic() + _AWAKE_SECONDS
-        self._frames_owed, self._has_napped = 0, False
+        self._awake_until, self._frames_owed, self._has_napped = 0.0, _NEWS_FRAMES, False
 
     def nap(self) -> bool:
         """If no frame is needed, wait a little for an event, and return True."""
@@ -27,8 +26,8 @@ class Idling:
         news = session.news
         context = imgui.get_current_context()
         has_input = (context and len(context.input_events_queue)) or imgui.is_any_mouse_down()
-        if has_input or session.is_moving:
-            self.stir()
+        if has_input or (session.is_moving and not session.is_only_loading):
+            self._awake_until = now + _AWAKE_SECONDS
         if any(new is not old for new, old in zip_longest(news, self._seen)):
             self._seen, self._frames_owed = news, _NEWS_FRAMES
         if self._frames_owed or now < self._awake_until:
@@ -43,7 +42,9 @@ class Idling:
 
     def stir(self, *_: object) -> None:
         """For events that ImGui does not see, such as the window being uncovered."""
-        self._awake_until = time.monotonic() + _AWAKE_SECONDS
+        self._frames_owed = _NEWS_FRAMES
+        if not self._session.front.is_only_loading:
+            self._awake_until = time.monotonic() + _AWAKE_SECONDS
 
     def skip_the_nap(self, io: imgui.IO) -> None:
         """Or a cart that has just been unpaused would race to catch up."""

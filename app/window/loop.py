@@ -20,7 +20,7 @@ from swingup.app.window.idling import Idling
 from swingup.app.window.interface import Interface
 from swingup.policy.runtime.process import switching_threads_quickly
 
-_LOADING_FRAME_SECONDS = 1 / 20  # while the cart only hangs there, the cores are better spent on loading
+_LOADING_FRAME_SECONDS = 1 / 30
 
 
 @switching_threads_quickly()
@@ -73,7 +73,6 @@ def _frame(window: Window, interface: Interface, idling: Idling) -> None:
     glfw.swap_buffers(window.handle)
     if imgui.is_key_pressed(imgui.Key.f11, repeat=False):
         window.toggle_full_screen()
-    is_waiting = session.front.is_loading and not session.front.simulation.touched
-    least = _LOADING_FRAME_SECONDS if is_waiting else window.least_frame_seconds
+    least = _LOADING_FRAME_SECONDS if session.front.is_only_loading else window.least_frame_seconds
     time.sleep(max(0, began + least - time.perf_counter()))
     glfw.poll_events()

@@ -99,7 +99,7 @@ def test_every_setting_has_a_flag(capsys):
         ("train --preset fsat", "did you mean 'fast'"),
         ("train --config absent.toml", "cannot read absent.toml"),
         ("train --sede 3", "--seed"),
-        ("train --out mine/run", "cannot write to mine/run"),
+        ("train --out mine/run", f"cannot write to {Path('mine/run')}"),
         ("eval mine", "not a safetensors file"),
         ("absent.safetensors", "cannot read absent.safetensors"),
         ("trian", "did you mean 'train'"),

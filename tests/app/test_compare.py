@@ -189,7 +189,9 @@ def test_comparing_in_the_window_then_saving_and_opening_it(launch):
         "mirror=false",
     ]
     screen.click("##its command")
-    assert imgui.get_clipboard_text().endswith("--iterations 5 --seeds 2 --vary mirror=true,false")
+    assert " ".join(words_of(imgui.get_clipboard_text())).endswith(
+        "--iterations 5 --seeds 2 --vary mirror=true,false"
+    )
     screen.click("Save…##comparison")
     screen.type("handed in")
     screen.until(Path("handed in/curves.png").exists)

@@ -122,7 +122,7 @@ def test_a_lecturer_saves_views_as_steps_and_they_show_the_same_again(launch):
     screen.frames(2)
     screen.type("mine")
     path = Path("mine.toml")
-    path.write_text(path.read_text("utf-8") + "# my own note")
+    path.write_text(path.read_text("utf-8") + "# my own note", "utf-8")
     views = [step_of(session)]
 
     def keep(page):

@@ -102,6 +102,7 @@ def test_the_preferences_of_0_2_0_open_whole():
     was, now = json.loads(stored.read_text("utf-8")), Preferences.load().model_dump(mode="json")
     assert (was.pop("shows_maps"), now["lower_view"]) == (True, "Inside the policy")
     tab = was.pop("plot_tab")  # which the maps hid. The two are now one choice.
+    assert list(map(Path, was.pop("recent"))) == list(map(Path, now["recent"]))
     assert was == {key: now[key] for key in was}
     assert Preferences.model_validate({"lower_view": "Progress", "plot_tab": tab}).lower_view == "Updates"
 

@@ -7,6 +7,7 @@ import pytest
 from helpers import EXAMPLE_CODE, EXPERT, eventually, load_config, rows, train
 from imgui_bundle.imgui import Key
 from offscreen import finish, pause_training
+from processes import linux_only
 
 from swingup.app import palette
 from swingup.app.cart.simulation import Control, Start
@@ -349,6 +350,7 @@ def test_a_live_setting_of_another_method_waits_for_the_restart(launch):
     assert screen.session.draft.awaits_restart("learning_rate")
 
 
+@linux_only
 def test_a_file_name_that_is_not_text_loads(launch):
     screen = launch(file=Path(shutil.copy(EXPERT, os.fsdecode(b"d\xe9j\xe0.safetensors"))))
     screen.click("Policies")
