@@ -71,7 +71,8 @@ def test_commands_with_no_window_need_no_opengl():
     program = (
         "import sys\n"
         "sys.modules.update(dict.fromkeys(['moderngl', 'glfw', 'imgui_bundle']))\n"
-        "from swingup.app.cli import run\n"
+        "from swingup.app.cli import prepare_streams, run\n"
+        "prepare_streams()\n"
         f"assert not any(run(command.split()) for command in {commands})\n"
         # A user's file gets all of torch, though the commands began without a part of it.
         "from pathlib import Path\n"

@@ -104,4 +104,4 @@ def test_bad_files_name_the_cause(text, message):
 )
 def test_slow_libraries_load_only_when_needed(program, absent):
     check = f"{program}\nimport sys\nassert not sys.modules.keys() & {absent.split()}"
-    subprocess.run([sys.executable, "-c", check], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-X", "utf8", "-c", check], check=True, capture_output=True)
