@@ -27,7 +27,7 @@ PROBE = """
 def probe(cache="cache", **options):
     if not Path("probe.py").exists():
         written("probe.py", PROBE)
-    env = os.environ | {"NUMBA_CACHE_DIR": cache, "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
+    env = os.environ | dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"], cache)
     done = subprocess.run([sys.executable, "probe.py"], env=env, capture_output=True, text=True, **options)
     return done.stdout.strip(), done.stderr
 
@@ -53,6 +53,6 @@ def test_a_damaged_cache_is_mended_and_reading_it_loads_no_compiler():
 @posix_only
 @pytest.mark.parametrize("is_full", [False, True], ids=["read-only", "full"])
 def test_a_kernel_runs_with_nowhere_to_be_cached(is_full):
-    Path("file").touch()
-    output, errors = probe(preexec_fn=files_of_at_most(0)) if is_full else probe("file/cache")
+    Path("__pycache__").touch()  # under which no folder can be made, even by root
+    output, errors = probe(preexec_fn=files_of_at_most(0)) if is_full else probe("__pycache__/cache")
     assert (output, errors.count("\n"), "NUMBA_CACHE_DIR" in errors) == ("[0. 1. 4.] compiled True", 1, True)
