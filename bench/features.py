@@ -29,6 +29,7 @@ from swingup.app.disk.kept import kept_runs_folder
 from swingup.app.disk.launch import Launch
 from swingup.app.flags import preset_and_flags
 from swingup.app.names import EVALUATE, POLICIES, UPDATE
+from swingup.app.state.pages.evaluation import START_COUNTS
 from swingup.policy import Config, evaluate, load_plugin, save_policy
 from swingup.policy.store.run_writer import save_run
 
@@ -93,7 +94,7 @@ def typed_reward(times: int) -> tuple[str, ...]:
 
 def plugin(times: int) -> tuple[str, ...]:
     load_plugin(EXAMPLE_CODE / "my_plugin.py")
-    return training(Config.preset(estimator="optimist", network="residual", iterations=40), times)
+    return training(Config.preset(estimator="optimist", network="residual", iterations=20), times)
 
 
 def chain(times: int) -> tuple[str, ...]:
@@ -101,11 +102,13 @@ def chain(times: int) -> tuple[str, ...]:
 
 
 def lqr_on_a_rig(times: int) -> tuple[str, ...]:
-    return evaluating("lqr", 1024 * times, "bench-rig", control="lqr", file=None)
+    return evaluating("lqr", START_COUNTS[1 if times == 1 else 2], "bench-rig", control="lqr", file=None)
 
 
 def own_controller(times: int) -> tuple[str, ...]:
-    return evaluating(file := EXAMPLE_CODE / "my_controller.py", 1024 * times, "fast", file=file)
+    return evaluating(
+        file := EXAMPLE_CODE / "my_controller.py", START_COUNTS[1 if times == 1 else 2], "fast", file=file
+    )
 
 
 def branching(times: int) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 PACED_SECONDS = 20.0
 _STALE_SECONDS = 0.2  # between milestones, how old the published policy may get
+_SHARE_SCORING = 0.1  # of the time there, at most: a user's network is slow to score
 _AUTOSAVE_SECONDS, _RETRY_SECONDS = 2.0, 20.0
 _SHARE_SAVING = 0.05  # of the time, at most: a wide network's timeline is slow to write
 
@@ -114,7 +115,7 @@ class Training:
 
     def _train(self, trainer: "Trainer") -> Work:
         self._publish(trainer)
-        stepped = published = time.monotonic()
+        stepped = stale = time.monotonic()
         while True:
             self._take(trainer, {name: value for name, value in self.waiting.items() if name in UNRECORDED})
             now, done, schedule = time.monotonic(), trainer.stats.iteration, trainer.config.run
@@ -134,9 +135,10 @@ class Training:
             else:
                 self.phase, stepped = Phase.RUNNING, now
                 self._step(trainer, self.waiting)
-                if self.history.keeps(done + 1) or now - published > _STALE_SECONDS:
+                if self.history.keeps(done + 1) or now > stale:
+                    began = time.monotonic()
                     self._publish(trainer)
-                    published = now
+                    stale = began + max(_STALE_SECONDS, (time.monotonic() - began) / _SHARE_SCORING)
                 yield 0
 
     def _take(self, trainer: "Trainer", settings: dict[str, Any]) -> None:
