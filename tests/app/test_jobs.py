@@ -1,11 +1,14 @@
 import threading
+from unittest.mock import Mock
 
 import pytest
-from helpers import eventually
+from helpers import eventually, trained_run
 
+from swingup.app.jobs import training
 from swingup.app.jobs.training import paced_seconds
 from swingup.app.jobs.worker import Priority, Worker
 from swingup.policy import Config
+from swingup.policy.evaluation import evaluator
 
 
 @pytest.fixture
@@ -42,3 +45,13 @@ def test_the_pace_spends_twenty_seconds_early_and_about_twenty_on_the_rest():
     pace = Config.preset().run.pace
     assert sum(paced_seconds(i, pace) for i in range(pace)) == pytest.approx(20)
     assert sum(paced_seconds(i, pace) for i in range(pace, 100_000)) == pytest.approx(20, abs=1.5)
+
+
+def test_a_policy_that_is_slow_to_score_is_scored_only_at_its_milestones(monkeypatch):
+    scored, score = [], evaluator.curve_metrics
+    monkeypatch.setattr(training, "time", Mock(monotonic=lambda: len(scored)))  # each takes a second
+    monkeypatch.setattr(
+        evaluator, "curve_metrics", lambda policy: scored.append(policy.iteration) or score(policy)
+    )
+    trained_run(Config.preset(iterations=72, worlds=4, worlds_growth=0))
+    assert scored[65:] == [66, 68, 70, 72]
