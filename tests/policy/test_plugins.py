@@ -168,7 +168,7 @@ def test_opening_a_file_runs_no_code_and_says_which_plugin_to_pass():
 def test_an_edited_plugin_is_recorded_as_it_is_now():
     load_plugin(PLUGIN)
     config = Config.preset(estimator="optimist", iterations=1)
-    assert str(PLUGIN) in train_command(config)
+    assert str(PLUGIN) in words_of(train_command(config))
     save_run(trained_run(config), Path("a"))
     assert load_run(Path("a")).config == config
     Path("a.toml").write_text(Path("a/config.toml").read_text("utf-8").replace(config.plugins[0].sha256, "0"))
