@@ -54,10 +54,8 @@ class _Entry:
     """One kernel's files, and their checksum. numba has none, and would run damaged machine code."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._folder, self._name = (
-            Path(numba.njit(cache=True)(function).stats.cache_path),
-            function.__qualname__,
-        )
+        self._folder = Path(numba.njit(cache=True)(function).stats.cache_path)
+        self._name = function.__qualname__
         self._seal = self._folder / f"{self._name}.crc"
 
     @property

@@ -35,13 +35,13 @@ def swingup(*arguments, **options):
     command = [SWINGUP, *map(str, arguments)]
     if options or sys.platform != "linux":
         return subprocess.run(
-            command, capture_output=True, encoding="utf-8", errors="replace", timeout=240, **options
+            command, capture_output=True, encoding="utf-8", errors="replace", timeout=120, **options
         )
     with tempfile.TemporaryDirectory() as folder:
         streams = Path(folder, "out"), Path(folder, "err")
         process = WARM.Process(target=_main, args=(command, dict(os.environ), streams))
         process.start()
-        process.join(240)
+        process.join(120)
         process.kill()
         return subprocess.CompletedProcess(command, process.exitcode, *(each.read_text() for each in streams))
 

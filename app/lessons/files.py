@@ -141,9 +141,8 @@ def _slide(step: Step, shared: Table, folder: Path) -> Slide:
     configs, loaded = tuple(_config(_on_top(own, each)) for each in ({}, *step.beside)), None
     if step.policy:
         # Windows would give the user's login to any computer that a stranger's lesson names.
-        if (drive := PureWindowsPath(step.policy).drive).startswith(
-            "\\\\"
-        ) and drive != folder.absolute().drive:
+        drive = PureWindowsPath(step.policy).drive
+        if drive.startswith("\\\\") and drive != folder.absolute().drive:
             raise SettingError("its policy is on another computer; put that beside the lesson")
         path = next(
             (each for each in EXAMPLES if each.stem == step.policy),

@@ -17,9 +17,8 @@ from swingup.app.widgets.basic import COMMAND
 
 class Shortcut(NamedTuple):
     name: str
-    chord: (
-        int | str
-    )  # or a character, which layouts put on different keys: AZERTY needs Shift for a full stop
+    # Or a character, which layouts put on different keys: AZERTY needs Shift for a full stop.
+    chord: int | str
     meaning: str
     action: Callable[[Session], None]
     works_while_typing: bool = False

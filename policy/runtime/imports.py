@@ -6,8 +6,6 @@ import importlib
 import importlib.util
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -15,21 +13,16 @@ from types import ModuleType
 _PUT_OFF = ModuleType("torch._meta_registrations")
 
 
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Around imports. A full collection over these libraries' objects takes 140 ms, and frees nothing."""
+def import_uncollected(module: str) -> None:
+    """A full collection over these libraries' objects takes 140 ms, so keep the collector away from them."""
+    if module in sys.modules:
+        return
     gc.disable()
     try:
-        yield
+        importlib.import_module(module)
     finally:
         gc.freeze()
         gc.enable()
-
-
-def import_uncollected(module: str) -> None:
-    if module not in sys.modules:
-        with uncollected():
-            importlib.import_module(module)
 
 
 def import_torch() -> None:
