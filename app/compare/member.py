@@ -12,6 +12,7 @@ from swingup.app.jobs.worker import describe
 from swingup.policy.config import Config
 from swingup.policy.evaluation.diagnosis import diagnosis
 from swingup.policy.plugins import load_plugin
+from swingup.policy.runtime.imports import import_torch, import_uncollected
 from swingup.policy.store.history import History
 from swingup.policy.store.run_files import is_run, load_name
 from swingup.policy.store.run_writer import RunWriter
@@ -71,6 +72,8 @@ def perform(member: Member) -> Generator[Result, None, None]:
     """If it is closed early, the run is saved as far as it got."""
     config, folder, plugins = member
     writer = RunWriter(folder)
+    import_torch()
+    import_uncollected("swingup.policy.trainer")
     try:
         for plugin in plugins:
             load_plugin(plugin)

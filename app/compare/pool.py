@@ -14,7 +14,6 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from swingup.policy.runtime.imports import import_torch, import_uncollected
 from swingup.policy.runtime.parallel import use_cores
 
 _MOST_PROCESSES = 61  # Windows can wait on no more pipes at once
@@ -30,8 +29,6 @@ def _serve(pipe: Connection, module: str, cores: int, is_polite: bool) -> None:
     if is_polite and hasattr(os, "nice"):
         os.nice(10)
     use_cores(cores)
-    import_torch()
-    import_uncollected("swingup.policy.trainer")
     perform: Callable[[Any], Generator[Any, None, None]] = import_module(module).perform
     with suppress(EOFError, ConnectionError):
         while True:

@@ -27,7 +27,7 @@ class Idling:
         context = imgui.get_current_context()
         has_input = (context and len(context.input_events_queue)) or imgui.is_any_mouse_down()
         if has_input or (session.is_moving and not session.is_only_loading):
-            self._awake_until = now + _AWAKE_SECONDS
+            self._stay_awake()
         if any(new is not old for new, old in zip_longest(news, self._seen)):
             self._seen, self._frames_owed = news, _NEWS_FRAMES
         if self._frames_owed or now < self._awake_until:
@@ -44,7 +44,10 @@ class Idling:
         """For events that ImGui does not see, such as the window being uncovered."""
         self._frames_owed = _NEWS_FRAMES
         if not self._session.front.is_only_loading:
-            self._awake_until = time.monotonic() + _AWAKE_SECONDS
+            self._stay_awake()
+
+    def _stay_awake(self) -> None:
+        self._awake_until = time.monotonic() + _AWAKE_SECONDS
 
     def skip_the_nap(self, io: imgui.IO) -> None:
         """Or a cart that has just been unpaused would race to catch up."""
