@@ -1,10 +1,7 @@
 """The command line: which command is meant, and how the program ends."""
 
-import atexit
-import os
 import sys
 import threading
-from contextlib import suppress
 
 import click
 
@@ -17,6 +14,7 @@ from swingup.app.cli.render import render
 from swingup.app.cli.signals import INTERRUPTED
 from swingup.app.cli.train import train
 from swingup.app.cli.window import window
+from swingup.policy.runtime.exiting import exit_at_once
 from swingup.sim.errors import SwingupError
 
 COMMANDS = {str(command.name): command for command in (train, compare, evaluate, gradients, render, export)}
@@ -44,10 +42,6 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     prepare_streams()
     status = run(sys.argv[1:])
-    if threading.active_count() > 1:
-        # The worker may be inside a long call that cannot be interrupted, and a normal exit would abort.
-        atexit._run_exitfuncs()
-        with suppress(OSError):
-            sys.stdout.flush()
-        os._exit(status)
+    if threading.active_count() > 1:  # the worker may be inside a long call that cannot be interrupted
+        exit_at_once(status)
     sys.exit(status)

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from swingup.policy.runtime.exiting import exit_at_once
 from swingup.policy.runtime.parallel import use_cores
 
 _MOST_PROCESSES = 61  # Windows can wait on no more pipes at once
@@ -36,7 +37,7 @@ def _serve(pipe: Connection, module: str, cores: int, is_polite: bool) -> None:
                 for report in reports:
                     pipe.send(report)
             pipe.send(None)
-    os._exit(0)  # all is saved, and tearing torch down would only keep the parent waiting
+    exit_at_once(0)  # tearing torch down would only keep the parent waiting
 
 
 class Pool:

@@ -18,6 +18,7 @@ from swingup.policy.runtime.neighbours import importing_from
 from swingup.sim.errors import FileError, SettingError, UserCodeError
 
 NO_ANSWER = "it was stopped there, since it gave no answer"
+_MODULE_PREFIX = "swingup_user_code_"
 
 _calls: dict[int, tuple[str, float]] = {}  # for each thread inside a user's code: the file, and since when
 
@@ -77,11 +78,15 @@ def run_file(path: Path) -> ModuleType:
     if b"\0" in source:
         raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
     complete_torch()
-    module = ModuleType(f"swingup_user_code_{zlib.crc32(bytes(path)):x}")  # it replaces its last version
+    module = ModuleType(f"{_MODULE_PREFIX}{zlib.crc32(bytes(path)):x}")  # it replaces its last version
     module.__file__, sys.modules[module.__name__] = str(path), module
     with importing_from(path.parent), guarded(str(path), is_timed=False):  # its imports may well be slow
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
+
+
+def has_run_any() -> bool:
+    return any(name.startswith(_MODULE_PREFIX) for name in [*sys.modules])
 
 
 def stuck_for(thread: threading.Thread) -> float:

@@ -139,6 +139,22 @@ def test_in_the_lab_a_users_estimator_meets_the_reward_offset_itself():
     assert not experiment.serves(policy, experiment.setup.offset_by(0))
 
 
+@pytest.mark.parametrize("command", ["train", "compare --seeds 1"])
+def test_a_log_that_a_plugin_leaves_open_is_written_out(command):
+    code = """
+        from swingup.policy import estimator
+        logs = []
+        @estimator("logged")
+        def logged(returns, values):
+            logs[:] = logs or [open("log.txt", "w")]
+            print("called", file=logs[0])
+            return returns
+    """
+    arguments = f"{command} --plugin {written('mine.py', code)} --estimator logged --iterations 3".split()
+    assert (run(arguments) if "compare" in command else swingup(*arguments).returncode) == 0
+    assert Path("log.txt").read_text().count("called") >= 3
+
+
 def test_plugins_compare_and_the_commands_handed_in_repeat_them():
     arguments = "--vary estimator=gae,optimist --network residual --iterations 2 --seeds 1 --out a"
     assert swingup("compare", "--plugin", PLUGIN, *arguments.split()).returncode == 0
