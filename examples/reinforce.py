@@ -16,28 +16,28 @@ optimiser = torch.optim.Adam(network.parameters(), lr=0.01)
 
 
 def mean_force(states: np.ndarray) -> torch.Tensor:
-    return plant.max_force * network(torch.tensor(states, dtype=torch.float32))[:, 0]
+    return plant.max_force * network(torch.tensor(states, dtype=torch.float32))[..., 0]
 
 
 for _ in range(ITERATIONS):
     # Collect: each step earns 1, until the pole or the cart is out of bounds.
     states, alive = rng.uniform(-0.05, 0.05, (CARTS, 4)), np.ones(CARTS, bool)
-    log_probs, rewards = [], []
-    for _ in range(STEPS):
-        policy = torch.distributions.Normal(mean_force(states), SIGMA)
-        forces = policy.sample()
-        log_probs.append(policy.log_prob(forces))
-        rewards.append(torch.tensor(alive).float())
-        states = step(plant, states, forces.numpy())
-        alive &= (np.abs(states[:, 2]) < 0.2) & (np.abs(states[:, 0]) < 1)
+    visited = np.empty((STEPS, CARTS, 4))
+    forces, rewards = torch.empty(STEPS, CARTS), torch.empty(STEPS, CARTS)
+    with torch.no_grad():
+        for t in range(STEPS):
+            visited[t], rewards[t] = states, torch.tensor(alive)
+            forces[t] = mean_force(states) + SIGMA * torch.randn(CARTS)
+            states = step(plant, states, forces[t].numpy())
+            alive &= (np.abs(states[:, 2]) < 0.2) & (np.abs(states[:, 0]) < 1)
 
     # Estimate: an action's credit is the rewards that came after it, less the mean over the carts.
-    earned = torch.stack(rewards)
-    returns = earned.flip(0).cumsum(0).flip(0)
-    credit = earned * (returns - returns.mean(1, keepdim=True))
+    returns = rewards.flip(0).cumsum(0).flip(0)
+    credit = rewards * (returns - returns.mean(1, keepdim=True))
 
     # Step.
-    loss = -(torch.stack(log_probs) * credit).sum(0).mean()
+    log_probs = torch.distributions.Normal(mean_force(visited), SIGMA).log_prob(forces)
+    loss = -(log_probs * credit).sum(0).mean()
     optimiser.zero_grad()
     loss.backward()
     optimiser.step()

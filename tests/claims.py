@@ -207,7 +207,7 @@ def _each_row_fades(shown):
 @claim("baseline", 4)
 @claim("rewards-to-go", 3)
 def _the_same_aim_and_a_tighter_cloud(shown):
-    rows = findings_of(24, shown.policy, **shown.slide.step.lab).rows
+    rows = findings_of(24, shown.policy, shown.slide.step.estimators, **shown.slide.step.lab).rows
     first, second = (rows[name].errors for name in shown.slide.step.estimators)
     return (
         second.variance < first.variance / 1.5 and max(first.bias_interval[0], second.bias_interval[0]) < 0.1

@@ -32,6 +32,12 @@ def pytest_collection_finish():
     gc.freeze()  # or each full collection would go through all of torch
 
 
+@pytest.fixture(scope="session", autouse=True)
+def one_cache(tmp_path_factory):
+    """Or under each test's own home, matplotlib would list the fonts and Mesa compile the shaders again."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(autouse=True)
 def warm_comparisons(monkeypatch):
     """Those in this process fork their runs. The command's own tests spawn them, as users do."""

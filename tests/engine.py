@@ -1,5 +1,6 @@
 """MuJoCo as an outside check of the physics, and random plants from all over the accepted range."""
 
+import functools
 import math
 
 import mujoco
@@ -32,6 +33,7 @@ TIP = '<inertial pos="0 0 0" mass="{tip_mass}" diaginertia="0 0 0"/>'
 STOPS = 'range="-{limit} {limit}" solreflimit="{time} 100" solimplimit="0.9999 0.9999 0.001"'
 SIZES = "cart_mass", "pole_length", "gravity", "max_force", "dt"
 POLES = ["pole_mass"], ["pole_mass", "tip_mass"], ["tip_mass"]
+_model = functools.lru_cache(1)(mujoco.MjModel.from_xml_string)
 
 
 def mujoco_path(plant, start, forces, finer):
@@ -45,7 +47,7 @@ def mujoco_path(plant, start, forces, finer):
     for _ in range(plant.poles):
         carried = ROD.format(**vars(plant), **rod, carried=carried)
     text = MODEL.format(**vars(plant), rods=f"<body>{carried}</body>", fine=fine, stops=stops)
-    model = mujoco.MjModel.from_xml_string(text)
+    model = _model(text)
     data, path = mujoco.MjData(model), []
     # MuJoCo measures each angle from the rod below.
     for own, ours in ((data.qpos, start[::2]), (data.qvel, start[1::2])):

@@ -1,9 +1,11 @@
 import csv
+import functools
 import textwrap
 import time
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from swingup.app.cart.simulation import LiveSimulation
 from swingup.app.jobs.training import Training
 from swingup.policy import Config, Trainer, load_policy
 from swingup.policy.lab.experiment import Experiment
-from swingup.policy.lab.question import Setup
+from swingup.policy.lab.question import Setup, variants
 from swingup.policy.learn.credit import credit_of, gradient_of
 from swingup.policy.learn.updates import Estimate
 from swingup.policy.models.model import Model
@@ -40,6 +42,9 @@ def train(config, iterations):
     for _ in range(iterations):
         trainer.step()
     return trainer
+
+
+trained_once = functools.cache(train)  # for tests that only read it
 
 
 def any_states(count, seed=0, poles=1):
@@ -92,12 +97,15 @@ def difference(states, others):
     return np.abs(apart).max()
 
 
-def findings_of(batches, policy=None, **question):
+def findings_of(batches, policy=None, only=(), **question):
+    """Of every estimator, unless some are named. `compatible` takes as long as all the others."""
     policy = policy or load_policy(HALFWAY)
-    experiment = Experiment(policy, Setup.about(policy.config, **question))
-    for _ in range(batches):
-        experiment.sample()
-    return experiment.findings()
+    chosen = {name: row for name, row in variants().items() if name in only or not only}
+    with patch("swingup.policy.lab.question.variants", lambda: chosen):
+        experiment = Experiment(policy, Setup.about(policy.config, **question))
+        for _ in range(batches):
+            experiment.sample()
+        return experiment.findings()
 
 
 def make_simulation(control, plant=None):

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,8 @@ WARM.set_forkserver_preload(
         "swingup.app.cli.headless",
         "swingup.policy.trainer",
         "swingup.policy.learn.kfac",
+        "matplotlib.backends.backend_agg",
+        "matplotlib.figure",
     ]
 )
 
@@ -39,11 +42,25 @@ def swingup(*arguments, **options):
         )
     with tempfile.TemporaryDirectory() as folder:
         streams = Path(folder, "out"), Path(folder, "err")
-        process = WARM.Process(target=_main, args=(command, dict(os.environ), streams))
-        process.start()
-        process.join(120)
-        process.kill()
+        with _started(command, streams) as process:
+            process.join(120)
         return subprocess.CompletedProcess(command, process.exitcode, *(each.read_text() for each in streams))
+
+
+def until_killed(*arguments):
+    """It runs for the length of a `with`."""
+    return _started([SWINGUP, *arguments], [os.devnull] * 2)
+
+
+@contextmanager
+def _started(command, streams):
+    process = WARM.Process(target=_main, args=(command, dict(os.environ), streams))
+    process.start()
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.join()
 
 
 def _main(command, environment, streams):

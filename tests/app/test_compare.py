@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXPERT, eventually, rows, train
+from helpers import EXPERT, eventually, rows, train, trained_once
 from imgui_bundle import imgui
 from PIL import Image
 from processes import SWINGUP, posix_only, swingup, words_of
@@ -126,10 +126,10 @@ def test_an_interrupted_comparison_carries_on_where_it_stopped(is_killed):
     assert not Path("a/runs/group1_seed5").exists() or load_policy("a/runs/group1_seed5").iteration < 60
     written = first.stat().st_mtime_ns
     again = ["compare", "--resume", "a"] if is_killed else command[1:]
-    assert swingup(*again).returncode == 0
+    assert run(again) == 0
     assert first.stat().st_mtime_ns == written
     for seed in range(1, 6):
-        unbroken = train(Config.preset(seed=seed), 60).policy
+        unbroken = trained_once(Config.preset(seed=seed), 60).policy
         assert np.array_equal(load_policy(f"a/runs/group1_seed{seed}").parameters, unbroken.parameters)
 
 

@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 from helpers import EXPERT, STORED, eventually, load_config, rows, train, trained_run, written
 from offscreen import finish, pause_training
-from processes import SWINGUP, linux_only, posix_only, swingup, windows_only, words_of
+from processes import SWINGUP, linux_only, posix_only, swingup, until_killed, windows_only, words_of
 
 from swingup.app.cli import run
 from swingup.app.disk import kept
@@ -229,17 +229,13 @@ def test_what_a_kill_left_goes_when_its_folder_is_next_written_to():
 
 
 def test_a_run_has_one_writer_until_it_is_killed():
-    command = [SWINGUP, "train", "--iterations", "9999999", "--out", "a"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            eventually((A / "config.toml").exists)
-            for arguments in ("--resume a", "--out a --force"):
-                done = swingup("train", *arguments.split())
-                assert (done.returncode, "being written by another" in done.stderr) == (1, True)
-            with pytest.raises(FileError, match="being written"):
-                kept.trash(A)
-        finally:
-            process.kill()
+    with until_killed("train", "--iterations", "9999999", "--out", "a"):
+        eventually((A / "config.toml").exists)
+        for arguments in ("--resume a", "--out a --force"):
+            done = swingup("train", *arguments.split())
+            assert (done.returncode, "being written by another" in done.stderr) == (1, True)
+        with pytest.raises(FileError, match="being written"):
+            kept.trash(A)
     done = load_run(A).iteration
     assert swingup("train", "--resume", "a", "--iterations", done + 1).returncode == 0
     assert whole_run(A) == (0, done + 1, "")

@@ -214,7 +214,8 @@ def test_a_critics_map_shows_only_where_carts_go():
 
 
 def test_a_constant_baseline_helps_under_the_discounts_weights():
-    rows = findings_of(40, load_policy(EXAMPLES / "early.safetensors")).rows
+    policy = load_policy(EXAMPLES / "early.safetensors")
+    rows = findings_of(40, policy, ["baseline-constant", "rewards-to-go"]).rows
     assert rows["baseline-constant"].errors.variance < 0.25 * rows["rewards-to-go"].errors.variance
 
 

@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 import torch
-from helpers import HALFWAY, findings_of, train
+from helpers import HALFWAY, findings_of, train, trained_once
 
 from swingup.app import reports
 from swingup.app.cli import run
@@ -58,7 +58,9 @@ def test_on_the_cart_each_idea_lowers_the_variance_and_trusting_a_critic_costs_b
 
 
 def test_a_larger_batch_divides_the_variance():
-    small, large = (findings_of(60, objective="finite-horizon", horizon=40, worlds=n) for n in (16, 128))
+    small, large = (
+        findings_of(60, only=["gae"], objective="finite-horizon", horizon=40, worlds=n) for n in (16, 128)
+    )
     assert 5 < small.rows["gae"].errors.variance / large.rows["gae"].errors.variance < 13
 
 
@@ -71,7 +73,8 @@ def test_a_larger_batch_divides_the_variance():
     ],
 )
 def test_bias_is_against_the_objective_named(question, expected):
-    assert is_biased(findings_of(30, worlds=48, **question), "baseline-value") == expected
+    findings = findings_of(30, only=["baseline-value"], worlds=48, **question)
+    assert is_biased(findings, "baseline-value") == expected
 
 
 def test_the_average_rewards_gradient_agrees_with_a_reference_derived_another_way():
@@ -79,7 +82,9 @@ def test_the_average_rewards_gradient_agrees_with_a_reference_derived_another_wa
     policy = dataclasses.replace(
         policy, config=policy.config.replace(objective="average-reward", episode_steps=40)
     )
-    findings = findings_of(150, policy, objective="average-reward", worlds=128, gae_lambda=0.985)
+    findings = findings_of(
+        150, policy, ["reinforce", "gae"], objective="average-reward", worlds=128, gae_lambda=0.985
+    )
     assert "reinforce" not in findings.rows
     assert findings.rows["gae"].errors.bias_interval[1] < 0.5
 
@@ -151,7 +156,7 @@ def test_the_command(preset, capsys):
 
 @pytest.mark.parametrize("is_from_training", [True, False])
 def test_the_maps_of_a_policy_that_balances(is_from_training):
-    trainer = train(Config.preset("baseline", seed=1), 150)
+    trainer = trained_once(Config.preset("baseline", seed=1), 150)
     maps, middle = maps_of(trainer.policy, trainer.value_function if is_from_training else None), CELLS // 2
     state = [0, 0, maps.angle_limit * (5.5 / middle), maps.spin_limit * (-2.5 / middle)]
     assert maps.force[middle - 3, middle + 5] == pytest.approx(trainer.policy.act([state])[0])

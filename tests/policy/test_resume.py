@@ -2,14 +2,13 @@
 
 import dataclasses
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import EXAMPLE_CODE, EXPERT, STORED, eventually, load_config, rows, train, trained_run
 from offscreen import finish
-from processes import SWINGUP, swingup
+from processes import swingup, until_killed
 
 from swingup.app.cli import run
 from swingup.policy import Config, FileError, load_policy
@@ -70,10 +69,8 @@ def test_one_changed_byte_is_noticed(place):
 
 
 def test_train_survives_a_kill_and_resumes_with_a_change():
-    command = [SWINGUP, "train", "--iterations", "9999999", "--out", "a", "--name", "=mine $x$"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    with until_killed("train", "--iterations", "9999999", "--out", "a", "--name", "=mine $x$"):
         eventually(Path("a/name.txt").exists)
-        process.kill()
     done = load_run(Path("a")).iteration
     assert swingup("train", "--resume", "a", "--iterations", done + 5, "--kl-radius", 0.002).returncode == 0
     unbroken = train(Config.preset().changed_at(done, kl_radius=0.002), done + 5)
