@@ -4,7 +4,8 @@ import dataclasses
 import json
 import math
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ from swingup.sim.plant import Plant
 from swingup.sim.task import Task
 
 if TYPE_CHECKING:
-    from swingup.app.evaluate.evaluation import Findings, NamedController
+    from swingup.app.evaluate.evaluation import Findings, NamedController, Question
 
 _TASK_SETTINGS = [setting for setting in Task.settings() if setting.name in ("goal", "reward")]
 
@@ -56,12 +57,13 @@ def evaluate(
 
     All run on the first policy's plant and task, with any changes that the flags make. LQR is designed for
     the plant that this policy was trained on, so that both meet the same surprises. With no policy, it is
-    designed for the plant asked for.
+    designed for the plant asked for. One that fails is named and left out, and the others are still scored.
     """
     from swingup.app.evaluate import report
-    from swingup.app.evaluate.evaluation import Evaluation, Question, Variation
+    from swingup.app.evaluate.evaluation import Question, Variation, refuse_too_many
 
     names = tuple(match for name in names for match in matches(name))
+    refuse_too_many(len(names))
     if len(vary) > 1:
         raise SettingError("--vary takes one setting at a time here")
     name, _, values = "".join(vary).partition("=")
@@ -69,10 +71,11 @@ def evaluate(
     if out and not force:
         refuse_without_force(*(out / file for file in report.FILES))
     with redirect_stdout(sys.stderr):  # a user's code may print
-        evaluation = Evaluation(Question(*_field(names, options), starts, out is not None, variation))
-        list(evaluation.work())
-        findings = evaluation.findings
-        answer = _as_json(findings) if as_json else _as_text(findings)
+        question = Question(*_field(names, options), starts, out is not None, variation)
+        findings = _scored(question, is_alone=len(names) == 1)
+        if not findings.metrics:
+            return 1
+        answer = _as_json(findings, as_list=len(names) > 1) if as_json else _as_text(findings)
     if not findings.question.task.can_fail and not any(math.isfinite(each.cost) for each in findings.metrics):
         raise SwingupError(OVERFLOW)
     for line in report.mismatches(findings.question):
@@ -81,7 +84,30 @@ def evaluate(
     if out:
         report.write_report(findings, out, overwrite=force)
         click.echo(f"Saved in {out}", err=as_json)
-    return 0
+    return 0 if len(findings.metrics) == len(names) else 1
+
+
+@contextmanager
+def _left_out_if_it_fails(name: str, *, is_alone: bool) -> Iterator[None]:
+    """One student's mistake must not keep a whole class from being scored."""
+    try:
+        yield
+    except SwingupError as error:
+        if is_alone:
+            raise
+        click.echo(f"swingup eval: {click.format_filename(name)} is left out: {error}", err=True)
+
+
+def _scored(question: "Question", *, is_alone: bool) -> "Findings":
+    from swingup.app.evaluate.evaluation import Evaluation
+
+    findings = Evaluation(question._replace(controllers=())).findings  # which refuses a fault of them all
+    for named in question.controllers:
+        with _left_out_if_it_fails(named.name, is_alone=is_alone):
+            evaluation = Evaluation(question._replace(controllers=(named,)))
+            list(evaluation.work())
+            findings = findings.beside(evaluation.findings)
+    return findings
 
 
 def _field(
@@ -91,7 +117,10 @@ def _field(
     from swingup.policy.store.controllers import is_policy, load_controller
     from swingup.policy.store.policy_files import load_policy
 
-    policies = {name: load_policy(name) for name in names if is_policy(name)}
+    policies, controllers, is_alone = {}, [], len(names) == 1
+    for name in filter(is_policy, names):
+        with _left_out_if_it_fails(name, is_alone=is_alone):
+            policies[name] = load_policy(name)
     first = next((policy.config for policy in policies.values()), None)
     flags = given(Plant.settings(), options)
     world = (
@@ -103,13 +132,11 @@ def _field(
     if (tuning := given(Tuning.settings(), options)) and LQR not in map(str.lower, names):
         raise SettingError(f"{', '.join(tuning)} has no effect unless {LQR} is evaluated")
     made_for = first.plant if first else plant
-    controllers = (
-        NamedController(
-            click.format_filename(name),
-            policies.get(name) or load_controller(name, made_for, Tuning.suited_to(made_for, **tuning)),
-        )
-        for name in names
-    )
+    suited = Tuning.suited_to(made_for, **tuning)
+    for name in (name for name in names if name in policies or not is_policy(name)):
+        with _left_out_if_it_fails(name, is_alone=is_alone):
+            controller = policies.get(name) or load_controller(name, made_for, suited)
+            controllers.append(NamedController(click.format_filename(name), controller))
     return tuple(controllers), plant, task
 
 
@@ -126,7 +153,7 @@ def _figures(findings: "Findings", index: int) -> dict[str, float]:
     return figures
 
 
-def _as_json(findings: "Findings") -> str:
+def _as_json(findings: "Findings", *, as_list: bool) -> str:
     from swingup.app.evaluate import report
 
     objects, question = [], findings.question
@@ -136,7 +163,7 @@ def _as_json(findings: "Findings") -> str:
         if question.variation:
             entry["sweep"] = report.sweep_points(findings, index)
         objects.append(entry | {"diagnosis": report.diagnosis_of(findings, index), "controller": name})
-    return json.dumps(objects if len(objects) > 1 else objects[0])
+    return json.dumps(objects if as_list else objects[0])
 
 
 def _as_text(findings: "Findings") -> str:

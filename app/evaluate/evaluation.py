@@ -80,13 +80,23 @@ class Findings(NamedTuple):
     def map_starts(self) -> Array:
         return phase_grid(self.question.plant, self.question.task, CELLS)
 
+    def beside(self, other: "Findings") -> "Findings":
+        """With those of more controllers, which were asked the same."""
+        question = self.question._replace(controllers=self.question.controllers + other.question.controllers)
+        joined = self.metrics + other.metrics, self.maps + other.maps, self.curves + other.curves
+        return Findings(question, *joined, other.is_complete)
+
+
+def refuse_too_many(count: int) -> None:
+    if count > MAX_CONTROLLERS:
+        raise SettingError(f"at most {MAX_CONTROLLERS} controllers can be evaluated together")
+
 
 class Evaluation:
     """Other threads read `findings`, which is replaced whole."""
 
     def __init__(self, question: Question) -> None:
-        if len(question.controllers) > MAX_CONTROLLERS:
-            raise SettingError(f"at most {MAX_CONTROLLERS} controllers can be evaluated together")
+        refuse_too_many(len(question.controllers))
         for name, controller in question.controllers:
             refuse_other_rods(controller, question.plant, name)
         self.findings, self._varied = Findings(question), []

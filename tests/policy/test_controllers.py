@@ -1,6 +1,7 @@
 """A user's controller, from the command line and from Python."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +111,22 @@ def test_a_mistake_names_the_users_line(code, message, capsys):
     (line,) = capsys.readouterr().err.splitlines()
     assert "mine.py" in line
     assert message in line
+
+
+def test_a_bad_entry_is_named_and_the_rest_of_a_class_is_scored(capsys):
+    for student, code in {"ben": "def act(states): 1 / 0", "cy": "def act("}.items():
+        Path(student).mkdir()
+        Path(student, "mine.py").write_text(code)
+    bad = ["absent.safetensors", "cy/mine.py", "ben/mine.py", str(EXPERT.with_stem("double"))]
+    flags = ["--preset", "fast", "--starts", "16", "--json", "--vary", "delay=0,0.1"]
+    assert run(["eval", str(EXPERT), *flags]) == 0
+    alone = json.loads(capsys.readouterr().out)
+    assert run(["eval", *bad, str(EXPERT), *flags, "--out", "marks"]) == 1
+    printed = capsys.readouterr()
+    assert json.loads(printed.out) == [alone]
+    assert re.findall("eval: (.*) is left out", printed.err) == bad
+    assert Path("marks/starts.png").exists()
+    assert (run(["eval", *bad, *flags]), capsys.readouterr().out) == (1, "")
 
 
 def test_a_file_as_notepad_saves_it_runs_and_may_import_the_file_beside_it():
