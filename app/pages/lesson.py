@@ -49,7 +49,7 @@ def lesson_panel(session: Session, state: LessonState, controls: Callable[[], No
 def _type_size(step: Step) -> float:
     """As large as leaves room for the controls. A letter takes about half a square of its size."""
     room = imgui.get_content_region_avail() / imgui.get_style().font_scale_dpi
-    area = room.x * max(0, room.y - 150 - 32 * len(step.controls))
+    area = room.x * max(0, room.y - 150 - 32 * len({*step.controls, *step.altered}))
     return min(max(int(math.sqrt(area / (0.58 * len(step.text + step.to_try) + 30))), FONT_SIZE), 20)
 
 

@@ -15,8 +15,8 @@ def step_dialog(session: Session, words: StepWords) -> None:
     if not begin_dialog("Save this view as a step", 520):
         return
     note(
-        "The step keeps this page as it is now. A run is kept as its settings, and is trained again when "
-        "the step opens. Open the file with --lesson, or drop it on the window."
+        "The step keeps the view as it is now, with your words in place of the sidebar. A run is kept as its "
+        "settings, and is trained again when the step opens. To open the file, drop it on the window."
     )
     if imgui.is_window_appearing():
         imgui.set_keyboard_focus_here()

@@ -160,6 +160,22 @@ def test_a_lecturer_saves_views_as_steps_and_they_show_the_same_again(launch):
     assert "# my own note" in path.read_text("utf-8")
 
 
+def test_a_step_saved_on_the_control_page_has_sliders_for_what_was_changed_there(watching):
+    turn_to(watching.session, names.CONTROL)
+    alter_plant(watching.session, "delay", 0.12)
+    add_step(Path("mine.toml"), step_of(watching.session))
+    open_path(watching.session, Path("mine.toml"))
+    watching.frames(3)
+    watching.click("##delay")
+    watching.type("0.04")
+    simulation = watching.session.front.simulation
+    assert (simulation.plant.delay, simulation.nominal.delay, watching.session.front.runs.all) == (
+        0.04,
+        0,
+        [],
+    )
+
+
 def test_what_cannot_be_a_step_is_refused_and_another_file_is_never_added_to(launch):
     screen = launch(file=EXAMPLE_CODE / "pid.py")
     screen.press(Key.mod_ctrl, Key.l)

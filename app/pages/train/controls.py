@@ -63,7 +63,7 @@ def _goal(config: Config) -> str:
         aim = f"so that the {'chain' if is_chain else 'pole'} stays up for as long as it can"
     else:
         aim = "so that the " + ("rods swing up and stay up" if is_chain else "pole swings up and stays up")
-    return f"The agent is learning, by trial and error, to push the cart {aim}."
+    return f"The agent learns, by trial and error, to push the cart {aim}."
 
 
 def _preset(session: Session) -> None:

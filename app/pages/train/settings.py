@@ -5,6 +5,7 @@ from functools import partial
 from imgui_bundle import imgui
 
 from swingup.app import palette
+from swingup.app.commands.cart import alter_plant
 from swingup.app.commands.lessons import try_setting
 from swingup.app.commands.training import choose_rods, edit_setting
 from swingup.app.pages.train.reward_field import reward_field_panel
@@ -61,11 +62,14 @@ def rods_panel(session: Session) -> None:
 
 
 def step_settings_panel(session: Session) -> None:
-    """Those that a lesson's step offers."""
-    config = session.draft.config
+    """Those that a lesson's step offers, and those that it has altered in the plant on screen."""
+    config, altered = session.draft.config, session.lesson.slide.step.altered if session.lesson else {}
     for name, setting in SETTINGS.items():
         if session.offers(name):
             setting_widget(setting, config[name], partial(try_setting, session))
+        elif name in altered and name != "poles":
+            value = getattr(session.simulation.plant, name)
+            setting_widget(setting, value, partial(alter_plant, session), while_dragged=True)
 
 
 def _found(session: Session) -> None:
@@ -136,4 +140,4 @@ def _setting_row(session: Session, setting: Setting) -> None:
     elif name == "discount":
         note(f"It looks {foresight(draft.config):.2g} s ahead.")
     elif name == "worlds" and draft.config.learner.worlds_growth:
-        note(f"It grows by {draft.config.learner.worlds_growth:g} at each iteration.")
+        note(f"It grows by {draft.config.learner.worlds_growth:g} carts an iteration.")
