@@ -29,6 +29,10 @@ def _of_cart(action: Callable[[LiveSimulation], None]) -> Callable[[Session], No
     return lambda session: action(session.simulation) if session.view.shows_scene else None
 
 
+def _with_ctrl(key: Key) -> int:
+    return int(Key.mod_ctrl) | int(key)  # as numbers, since Python 3.11.2 fails to combine these flags
+
+
 SHORTCUTS = (
     Shortcut("M", Key.m, "Take over by hand, or hand back", _of_cart(LiveSimulation.switch_driver)),
     Shortcut("T", Key.t, "Assisted control: you move a target", _of_cart(LiveSimulation.toggle_assistance)),
@@ -39,11 +43,9 @@ SHORTCUTS = (
         "PageDown", Key.page_down, "Next step of a lesson, or stage of an update", lambda s: turn_page(s, 1)
     ),
     Shortcut("PageUp", Key.page_up, "The one before", lambda s: turn_page(s, -1)),
-    Shortcut(f"{COMMAND}+L", Key.mod_ctrl | Key.l, "Save this view as a step of a lesson", begin_step),
-    Shortcut(f"{COMMAND}+S", Key.mod_ctrl | Key.s, "Save the policy on the cart", pick_to_save),
-    Shortcut(
-        f"{COMMAND}+O", Key.mod_ctrl | Key.o, "Load a policy, a run, a lesson or the like", pick_to_load
-    ),
+    Shortcut(f"{COMMAND}+L", _with_ctrl(Key.l), "Save this view as a step of a lesson", begin_step),
+    Shortcut(f"{COMMAND}+S", _with_ctrl(Key.s), "Save the policy on the cart", pick_to_save),
+    Shortcut(f"{COMMAND}+O", _with_ctrl(Key.o), "Load a policy, a run, a lesson or the like", pick_to_load),
     Shortcut(
         "F5", Key.f5, "Presentation mode", lambda s: s.view.toggle_presenting(), works_while_typing=True
     ),
