@@ -151,7 +151,7 @@ def test_a_log_that_a_plugin_leaves_open_is_written_out(command):
             return returns
     """
     arguments = f"{command} --plugin {written('mine.py', code)} --estimator logged --iterations 3".split()
-    assert (run(arguments) if "compare" in command else swingup(*arguments).returncode) == 0
+    assert swingup(*arguments).returncode == 0
     assert Path("log.txt").read_text().count("called") >= 3
 
 
