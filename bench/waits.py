@@ -1,6 +1,7 @@
 """How long users wait for whole programs, in turns with the released version. It needs a display.
 
 Usage: python bench/waits.py [REPEATS [0.3.0]]
+0.3.0 also needs pip install moderngl-window.
 """
 
 import os
