@@ -145,10 +145,20 @@ def tidy(folder: Path) -> bool:
     return True
 
 
+def _waiting(path: Path) -> Path | None:
+    """The newest save of a file that is not yet in its place."""
+    return next(filter(os.path.exists, (save / path.name for save in reversed(_saves(path.parent)))), None)
+
+
 def latest(path: Path) -> Path:
     """Where to read a file: in its place, unless its last save cannot be moved there."""
-    waiting = [save / path.name for save in _saves(path.parent)] if tidy(path.parent) else []
-    return next(filter(os.path.exists, reversed(waiting)), path)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not tidy(path.parent) and time.monotonic() < deadline:
+        # A writer is at work. An earlier save of the file will do, but its first must be waited for.
+        if not _waiting(path) or os.path.exists(path):
+            return path
+        time.sleep(0.005)
+    return _waiting(path) or path
 
 
 def new_folder(parent: Path, label: str) -> Path:

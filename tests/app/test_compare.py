@@ -21,6 +21,7 @@ from swingup.app.compare.plan import Plan
 from swingup.app.compare.summary import Summary
 from swingup.policy import Config, Trainer, load_policy
 from swingup.policy.evaluation.intervals import median_of, share_of
+from swingup.policy.store.run_files import is_run
 
 
 def test_the_intervals_match_the_textbook():
@@ -123,7 +124,7 @@ def test_an_interrupted_comparison_carries_on_where_it_stopped(is_killed):
         eventually(lambda: first.exists() and load_policy(first.parent).iteration == 60)
         process.kill() if is_killed else process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[0]  # which also waits for the children
-    assert not Path("a/runs/group1_seed5").exists() or load_policy("a/runs/group1_seed5").iteration < 60
+    assert not is_run(last := Path("a/runs/group1_seed5")) or load_policy(last).iteration < 60
     written = first.stat().st_mtime_ns
     again = ["compare", "--resume", "a"] if is_killed else command[1:]
     assert run(again) == 0

@@ -22,7 +22,7 @@ from swingup.app.cli import run
 from swingup.app.disk import kept
 from swingup.app.disk.kept import kept_comparisons_folder, kept_runs_folder
 from swingup.policy import Config, FileError, load_policy, save_policy
-from swingup.policy.store import run_files, storage
+from swingup.policy.store import folders, run_files, storage
 from swingup.policy.store.folders import Writer, new_folder
 from swingup.policy.store.run_files import RUN_FILES, load_name, load_run
 from swingup.policy.store.run_writer import RunWriter, save_run
@@ -95,6 +95,20 @@ def test_a_kill_at_any_moment_of_saving_progress_does_too():
     writer.read()
     moments = moments_of(lambda: writer.save_run(new, None))
     assert set(map(whole_run, moments)) == {(0, 2, "mine"), (0, 4, "mine")}
+
+
+@pytest.mark.parametrize("is_stuck", [False, True], ids=["that goes on", "that is stuck"])
+@pytest.mark.parametrize("read", [load_policy, load_run])
+def test_a_save_is_whole_to_a_reader_who_meets_its_writer_moving_it_in(read, is_stuck, monkeypatch):
+    with RunWriter(A) as writer:
+        move_in = writer._move_in
+        monkeypatch.setattr(writer, "_move_in", lambda: None)
+        writer.save_run(short_run(), "")
+        (config,) = A.glob("*/config.toml")
+        config.rename(A / config.name)
+        clock = Mock(monotonic=itertools.count(step=0.1).__next__, sleep=lambda _: is_stuck or move_in())
+        monkeypatch.setattr(folders, "time", clock)
+        assert read(A).iteration == 2
 
 
 @pytest.mark.parametrize("call", range(5))
