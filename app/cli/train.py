@@ -1,6 +1,7 @@
 """`swingup train`."""
 
 import dataclasses
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -75,11 +76,15 @@ def train(
             if is_in_place:
                 writer, out = source, source.folder
     _refuse_comparisons(out)
-    with writer or _new_writer(out, history.label, force) as writer:  # locked now, not after an hour
-        train_to_folder(Training(history, name or ""), writer, interrupted)
-    if not out:
-        with suppress(OSError):  # which spares it unless nothing was saved
-            writer.folder.rmdir()
+    is_new_folder = not (out and os.path.lexists(out))
+    writer = writer or _new_writer(out, history.label, force)
+    try:
+        with writer:  # locked now, not after an hour
+            train_to_folder(Training(history, name or ""), writer, interrupted)
+    finally:
+        if is_new_folder:
+            with suppress(OSError):  # which spares it unless nothing was saved
+                writer.folder.rmdir()
     return INTERRUPTED if interrupted.is_set() else 0
 
 

@@ -72,7 +72,7 @@ def perform(member: Member) -> Generator[Result, None, None]:
     """If it is closed early, the run is saved as far as it got."""
     config, folder, plugins = member
     writer = RunWriter(folder)
-    import_torch()
+    import_torch()  # not `load_learner`, which on a cold cache would start compilers from every process
     import_uncollected("swingup.policy.trainer")
     try:
         for plugin in plugins:

@@ -238,6 +238,23 @@ def test_a_mistake_names_the_users_line(code, settings, message):
         try_it()
 
 
+def test_a_run_that_never_begins_leaves_no_folder_but_one_that_was_there():
+    code = """
+        from swingup.policy import network
+        import torch
+        class Net(torch.nn.Linear):
+            def forward(self, inputs):
+                assert len(inputs) < 100
+                return super().forward(inputs)
+        network("small")(lambda inputs, outputs: Net(inputs, outputs))
+    """
+    command = ["train", "--plugin", written("mine.py", code), "--network", "small"]
+    Path("empty").mkdir()
+    for out in ([], ["--out", "new"], ["--out", "empty"]):
+        assert "mine.py, line 5: AssertionError" in swingup(*command, *out).stderr
+    assert (list(Path("runs").iterdir()), Path("new").exists(), Path("empty").exists()) == ([], False, True)
+
+
 def test_a_name_that_is_not_registered_is_refused():
     with pytest.raises(SettingError, match=r"unknown estimator 'optimist'.*--plugin"):
         Config.preset(estimator="optimist")
