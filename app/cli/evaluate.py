@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from swingup.app.evaluate.evaluation import Findings, NamedController, Question
 
 _TASK_SETTINGS = [setting for setting in Task.settings() if setting.name in ("goal", "reward")]
+_STUCK_SECONDS = 60.0  # longer than the window waits, since a first call may have something to compile
 
 
 @click.command("eval", context_settings=CONTEXT, short_help="Score policies, LQR and your own controllers.")
@@ -90,11 +91,15 @@ def evaluate(
 @contextmanager
 def _left_out_if_it_fails(name: str, *, is_alone: bool) -> Iterator[None]:
     """One student's mistake must not keep a whole class from being scored."""
-    try:
+    from swingup.policy.runtime.user_code import interrupted_if_stuck
+
+    if is_alone:  # its author may be stepping through it in a debugger
         yield
+        return
+    try:
+        with interrupted_if_stuck(_STUCK_SECONDS):
+            yield
     except SwingupError as error:
-        if is_alone:
-            raise
         click.echo(f"swingup eval: {click.format_filename(name)} is left out: {error}", err=True)
 
 

@@ -112,5 +112,22 @@ def interrupt(thread: threading.Thread) -> None:
                 time.sleep(0)
 
 
+@contextmanager
+def interrupted_if_stuck(seconds: float) -> Iterator[None]:
+    """Meanwhile, any one call that this thread makes into a user's code has so long to answer."""
+    watched, is_over = threading.current_thread(), threading.Event()
+
+    def watch() -> None:
+        while not is_over.wait(seconds / 10):
+            if stuck_for(watched) > seconds:
+                interrupt(watched)
+
+    threading.Thread(target=watch, name="swingup-watchdog", daemon=True).start()
+    try:
+        yield
+    finally:
+        is_over.set()
+
+
 def _raise_in(thread: int) -> None:
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_InterruptedError))

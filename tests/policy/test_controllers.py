@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -127,6 +128,15 @@ def test_a_bad_entry_is_named_and_the_rest_of_a_class_is_scored(capsys):
     assert re.findall("eval: (.*) is left out", printed.err) == bad
     assert Path("marks/starts.png").exists()
     assert (run(["eval", *bad, *flags]), capsys.readouterr().out) == (1, "")
+
+
+def test_an_entry_that_loops_for_ever_holds_up_no_other(capsys, monkeypatch):
+    monkeypatch.setattr(sys.modules["swingup.app.cli.evaluate"], "_STUCK_SECONDS", 0.2)
+    written("loops.py", "def act(states):\n    while True: len(states)")
+    assert run(["eval", "loops.py", "lqr", "--starts", "16", "--json"]) == 1
+    printed = capsys.readouterr()
+    assert "loops.py is left out: loops.py, line 2: it was stopped there" in printed.err
+    assert [entry["controller"] for entry in json.loads(printed.out)] == ["lqr"]
 
 
 def test_a_file_as_notepad_saves_it_runs_and_may_import_the_file_beside_it():
