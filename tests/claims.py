@@ -239,8 +239,8 @@ def _some_point_up_and_some_down(shown):
 
 
 @claim("discount", 1)
-def _a_second_is_enough(shown):
-    return round(foresight(shown.policy.config), 3) == 1 and shown.last.metrics.upright > 0.95
+def _three_seconds_are_enough(shown):
+    return round(foresight(shown.policy.config), 3) == 3 and shown.last.metrics.upright > 0.95
 
 
 @claim("discount", 2)

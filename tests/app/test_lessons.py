@@ -79,7 +79,7 @@ def test_leaving_a_lesson_restores_the_users_work(launch):
     screen.until(
         lambda: session.front.simulation.policy and all(each.has_ended for each in session.front.runs.all)
     )
-    assert [each.title for each in session.front.runs.all] == ["γ 0.94", "γ 0.9"]
+    assert [each.title for each in session.front.runs.all] == ["γ 0.98", "γ 0.9"]
     assert run.paused
     assert np.array_equal(session.simulation.states, state)
 
