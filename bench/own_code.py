@@ -99,7 +99,8 @@ def learning() -> None:
     cases = {
         "x, at 1 m": (Config.preset(reward=AT_ONE_METRE), 0),
         "x, with no mirror": (Config.preset(reward=LOPSIDED), 0),
-        "theta_dot, paid for 8 rad/s": (Config.preset(reward="-(theta_dot - 8)**2"), 1),
+        "theta_dot, paid for 8 rad/s": (Config.preset(reward="-(theta_dot - 8)**2 - 0.05*x**2"), 1),
+        "theta_dot, with no x term": (Config.preset(reward="-(theta_dot - 8)**2"), 1),
         "steps, RL Zoo's CartPole": (read_settings(EXAMPLES / "rl_zoo_cartpole.toml").config, 2),
     }
     with ProcessPoolExecutor() as pool:

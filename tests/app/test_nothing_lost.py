@@ -308,7 +308,7 @@ def test_a_comparison_has_one_writer_and_is_not_written_from_an_old_plan(launch,
 def test_a_resume_that_goes_badly_can_be_undone():
     assert swingup("train", "--iterations", 67, "--out", "a").returncode == 0  # which is no milestone
     good = load_policy(A).parameters
-    spoilt = swingup("train", "--resume", "a", "--kl-radius", 100, "--iterations", 75)
+    spoilt = swingup("train", "--resume", "a", "--kl-radius", 100, "--step-decay", 0, "--iterations", 75)
     assert "success 0%" in spoilt.stdout
     done = swingup(*words_of(spoilt.stdout.partition("To go back: swingup")[2]), "--out", "b")
     assert "left out: kl_radius 100 at iteration 67" in done.stderr

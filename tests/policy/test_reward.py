@@ -33,8 +33,9 @@ def test_a_cart_told_to_rest_at_one_metre_rests_there():
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_one_paid_to_whirl_whirls_that_way(sign):
-    *_, theta_dot = last_states(Config.preset(seed=1, reward=f"-(theta_dot - {8 * sign})**2"))
+    x, *_, theta_dot = last_states(Config.preset(seed=1, reward=f"-(theta_dot - {8 * sign})**2 - 0.05*x**2"))
     assert np.median(theta_dot.mean(0)) == pytest.approx(8 * sign, abs=1)
+    assert np.median(np.abs(x)) < 5
 
 
 def test_training_earns_the_formula_on_the_motors_force_with_nothing_added():
